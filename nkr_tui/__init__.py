@@ -1,0 +1,1 @@
+"""nkr: a terminal session manager for tabletop role-playing games."""

@@ -1,0 +1,1 @@
+"""What the dice mean: dice, rulesets, the three systems and exact odds."""

@@ -1,0 +1,155 @@
+"""What every system is given (terms), and what it gives back (a plan, then a result)."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal, get_args
+
+from pydantic import JsonValue
+
+from nkr_tui.rules.dice import Dice
+from nkr_tui.rules.model import Model
+from nkr_tui.rules.refusal import Refusal
+from nkr_tui.rules.tables import RandomTable
+from nkr_tui.rules.text import signed
+
+NET_LIMIT = 20
+
+Grade = Literal["crit_failure", "failure", "mixed", "success", "crit_success"]
+GRADES: tuple[Grade, ...] = get_args(Grade)
+GRADE_LABELS: dict[Grade, str] = {
+    "crit_failure": "Critical failure",
+    "failure": "Failure",
+    "mixed": "Mixed",
+    "success": "Success",
+    "crit_success": "Critical success",
+}
+WINS: tuple[Grade, ...] = ("success", "crit_success")
+LOSSES: tuple[Grade, ...] = ("crit_failure", "failure")
+
+Harm = Literal["unharmed", "injured", "downed", "dead"]
+HARMS: tuple[Harm, ...] = get_args(Harm)
+
+Role = Literal["actor", "opponent"]
+OTHER: dict[Role, Role] = {"actor": "opponent", "opponent": "actor"}
+
+
+class Factor(Model):
+    """One term of a check. Plus favours the actor."""
+
+    label: str = ""
+    value: int = 1
+    kind: Literal["modifier", "skill", "stat", "opposing", "stunt"] = "modifier"
+    extreme: bool = False
+    legendary: bool = False
+    hidden: bool = False
+    # What the system made of it, where that is not just its value: "+2 dice", "not counted".
+    worth: str = ""
+
+
+@dataclass(frozen=True)
+class Side:
+    name: str = ""
+    weapon: int = 0
+    armour: int = 0
+    affinities: Mapping[str, int] = field(default_factory=dict)
+    hidden: bool = False
+
+
+@dataclass(frozen=True)
+class Terms:
+    factors: tuple[Factor, ...] = ()
+    actor: Side = field(default_factory=Side)
+    opponent: Side | None = None
+    fight: bool = False
+    harm: int | None = None
+    fate_chosen: bool = False
+    diceless: bool = False
+    # Answers to the system's own questions, as typed.
+    answers: Mapping[str, str] = field(default_factory=dict)
+    tables: tuple[RandomTable, ...] = ()
+    stats_count: bool = True
+    legends_count: bool = True
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something that the builder asks, and that `key=value` answers."""
+
+    key: str
+    prompt: str
+    options: tuple[tuple[str, str], ...]  # (value, its meaning); "" leaves the question out
+    default: str = ""
+    open_ended: bool = False
+
+
+class Chance(Model):
+    grade: Grade | None = None
+    label: str
+    probability: Fraction
+
+
+@dataclass(frozen=True)
+class Blow:
+    """What a result does to one side."""
+
+    on: Role
+    harm: Harm = "unharmed"
+    attrition: int = 0
+
+
+class Choice(Model):
+    """A decision that the dice leave open."""
+
+    kind: Literal["pick", "spend", "fate"]
+    by: Role = "actor"
+    # For a pick, each face that fell and the outcome that it offers.
+    # For a spend, the faces of the winner's and the loser's attrition dice.
+    options: tuple[str, ...] = ()
+    faces: tuple[int, ...] = ()
+    margin: int = 0
+    sides: int = 0
+
+
+@dataclass(frozen=True)
+class Plan:
+    factors: tuple[Factor, ...]
+    dice: Dice
+    summary: str
+    odds: tuple[Chance, ...]
+    # The net, difficulty or target that the result is read against.
+    number: int
+    blows: Mapping[Blow, Fraction] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Result:
+    label: str
+    grade: Grade | None = None
+    dice: Dice = ()
+    total: int | None = None
+    readings: Mapping[str, JsonValue] = field(default_factory=dict)
+    details: tuple[str, ...] = ()
+    blows: tuple[Blow, ...] = ()
+    seconds: float = 0
+    choice: Choice | None = None
+
+
+def net_of(factors: Iterable[Factor]) -> int:
+    net = sum(factor.value for factor in factors)
+    if abs(net) > NET_LIMIT:
+        raise Refusal(f"A net modifier can be at most ±{NET_LIMIT}; this one is {signed(net)}.")
+    return net
+
+
+def percent(chance: Fraction | float) -> str:
+    """A chance in per cent. Only the impossible is 0%, and only the certain 100%."""
+    if chance in (0, 1):
+        return f"{int(chance) * 100}%"
+    tenths = int(chance * 1000 + Fraction(1, 2))
+    if chance * 1000 < 1:
+        return "<0.1%"
+    if chance * 1000 > 999:
+        return ">99.9%"
+    return f"{tenths / 10:g}%"

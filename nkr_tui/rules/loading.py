@@ -1,0 +1,57 @@
+"""Rulesets: the bundled ones, and turning any ruleset's text into its rules."""
+
+from functools import cache, lru_cache
+from pathlib import Path
+
+from nkr_tui.rules.files import parse_toml, read_text, validated
+from nkr_tui.rules.refusal import Refusal
+from nkr_tui.rules.ruleset import Ruleset
+from nkr_tui.rules.systems import SYSTEMS
+from nkr_tui.rules.text import clean_name, find, listed
+
+DEFAULT_RULESET = "nkr-d20"
+BUNDLED = (
+    DEFAULT_RULESET,
+    "nkr-story",
+    "nkr-d6",
+    "nkr-cowboy",
+    "nkr-d8",
+    "nkr-d4d8",
+    "scale",
+    "one-roll",
+)
+
+
+@cache
+def bundled_sources() -> dict[str, str]:
+    folder = Path(__file__).with_name("bundled")
+    return {name: (folder / f"{name}.toml").read_text(encoding="utf-8") for name in BUNDLED}
+
+
+@lru_cache(maxsize=64)
+def parse_ruleset(source: str, file_name: str = "ruleset") -> Ruleset:
+    try:
+        data = parse_toml(source)
+        system = data.get("system")
+        if not isinstance(system, str) or system not in SYSTEMS:
+            raise Refusal(f"system: it should be {listed(map(repr, SYSTEMS), 'or')}.")
+        ruleset = validated(SYSTEMS[system], data)
+        ruleset.check()
+    except Refusal as refusal:
+        raise Refusal(f"{file_name}: {refusal}") from None
+    return ruleset
+
+
+def is_file_name(name: str) -> bool:
+    return name.lower().endswith(".toml") or "/" in name or "\\" in name
+
+
+def load_source(name_or_path: str) -> tuple[str, str]:
+    """A ruleset's short name and text, given a bundled name or the path of a file."""
+    if not is_file_name(name_or_path):
+        name = find(name_or_path, BUNDLED, "There is no ruleset")
+        return name, bundled_sources()[name]
+    path = Path(name_or_path)
+    source = read_text(path)
+    parse_ruleset(source, path.name)
+    return clean_name(path.stem), source

@@ -1,0 +1,224 @@
+"""One roll: success, time, impact and both sides' attrition in a single throw."""
+
+from collections import Counter
+from dataclasses import replace
+from fractions import Fraction
+
+from pydantic import Field, JsonValue
+
+from nkr_tui.rules.bands import Band, band_for, check_cover
+from nkr_tui.rules.check import (
+    NET_LIMIT,
+    OTHER,
+    Blow,
+    Choice,
+    Factor,
+    Plan,
+    Question,
+    Result,
+    Role,
+    Terms,
+    net_of,
+)
+from nkr_tui.rules.dice import Dice, Die, notation
+from nkr_tui.rules.durations import read_duration, write_duration
+from nkr_tui.rules.refusal import Refusal
+from nkr_tui.rules.ruleset import Ruleset
+from nkr_tui.rules.text import choose, counted, listed, signed, whole_number
+
+SIDES = 10
+AFFINITIES = ("physical", "mental", "spiritual")
+_PACES = (
+    ("1", "absurdly fast", 0.1),
+    ("2", "much faster", 0.5),
+    ("3-4", "a bit faster", 0.75),
+    ("5-6", "as planned", 1),
+    ("7-8", "a bit slower", 1.25),
+    ("9", "much slower", 2),
+    ("10", "absurdly slow", 10),
+)
+_IMPACTS = (("1-4", "negligible"), ("5-7", "slight"), ("8-9", "significant"), ("10", "absurd"))
+_DURATIONS = ("1m", "10m", "30m", "1h", "4h", "1d", "1w")
+
+
+class Pace(Band):
+    factor: float = Field(gt=0, le=1000)
+
+
+class OneRoll(Ruleset):
+    keys = ("diff", "affinity", "time", "impact", "attrition")
+
+    target: int = Field(default=6, ge=1, le=SIDES)
+    most_competences: int = Field(default=3, ge=0)
+    attrition_dice: tuple[int, ...] = Field(default=(4, 6, 8, 10), min_length=1, max_length=10)
+    time: tuple[Pace, ...] = Field(
+        default_factory=lambda: tuple(Pace(range=r, label=n, factor=f) for r, n, f in _PACES)
+    )
+    impact: tuple[Band, ...] = Field(
+        default_factory=lambda: tuple(Band(range=span, label=label) for span, label in _IMPACTS)
+    )
+
+    def check(self) -> None:
+        super().check()
+        check_cover(self.time, 1, SIDES, "time")
+        check_cover(self.impact, 1, SIDES, "impact")
+        sizes = list(self.attrition_dice)
+        if sizes != sorted(set(sizes)) or sizes[0] < 2 or sizes[-1] > 100:
+            raise Refusal("attrition_dice: list sizes from 2 to 100, smallest first.")
+
+    def questions(self, terms: Terms) -> tuple[Question, ...]:
+        none = ("", "not rolled")
+        sizes = tuple((f"d{size}", f"d{size} each") for size in self.attrition_dice)
+        shifts = tuple((f"{shift:+d}", f"rolled at {signed(shift)}") for shift in range(-3, 4))
+        durations = tuple((span, f"about {span}") for span in _DURATIONS)
+        targets = tuple((str(face), f"{face} or more") for face in range(1, SIDES + 1))
+        return (
+            Question("diff", "Target", targets, str(self.target)),
+            Question("affinity", "Affinity", (("", "none"), *((a, a) for a in AFFINITIES))),
+            Question("time", "Time", (none, *durations), open_ended=True),
+            Question("impact", "Impact", (none, *shifts[3:], *shifts[:3])),
+            Question("attrition", "Attrition", sizes, sizes[0][0])
+            if terms.fight
+            else Question("attrition", "Attrition", (none, *sizes)),
+        )
+
+    def raise_ante(self, terms: Terms) -> dict[str, str]:
+        size = self._attrition_size(terms)
+        if not size or not terms.opponent:
+            raise Refusal("The ante needs a contest with attrition: an opponent, and attrition=.")
+        if size == self.attrition_dice[-1]:
+            raise Refusal(f"The ante is already as high as it goes, d{size}.")
+        return {"attrition": f"d{self.attrition_dice[self.attrition_dice.index(size) + 1]}"}
+
+    def _attrition_size(self, terms: Terms) -> int:
+        typed = terms.answers.get("attrition")
+        if typed is None:
+            return self.attrition_dice[0] if terms.fight and not terms.fate_chosen else 0
+        names = [f"d{size}" for size in self.attrition_dice]
+        return int(choose(f"d{typed.lower().split('d')[-1]}", names, "attrition=")[1:])
+
+    def _weigh(self, terms: Terms) -> tuple[Factor, ...]:
+        factors = []
+        if "affinity" in terms.answers:
+            affinity = choose(terms.answers["affinity"], AFFINITIES, "affinity=")
+            for side, sign, whose in ((terms.actor, 1, ""), (terms.opponent, -1, "their ")):
+                if side and (value := side.affinities.get(affinity, 0)):
+                    label = f"{whose}{affinity} affinity"
+                    factors.append(Factor(label=label, value=sign * value, hidden=side.hidden))
+        competences: Counter[int] = Counter()
+        for factor in terms.factors:
+            if factor.kind in ("skill", "stat", "opposing"):
+                step = -1 if factor.kind == "opposing" else 1
+                competences[step] += 1
+                spare = competences[step] > self.most_competences
+                factor = (
+                    factor.but(value=0, worth="not counted") if spare else factor.but(value=step)
+                )
+            factors.append(factor)
+        return tuple(factors)
+
+    def plan(self, terms: Terms) -> Plan:
+        factors = self._weigh(terms)
+        asked = whole_number(terms.answers.get("diff", str(self.target)), "diff=", 1, SIDES + 1)
+        target = asked - net_of(factors)
+        dice = [Die(sides=SIDES, label="success")]
+        notes = []
+        if planned := _planned_seconds(terms):
+            dice.append(Die(sides=SIDES, label="time"))
+            ends = [write_duration(s) for s in sorted(planned * pace.factor for pace in self.time)]
+            notes.append(f"Planned for {write_duration(planned)}: {ends[0]} to {ends[-1]}")
+        if "impact" in terms.answers:
+            dice.append(Die(sides=SIDES, label="impact"))
+            notes.append(f"Impact is rolled at {signed(_impact_shift(terms))}")
+        if size := self._attrition_size(terms):
+            dice += [Die(sides=size, label="own"), Die(sides=size, label="theirs")]
+        needs = f"{target} or more succeeds"
+        if not 1 < target <= SIDES:
+            needs = "success is certain" if target <= 1 else "success is impossible"
+        rolled = f"roll {counted(len(dice), 'die', 'dice')} ({notation(dice)})"
+        summary = f"Target {target}: {rolled}, {needs}".replace("-", "−")
+        success = Fraction(min(max(SIDES + 1 - target, 0), SIDES), SIDES)
+        if terms.diceless:
+            return self.pass_or_fail(terms, factors, (), summary, target, success)
+        plan = self.pass_or_fail(_no_fight(terms), factors, tuple(dice), summary, target, success)
+        worn = {
+            Blow(side, attrition=face): Fraction(1, size)
+            for side in OTHER
+            for face in range(1, size + 1)
+        }
+        if size:
+            notes.append(f"Each side takes 1d{size} attrition, before the margin is spent")
+        if size and terms.fate_chosen:
+            raise Refusal("A check does harm by attrition or by harm=chosen, not by both.")
+        return replace(plan, blows={**worn, **plan.blows}, notes=tuple(notes))
+
+    def resolve(self, terms: Terms, plan: Plan, fallen: Dice) -> Result:
+        planned = _planned_seconds(terms)
+        if terms.diceless:
+            return replace(self.certain_result(terms, plan), seconds=planned)
+        faces = {die.label: die.face for die in fallen}
+        won = faces["success"] >= plan.number
+        margin = faces["success"] - plan.number if won else plan.number - 1 - faces["success"]
+        result = self.graded_result(
+            _no_fight(terms), "success" if won else "failure", dice=fallen, total=faces["success"]
+        )
+        readings: dict[str, JsonValue] = {"margin": margin}
+        verdict = "It works" if won else "It fails"
+        clauses = [f"{verdict} by {margin}" if margin else f"{verdict} narrowly"]
+        if planned:
+            pace = band_for(self.time, faces["time"])
+            seconds = round(planned * pace.factor, 3)
+            readings["seconds"] = seconds if seconds % 1 else int(seconds)
+            clauses.append(f"takes {write_duration(seconds)} ({pace.label})")
+            result = replace(result, seconds=seconds)
+        if "impact" in faces:
+            shifted = min(max(faces["impact"] + _impact_shift(terms), 1), SIDES)
+            readings["impact"] = band_for(self.impact, shifted).label
+            clauses.append(f"has {readings['impact']} impact")
+        if "own" in faces:
+            readings["attrition"] = [faces["own"], faces["theirs"]]
+            clauses.append(f"costs {faces['own']} attrition to their {faces['theirs']}")
+            result = _with_attrition(result, "actor" if won else "opponent", margin, fallen[-2:])
+        return replace(result, readings=readings, details=(listed(clauses),))
+
+    def explained(self) -> tuple[str, ...]:
+        return (
+            "A whole situation, even a fight, is one throw. The table then tells how it happened.",
+            f"The success die is a d10 against a target, {self.target} in a contest. Your "
+            f"affinity, tools and up to {self.most_competences} skills lower the target; "
+            "theirs raise it.",
+            "Other dice can join it: one for how long it takes, one for the mess that it makes, "
+            "and an attrition die for each side. Either side can raise the ante first, which makes "
+            "both attrition dice larger.",
+            "The winner spends the margin to move either attrition die, a step for each point. "
+            f"Attrition adds up: it injures at {self.harm.tally.injured}, downs at "
+            f"{self.harm.tally.downed} and kills at {self.harm.tally.dead}. Rest clears it.",
+        )
+
+
+def _no_fight(terms: Terms) -> Terms:
+    """Attrition takes the place of a fight's automatic harm."""
+    return terms if terms.fate_chosen else replace(terms, fight=False)
+
+
+def _planned_seconds(terms: Terms) -> float:
+    return read_duration(terms.answers["time"]) if "time" in terms.answers else 0
+
+
+def _impact_shift(terms: Terms) -> int:
+    return whole_number(terms.answers["impact"], "impact=", -NET_LIMIT, NET_LIMIT)
+
+
+def _with_attrition(result: Result, winner: Role, margin: int, dice: Dice) -> Result:
+    faces: dict[Role, int] = {"actor": dice[0].face, "opponent": dice[1].face}
+    if not margin:
+        worn = tuple(Blow(on, attrition=face) for on, face in faces.items())
+        return replace(result, blows=result.blows + worn)
+    spend = Choice(
+        kind="spend",
+        by=winner,
+        faces=(faces[winner], faces[OTHER[winner]]),
+        margin=margin,
+        sides=dice[0].sides,
+    )
+    return replace(result, choice=spend)
