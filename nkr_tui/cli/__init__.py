@@ -1,0 +1,1 @@
+"""The `nkr` command, which wires the other parts together."""

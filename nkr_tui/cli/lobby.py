@@ -1,0 +1,35 @@
+"""The campaigns on this machine, as the GM's front end is given them."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+from nkr_tui.link.lobby import Listing
+from nkr_tui.link.messages import Link
+from nkr_tui.rules.files import read_text
+from nkr_tui.rules.loading import load_source
+from nkr_tui.rules.refusal import Refusal
+from nkr_tui.storage.shelf import Shelf
+from nkr_tui.table.table import Table
+
+
+class LocalLobby(ExitStack):
+    """Closes the table that it opened."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__()
+        self._shelf = shelf
+
+    def listings(self) -> list[Listing]:
+        return self._shelf.listings()
+
+    def create(self, name: str, ruleset: str) -> None:
+        try:
+            self._shelf.create(name, *load_source(ruleset))
+        except OSError as error:
+            raise Refusal(f"{self._shelf.folder}: {error.strerror}.") from None
+
+    def open(self, name: str) -> Link:
+        return self.enter_context(Table(self._shelf.find(name))).link()
+
+    def read_file(self, path: str) -> str:
+        return read_text(Path(path))

@@ -1,0 +1,52 @@
+"""Options that several subcommands share."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from nkr_tui.storage.shelf import Shelf
+
+saves_option = click.option(
+    "--saves",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The folder of campaigns. NKR_SAVES also names it.",
+)
+
+
+def shelf_at(saves: Path | None) -> "Shelf":
+    """`--saves` after the subcommand wins, then one before it, then NKR_SAVES."""
+    from nkr_tui.storage.shelf import Shelf, default_saves
+
+    context = click.get_current_context(silent=True)
+    named = saves or (context and context.find_root().params.get("saves")) or os.getenv("NKR_SAVES")
+    return Shelf(Path(named).expanduser() if named else default_saves())
+
+
+def _campaign_names(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    saves = context.params.get("saves") or context.find_root().params.get("saves")
+    return [it.folder for it in shelf_at(saves).listings() if it.folder.startswith(typed.lower())]
+
+
+def _ruleset_names(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    from nkr_tui.rules.loading import BUNDLED
+
+    return [name for name in BUNDLED if name.startswith(typed)]
+
+
+campaign_argument = click.argument("name", shell_complete=_campaign_names)
+ruleset_argument = click.argument("ruleset", required=False, shell_complete=_ruleset_names)
+ruleset_option = click.option(
+    "-r",
+    "--rules",
+    "--ruleset",
+    "ruleset",
+    default="nkr-d20",
+    show_default=True,
+    shell_complete=_ruleset_names,
+    help="A ruleset's name, or the path of a TOML file.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -1,0 +1,104 @@
+"""`nkr roll` and `nkr odds`, which need no campaign."""
+
+import json
+import time
+from collections.abc import Iterator
+from itertools import islice
+from random import SystemRandom
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from nkr_tui.cli.options import json_option, ruleset_option
+
+if TYPE_CHECKING:
+    from nkr_tui.game.view import View
+
+
+class WithTerms(click.Command):
+    """Keeps terms from the option parser, which would read -rain as -r ain."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        options: list[str] = []
+        terms: list[str] = []
+        words = iter(args)
+        for word in words:
+            if word == "--":
+                terms += words
+            elif word in ("-r", "--rules", "--ruleset"):
+                options += [word, *islice(words, 1)]
+            elif word.startswith("--") or word == "-h":
+                options.append(word)
+            else:
+                terms.append(word)
+        return super().parse_args(ctx, [*options, "--", *terms] if terms else options)
+
+
+def bare_table(ruleset: str) -> "View":
+    from nkr_tui.game.founding import first_state
+    from nkr_tui.game.seats import GM
+    from nkr_tui.game.view import View
+    from nkr_tui.rules.loading import load_source
+
+    return View(GM, first_state("nkr", *load_source(ruleset)), strangers=True)
+
+
+@click.command("roll", cls=WithTerms)
+@click.argument("terms", nargs=-1)
+@ruleset_option
+@json_option
+def roll_command(terms: tuple[str, ...], ruleset: str, as_json: bool) -> None:
+    """Roll a check or free dice: nkr roll +2 aim -1 rain, or nkr roll 3d6."""
+    from nkr_tui.game.actions import act_alone
+    from nkr_tui.game.commands import Command
+    from nkr_tui.game.grammar.parse import parse
+    from nkr_tui.game.grammar.verb import Context
+    from nkr_tui.journal.wording import wording
+    from nkr_tui.rules.free import opens_with_dice
+
+    view, text = bare_table(ruleset), " ".join(terms)
+    command = parse(f"/{'roll' if opens_with_dice(text) else 'check'} {text}", Context(view))
+    assert isinstance(command, Command)
+    entry = act_alone(command, view, SystemRandom(), time.time())
+    assert entry.roll
+    if as_json:
+        click.echo(json.dumps(entry.roll.model_dump(mode="json"), ensure_ascii=False))
+        return
+    first, *rest = wording(entry)
+    title = first.text.strip() if entry.kind == "dice" or entry.text else ""
+    click.echo("\n".join(filter(None, [title, *map(str, rest)])))
+
+
+@click.command("odds", cls=WithTerms)
+@click.argument("terms", nargs=-1)
+@ruleset_option
+@json_option
+def odds_command(terms: tuple[str, ...], ruleset: str, as_json: bool) -> None:
+    """Show the exact odds of a check or of free dice."""
+    from nkr_tui.game.grammar.terms import parse_draft
+    from nkr_tui.game.planning import plan_check
+    from nkr_tui.journal.reports import odds_lines, preview_lines
+    from nkr_tui.rules.check import Chance
+    from nkr_tui.rules.free import opens_with_dice, split_formula
+    from nkr_tui.rules.text import clean_text
+
+    view, text = bare_table(ruleset), clean_text(" ".join(terms))
+    extras: dict[str, Any] = {}
+    lines: Iterator[str]
+    if opens_with_dice(text):
+        totals = split_formula(text)[0].odds()
+        odds = tuple(Chance(label=str(total), probability=p) for total, p in totals.items())
+        lines = odds_lines(odds)
+    else:
+        entry = plan_check(parse_draft(text, view), view).entry
+        assert entry.roll
+        odds, lines = entry.roll.odds, preview_lines(entry)
+        risks = [
+            d.model_dump(mode="json", exclude={"hidden"}) for d in entry.details if d.probability
+        ]
+        extras = {"summary": entry.roll.summary, "risks": risks}
+    if as_json:
+        outcomes = [chance.model_dump(mode="json") for chance in odds]
+        click.echo(json.dumps({"outcomes": outcomes, **extras}, ensure_ascii=False))
+    else:
+        click.echo("\n".join(lines))

@@ -1,0 +1,1 @@
+"""A campaign: its state, commands, events, and who may do and see what."""

@@ -1,0 +1,247 @@
+"""Checks that are rolled at once, called for, proposed, or haggled over first."""
+
+from nkr_tui.game.actions.choices import take_default
+from nkr_tui.game.actions.pending import answered
+from nkr_tui.game.actions.rolls import check_real_dice, keep_ruling, roll_check
+from nkr_tui.game.actions.turn import Turn, act
+from nkr_tui.game.commands import Accept, Answer, Argue, Call, Check, RaiseAnte, Refuse, ToggleStunt
+from nkr_tui.game.draft import MOST_TERMS, Draft, Pick
+from nkr_tui.game.entities import Pending
+from nkr_tui.game.entries import Entry
+from nkr_tui.game.planning import Planned, plan_check
+from nkr_tui.game.seats import Audience, audience_of
+from nkr_tui.game.sides import Team
+from nkr_tui.rules.refusal import Refusal
+from nkr_tui.rules.text import fold, listed
+
+
+@act.register
+def check(command: Check, turn: Turn) -> None:
+    draft = command.draft
+    audience = audience_of(turn.seat, draft.to)
+    if turn.seat.is_gm:
+        _settle(turn, command.replacing)
+        roll_check(turn, _plan(turn, draft), audience, draft.faces)
+        return
+    if draft.purpose != "check":
+        raise Refusal("Only the GM can do that.")
+    if not draft.actor:
+        raise Refusal("A check needs your character. /pc NAME makes one.")
+    turn.own_character(draft.actor)
+    check_real_dice(turn, draft.faces)
+    planned = _plan(turn, draft)
+    # A player's newer proposal takes the place of their last.
+    turn.remove(*(p for p in turn.state.all(Pending) if _is_proposal_by(p, turn)))
+    if not turn.state.campaign.trust:
+        _open(turn, planned, audience, None)
+    else:
+        _roll_or_confirm(turn, planned, audience, turn.seat.name)
+
+
+def _is_proposal_by(pending: Pending, turn: Turn) -> bool:
+    return pending.stage == "proposal" and turn.seat.is_among([pending.entry.author])
+
+
+@act.register
+def call(command: Call, turn: Turn) -> None:
+    draft = command.draft
+    if not draft.actor and draft.purpose != "clash":
+        raise Refusal("Say who is to roll, as in /call Mira climb the wall.")
+    if draft.faces:
+        raise Refusal("Real dice are typed when the call is answered: /accept dice=…")
+    _settle(turn, command.replacing)
+    planned = _plan(turn, draft)
+    players = _players(planned)
+    audience = None if draft.to is None else tuple(dict.fromkeys((*draft.to, *players)))
+    _open(turn, planned, audience, players)
+
+
+def _plan(turn: Turn, draft: Draft) -> Planned:
+    # The sender's own view comes first, so that no refusal tells them a secret.
+    planned = plan_check(draft, turn.view)
+    if turn.sees_all:
+        return planned
+    whole = _replan(turn, draft)
+    # Veiling a word that the sender typed would tell them that it names something hidden.
+    return whole.veiling(planned.entry.unseen)
+
+
+def _settle(turn: Turn, pending: str) -> None:
+    if pending:
+        turn.remove(turn.find(Pending, pending))
+
+
+def _players(planned: Planned) -> tuple[str, ...]:
+    """Who must agree to the terms: the actor's player, and an opponent's."""
+    teams = planned.setup.teams
+    involved = (*teams["actor"].front[:1], *teams["opponent"].members)
+    return tuple({fold(c.player): c.player for c in involved if c.player}.values())
+
+
+def _roll_or_confirm(turn: Turn, planned: Planned, audience: Audience, proposer: str) -> None:
+    others = tuple(player for player in _players(planned) if fold(player) != fold(proposer))
+    if others:
+        _open(turn, planned, None if audience is None else (*audience, *others), others)
+    else:
+        roll_check(turn, planned, audience, planned.setup.draft.faces)
+
+
+def _open(
+    turn: Turn, planned: Planned, audience: Audience, players: tuple[str, ...] | None
+) -> None:
+    """Put terms to the players who must agree, or with None, propose them to the GM."""
+    entry = turn.stamped(planned.entry.but(kind="call", audience=audience))
+    pending = Pending(
+        id=turn.new_id(),
+        stage="proposal" if players is None else "call",
+        revision=turn.id,
+        entry=entry,
+        waiting_on=players or (),
+        draft=planned.setup.draft,
+        can_ante=_can_ante(planned),
+    )
+    turn.put(pending)
+    turn.show(entry)
+
+
+def _can_ante(planned: Planned) -> bool:
+    try:
+        planned.setup.ruleset.raise_ante(planned.setup.terms)
+    except Refusal:
+        return False
+    return True
+
+
+def _replan(turn: Turn, draft: Draft) -> Planned:
+    try:
+        return plan_check(draft, turn.whole)
+    except Refusal:
+        if turn.sees_all:
+            raise
+        # The cause may name something hidden.
+        raise Refusal("The rules do not allow these terms. Ask the GM to look at them.") from None
+
+
+def _unseen(planned: Planned, pending: Pending) -> tuple[str, ...]:
+    """Hidden names that take part or that the GM wrote, but none that a player merely typed."""
+    taking_part = [c.name for team in planned.setup.teams.values() for c in team.members]
+    return tuple(n for n in planned.entry.unseen if n in (*taking_part, *pending.entry.unseen))
+
+
+def _revise(turn: Turn, pending: Pending, draft: Draft, news: str) -> None:
+    """New terms, which everyone involved must agree to afresh."""
+    planned = _replan(turn, draft)
+    entry = pending.entry.but(
+        roll=planned.entry.roll, details=planned.entry.details, unseen=_unseen(planned, pending)
+    )
+    turn.put(
+        pending.but(
+            entry=entry,
+            draft=draft,
+            revision=turn.id,
+            waiting_on=_players(planned) if pending.stage == "call" else (),
+            can_ante=_can_ante(planned),
+        )
+    )
+    _tell(turn, pending.but(entry=entry), news)
+
+
+def _tell(turn: Turn, pending: Pending, news: str) -> None:
+    entry = pending.entry
+    turn.show(
+        Entry(kind="call", who=entry.who, text=news, audience=entry.audience, unseen=entry.unseen)
+    )
+
+
+def _called(turn: Turn, command: Answer) -> tuple[Pending, Draft]:
+    pending = answered(turn, command)
+    if pending.draft is None:
+        raise Refusal("The dice have fallen, so the terms can no longer change.")
+    return pending, pending.draft
+
+
+@act.register
+def accept(command: Accept, turn: Turn) -> None:
+    pending = answered(turn, command)
+    draft = pending.draft
+    if draft is None:
+        take_default(turn, pending)
+        return
+    if pending.argued:
+        if not turn.seat.is_gm:
+            raise Refusal(f"The GM has yet to rule on {pending.argued}.")
+        pick = Pick(name=pending.argued, relevance=pending.argued_relevance)
+        _revise(turn, pending.but(argued=""), draft.with_pick(pick), f"{pick.name} counts")
+        return
+    planned = _replan(turn, draft)
+    if (planned.entry.roll, planned.entry.details) != (pending.entry.roll, pending.entry.details):
+        _revise(turn, pending, planned.setup.draft, "the terms have changed")
+        turn.notice = "The terms have changed since the call. Look again, then roll."
+        return
+    others = tuple(player for player in pending.waiting_on if not turn.seat.is_among([player]))
+    if others and not turn.seat.is_gm:
+        turn.put(pending.but(waiting_on=others))
+        _tell(turn, pending, f"{turn.seat.name} agrees, and waits for {listed(others)}")
+        return
+    turn.remove(pending)
+    planned = planned.veiling(_unseen(planned, pending))
+    if pending.stage == "proposal" and not command.dice:
+        _roll_or_confirm(turn, planned, pending.entry.audience, pending.entry.author)
+    else:
+        roll_check(turn, planned, pending.entry.audience, command.dice or draft.faces)
+
+
+@act.register
+def refuse(command: Refuse, turn: Turn) -> None:
+    pending = turn.find(Pending, command.pending)
+    if not _is_proposal_by(pending, turn):
+        answered(turn, command)
+    if pending.draft is None:
+        raise Refusal("The dice have fallen. Make the choice, or have the GM /void the roll.")
+    if pending.argued and turn.seat.is_gm:
+        declined = Pick(name=pending.argued, relevance="none")
+        keep_ruling(turn, _replan(turn, pending.draft), declined)
+        turn.put(pending.but(argued="", revision=turn.id))
+        _tell(turn, pending, f"{pending.argued} does not help here")
+        return
+    turn.remove(pending)
+    _tell(turn, pending, f"no roll for “{pending.entry.text or 'the check'}”")
+
+
+@act.register
+def raise_ante(command: RaiseAnte, turn: Turn) -> None:
+    pending, draft = _called(turn, command)
+    setup = _replan(turn, draft).setup
+    raised = setup.ruleset.raise_ante(setup.terms)
+    news = f"{turn.seat.name} raises the ante to {listed(raised.values())}"
+    _revise(turn, pending, draft.but(answers=draft.answers | raised), news)
+
+
+@act.register
+def toggle_stunt(command: ToggleStunt, turn: Turn) -> None:
+    pending, draft = _called(turn, command)
+    if not turn.seat.is_gm:
+        turn.own_character(draft.actor)
+    stunt = command.stunt
+    if not stunt.name or len(draft.stunts) >= MOST_TERMS:
+        raise Refusal(f"Name the stunt, as in /stunt disarm. A roll has at most {MOST_TERMS}.")
+    if stunt.cost is not None and not turn.seat.is_gm:
+        raise Refusal("Only the GM can price a stunt.")
+    others = tuple(other for other in draft.stunts if fold(other.name) != fold(stunt.name))
+    if others != draft.stunts:
+        _revise(turn, pending, draft.but(stunts=others), f"drops the stunt {stunt.name}")
+    else:
+        _revise(turn, pending, draft.but(stunts=(*others, stunt)), f"adds the stunt {stunt.name}")
+
+
+@act.register
+def argue(command: Argue, turn: Turn) -> None:
+    pending, draft = _called(turn, command)
+    actor = turn.own_character(draft.actor)
+    name = Team(actor.name, (actor,)).holding(command.pick.name).trait.name
+    extreme = command.pick.relevance == "extreme"
+    pick = Pick(name=name, relevance="extreme" if extreme else "loose")
+    if pick in draft.picks:
+        raise Refusal(f"{name} already counts.")
+    turn.put(pending.but(argued=name, argued_relevance=pick.relevance, revision=turn.id))
+    _tell(turn, pending, f"argues that {name} is {'extremely ' if extreme else ''}relevant")

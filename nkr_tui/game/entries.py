@@ -1,0 +1,128 @@
+"""What the log shows."""
+
+from fractions import Fraction
+from typing import Literal
+
+from pydantic import Field, JsonValue
+
+from nkr_tui.game.seats import Audience
+from nkr_tui.rules.check import Chance, Factor, Grade
+from nkr_tui.rules.dice import Dice
+from nkr_tui.rules.model import Model
+
+Kind = Literal[
+    "say",
+    "note",
+    "whisper",
+    "intent",
+    "check",
+    "harm",
+    "dice",
+    "oracle",
+    "table",
+    "call",
+    "choice",
+    "scene",
+    "ending",
+    "session",
+    "edit",
+    "reveal",
+    "void",
+    "mark",
+    "undo",
+    "redo",
+]
+ROLLS: tuple[Kind, ...] = ("check", "harm", "dice", "oracle", "table")
+# In public, these show that a session is being played and not prepared.
+PLAY: tuple[Kind, ...] = (*ROLLS, "say", "intent", "call", "scene")
+# These show only as a change to the entry that they point at.
+UNLISTED: tuple[Kind, ...] = ("mark", "undo", "redo")
+
+
+class Detail(Model):
+    """A line under an entry: something that happened, or before a roll, something that might."""
+
+    text: str
+    probability: Fraction | None = None
+    hidden: bool = False
+
+
+class Roll(Model):
+    """The terms of a roll and, once it has a label, its result."""
+
+    ruleset: str = ""
+    against: str = ""
+    fight: bool = False
+    stakes: str = ""
+    factors: tuple[Factor, ...] = ()
+    summary: str = ""
+    odds: tuple[Chance, ...] = ()
+    dice: Dice = ()
+    real: bool = False
+    total: int | None = None
+    grade: Grade | None = None
+    label: str = ""
+    readings: dict[str, JsonValue] = Field(default_factory=dict)
+
+    @property
+    def chance(self) -> Fraction | None:
+        """How likely this outcome was, if dice decided it."""
+        found = [c.probability for c in self.odds if (c.label, c.grade) == (self.label, self.grade)]
+        return sum(found, Fraction(0)) if found and self.dice else None
+
+
+class Remark(Model):
+    author: str
+    text: str
+
+
+class Marks(Model):
+    """What later events have added to an entry."""
+
+    withdrawn: bool = False
+    struck: bool = False
+    revealed: bool = False
+    starred: bool = False
+    narration: str = ""
+    remarks: tuple[Remark, ...] = ()
+
+
+class Entry(Model):
+    # Ids rise with the clock and not by one, so a gap between two says nothing.
+    id: int = 0
+    at: float = 0
+    session: int = 1
+    scene: str = ""
+    author: str = ""
+    audience: Audience = None
+    kind: Kind
+    actor: str = ""
+    who: str = ""
+    text: str = ""
+    roll: Roll | None = None
+    details: tuple[Detail, ...] = ()
+    # Names in this entry that only the GM may read.
+    unseen: tuple[str, ...] = ()
+    # The older entry that this one answers or changes.
+    target: int | None = None
+    marks: Marks | None = None
+
+    @property
+    def struck(self) -> bool:
+        return bool(self.marks and self.marks.struck)
+
+    @property
+    def starred(self) -> bool:
+        return bool(self.marks and self.marks.starred)
+
+    @property
+    def title(self) -> str:
+        """Who did what, against whom."""
+        title = ": ".join(part for part in (self.who, self.text) if part)
+        if self.roll and self.roll.against:
+            title += f" {'fighting' if self.roll.fight else 'vs'} {self.roll.against}"
+        return title.strip() or (self.kind.capitalize() if self.roll else "")
+
+    @property
+    def headline(self) -> str:
+        return f"{self.title} → {self.roll.label}" if self.roll and self.roll.label else self.title

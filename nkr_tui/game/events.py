@@ -1,0 +1,120 @@
+"""Events, and the one way in which they change a state."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple, Protocol
+
+from nkr_tui.game.entities import KINDS, Entity, Mark
+from nkr_tui.game.entries import Entry
+from nkr_tui.game.state import Key, State, dump
+from nkr_tui.rules.check import Harm
+from nkr_tui.rules.model import Model
+
+
+class Change(NamedTuple):
+    """One field's JSON values. With no field, the whole entity comes or goes."""
+
+    kind: str
+    id: str
+    field: str | None
+    before: Any
+    after: Any
+
+    @property
+    def key(self) -> Key:
+        return self.kind, self.id
+
+    def inverse(self) -> "Change":
+        return self._replace(before=self.after, after=self.before)
+
+
+class Effect(Model):
+    """What a roll does to a character, or to an encounter."""
+
+    target: str
+    harm: Harm = "unharmed"
+    attrition: int = 0
+    seconds: float = 0
+    beaten: str = ""
+
+
+class Event(Model):
+    entry: Entry
+    changes: tuple[Change, ...] = ()
+    # A secret roll's effects on what others can see, which wait for its reveal.
+    held: tuple[Effect, ...] = ()
+
+
+class Log(Protocol):
+    """The events so far."""
+
+    def backwards(self, before: int | None = None) -> Iterator[Event]: ...
+
+    def forwards(self, after: int = 0) -> Iterator[Event]: ...
+
+    def pointing_at(self, entry_id: int) -> Iterator[Event]: ...
+
+    def event(self, entry_id: int) -> Event | None: ...
+
+
+class NoLog:
+    def backwards(self, before: int | None = None) -> Iterator[Event]:
+        return iter(())
+
+    def forwards(self, after: int = 0) -> Iterator[Event]:
+        return iter(())
+
+    def pointing_at(self, entry_id: int) -> Iterator[Event]:
+        return iter(())
+
+    def event(self, entry_id: int) -> Event | None:
+        return None
+
+
+def _entity(state: State, key: Key) -> Entity | None:
+    # Every entry has a blank mark, so that two additions to one never conflict.
+    return state.mark(int(key[1])) if key[0] == Mark.kind else state.at(key)
+
+
+def apply(state: State, changes: Iterable[Change]) -> State:
+    """Fold changes into a state. No rule runs here, so editing one cannot rewrite history."""
+    rows: dict[Key, dict[str, Any] | None] = {}
+    for change in changes:
+        if change.field is None:
+            rows[change.key] = change.after
+            continue
+        if change.key not in rows:
+            entity = _entity(state, change.key)
+            rows[change.key] = dump(entity) if entity else None
+        if (row := rows[change.key]) is not None:
+            rows[change.key] = {**row, change.field: change.after}
+    if not rows:
+        return state
+    return state.updated((key, _revive(key, row)) for key, row in rows.items())
+
+
+def _revive(key: Key, row: dict[str, Any] | None) -> Entity | None:
+    entity = KINDS[key[0]].model_validate(row) if row else None
+    return None if isinstance(entity, Mark) and entity == Mark(id=entity.id) else entity
+
+
+def changes_between(old: State, new: State, keys: Iterable[Key]) -> Iterator[Change]:
+    for key in keys:
+        before, after = _entity(old, key), _entity(new, key)
+        if before and after:
+            for field in type(before).model_fields:
+                if getattr(before, field) != getattr(after, field):
+                    yield Change(*key, field, _value(before, field), _value(after, field))
+        elif before or after:
+            yield Change(*key, None, before and dump(before), after and dump(after))
+
+
+def _value(entity: Entity, field: str) -> Any:
+    return entity.model_dump(mode="json", include={field})[field]
+
+
+def fits(state: State, change: Change) -> bool:
+    """Whether the state is still as the change expects to find it."""
+    entity = _entity(state, change.key)
+    if entity is None:
+        return change.field is None and change.before is None
+    return bool(change.before == (_value(entity, change.field) if change.field else dump(entity)))

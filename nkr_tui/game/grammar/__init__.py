@@ -1,0 +1,1 @@
+"""The one grammar of the command bar, plain mode and `nkr roll`."""

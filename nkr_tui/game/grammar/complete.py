@@ -1,0 +1,116 @@
+"""What Tab can make of a half-typed line."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from nkr_tui.game.draft import Draft
+from nkr_tui.game.entities import TRAIT_KINDS
+from nkr_tui.game.grammar.parse import VERBS, split_verb
+from nkr_tui.game.grammar.terms import KEYS, parse_draft
+from nkr_tui.game.grammar.verb import Verb, character_names
+from nkr_tui.game.grammar.words import Term, split_terms, split_who
+from nkr_tui.game.planning import set_up
+from nkr_tui.game.sides import standing_sides
+from nkr_tui.game.view import View
+from nkr_tui.rules.check import HARMS
+from nkr_tui.rules.refusal import Refusal
+from nkr_tui.rules.systems import SYSTEM_KEYS
+from nkr_tui.rules.text import fold
+
+MOST_COMPLETIONS = 40
+
+
+@dataclass(frozen=True)
+class Completion:
+    word: str
+    line: str
+
+
+def complete(line: str, view: View) -> list[Completion]:
+    if not line.startswith("/") or "\n" in line:
+        return []
+    verbs = [verb for verb in VERBS.values() if verb.open_to(view)]
+    if " " not in line:
+        return _extend(line, 0, (f"/{verb.name}" for verb in verbs))
+    verb = VERBS.get(split_verb(line)[0])
+    if verb not in verbs:
+        return []
+    assert verb
+    start = len(line) - len(line.partition(" ")[2].lstrip())
+    if verb.name == "help":
+        return _extend(line, start, (other.name for other in verbs))
+    # A bare sign is not yet a term, so a letter stands in for what is to come.
+    terms = split_terms(f"{line}x", signs=verb.keys == KEYS)[1] if verb.keys else []
+    found = []
+    with suppress(Refusal):
+        if terms:
+            found = _extend(line, terms[-1].start, _values(verb, terms[-1], line[start:], view))
+        elif verb.names:
+            found = _extend(line, start, verb.names(view))
+            character, rest = split_who(line[start:], view, guess=False)
+            if character and verb.name in ("drop", "veto"):
+                traits = (t.name for kind in TRAIT_KINDS for t in character.traits(kind))
+                found += _extend(line, len(line) - len(rest), traits)
+    if found and not line.endswith(" "):
+        return found
+    keys = [key for key in verb.keys if key not in SYSTEM_KEYS or key in _system_keys(terms, view)]
+    return found or _extend(line, line.rfind(" ") + 1, (f"{key}=" for key in keys))
+
+
+def _system_keys(terms: list[Term], view: View) -> tuple[str, ...]:
+    changed = any(term.key == "rules" for term in terms)
+    return SYSTEM_KEYS if changed else view.ruleset().keys
+
+
+def _extend(line: str, start: int, words: Iterable[str]) -> list[Completion]:
+    typed = fold(line[start:]) + (" " if line[start:].endswith(" ") else "")
+    words = list(dict.fromkeys(words))
+    fitting = [word for word in words if fold(word).startswith(typed)]
+    fitting = fitting or [word for word in words if f" {typed}" in fold(word)]
+    return [
+        Completion(word, line[:start] + word + ("" if word.endswith("=") else " "))
+        for word in fitting[:MOST_COMPLETIONS]
+    ]
+
+
+def _values(verb: Verb, term: Term, text: str, view: View) -> Iterable[str]:
+    match term.key:
+        case "vs" | "side" if verb.name == "clash":
+            return standing_sides(view, view.live_scene)
+        case "vs" | "fight":
+            here = [c for members in view.sides(view.scene).values() for c in members if c.npc]
+            return (*(character.name for character in here), *character_names(view))
+        case "help" | "with":
+            return character_names(view)
+        case "to":
+            return view.listeners
+        case "player":
+            return (person.name for person in view.people if person.role == "player")
+        case "rules":
+            return view.ruleset_names
+        case "side":
+            return view.sides(view.scene)
+        case "hidden" | "retired" | "trust" | "legendary":
+            return ("yes", "no")
+        case "harm":
+            return ("chosen", "automatic") if verb.keys == KEYS else HARMS
+        case "dice":
+            return ["none"] if verb.keys == KEYS else []
+    return _draft_values(verb, term, text, view) if verb.keys == KEYS else ()
+
+
+def _draft_values(verb: Verb, term: Term, text: str, view: View) -> Iterable[str]:
+    # Everything before the term that is being typed.
+    before = text[: text.rfind(term.key, 0, len(text) - len(term.value) + 1)]
+    blank = Draft(purpose="clash") if verb.name == "clash" else None
+    setup = set_up(parse_draft(before, view, blank), view)
+    if term.key in ("+", "++", "-", "not"):
+        team = setup.teams["opponent" if term.key == "-" else "actor"]
+        return (holding.trait.name for holding in team.holdings)
+    if term.key == "without":
+        return (factor.label for factor in setup.standing)
+    if term.key == "stunt":
+        return setup.ruleset.stunts
+    asked = (q for q in setup.ruleset.questions(setup.terms) if q.key == term.key)
+    return (value for question in asked for value, _ in question.options if value)

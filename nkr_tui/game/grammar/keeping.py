@@ -1,0 +1,56 @@
+"""Verbs for the campaign as a whole, and for the program around it."""
+
+from pathlib import PurePath
+
+from nkr_tui.game.actions.library import OPTIONS
+from nkr_tui.game.commands import SetOptions, UseRuleset
+from nkr_tui.game.grammar.verb import Ask, Context, Group
+from nkr_tui.game.grammar.words import split_keys
+from nkr_tui.rules.loading import is_file_name, parse_ruleset
+from nkr_tui.rules.refusal import Refusal
+
+KEEPING = Group("Campaign")
+
+
+def read_file(typed: str, context: Context) -> tuple[PurePath, str]:
+    """A file's name and text. Terminals put quotes around a path that is dragged in."""
+    if not context.read_file:
+        raise Refusal("Files can be read only on the machine that holds the campaign.")
+    path = typed.strip("'\"")
+    return PurePath(path), context.read_file(path)
+
+
+@KEEPING.verb(
+    "/rules [RULESET|FILE.toml]",
+    "Explain the rules in use; the GM can name others to change to",
+    "everyone",
+    lambda view: view.ruleset_names,
+)
+def rules(text: str, context: Context) -> UseRuleset | Ask:
+    if not text:
+        return Ask("rules")
+    if not is_file_name(text.strip("'\"")):
+        return UseRuleset(name=context.view.find_ruleset(text))
+    path, source = read_file(text, context)
+    parse_ruleset(source, path.name)
+    return UseRuleset(name=path.stem, source=source)
+
+
+@KEEPING.verb(
+    "/option [trust=yes] [stats=no] [legendary=no]",
+    "Show or set the campaign's switches",
+    keys=OPTIONS,
+)
+def option(text: str, context: Context) -> SetOptions | Ask:
+    words, values = split_keys(text, OPTIONS)
+    if words:
+        raise Refusal("Give a switch and yes or no, as in /option trust=yes.")
+    return SetOptions(values=values) if values else Ask("options")
+
+
+KEEPING.ask("/review [TEXT]", "Read, search and replay the campaign's sessions", "everyone")
+KEEPING.ask("/export [FILE]", "Write the public log to a .txt, .md, .html, .json or .csv file")
+KEEPING.ask("/theme [NAME]", "Choose your own colours and other settings", "everyone")
+KEEPING.ask("/view", "Turn the screen into the players' view, or back")
+KEEPING.ask("/help [COMMAND]", "List the commands, or explain one", "everyone")
+KEEPING.ask("/quit", "Leave; everything is already saved", "everyone")

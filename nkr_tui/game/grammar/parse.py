@@ -1,0 +1,54 @@
+"""From a typed line to a command."""
+
+from pydantic import ValidationError
+
+from nkr_tui.game.actions import authorise
+from nkr_tui.game.commands import Command, Say
+from nkr_tui.game.grammar.answering import ANSWERING
+from nkr_tui.game.grammar.casting import CASTING
+from nkr_tui.game.grammar.keeping import KEEPING
+from nkr_tui.game.grammar.recording import RECORDING
+from nkr_tui.game.grammar.rolling import ROLLING
+from nkr_tui.game.grammar.seating import SEATING
+from nkr_tui.game.grammar.staging import STAGING
+from nkr_tui.game.grammar.verb import Ask, Context, Verb
+from nkr_tui.game.view import View
+from nkr_tui.rules.files import describe
+from nkr_tui.rules.refusal import Refusal
+from nkr_tui.rules.text import TEXT_LIMIT, did_you_mean, printable, quoted
+
+GROUPS = (ROLLING, ANSWERING, CASTING, STAGING, RECORDING, KEEPING, SEATING)
+VERBS = {verb.name: verb for group in GROUPS for verb in group.verbs}
+ALIASES = {"r": "roll", "c": "check", "whisper": "w", "party": "sheet", "exit": "quit", "?": "help"}
+# Room for the longest message, or for a table of a thousand short rows.
+LINE_LIMIT = 10 * TEXT_LIMIT
+
+
+def split_verb(line: str) -> tuple[str, str]:
+    """A command's verb, with its alias resolved, and the words after it."""
+    word, *rest = line.strip()[1:].split(maxsplit=1) or [""]
+    return ALIASES.get(word.lower(), word.lower()), "".join(rest)
+
+
+def find_verb(name: str, view: View) -> Verb:
+    if name not in VERBS:
+        usable = [f"/{verb.name}" for verb in VERBS.values() if verb.open_to(view)]
+        hint = did_you_mean(f"/{name}", (verb for verb in usable if len(verb) > 2))
+        raise Refusal(f"There is no command {quoted('/' + name)}.{hint or ' /help lists them.'}")
+    return VERBS[name]
+
+
+def parse(line: str, context: Context) -> Command | Ask:
+    if len(line) > LINE_LIMIT:
+        raise Refusal(f"A message or note can be at most {TEXT_LIMIT:,} characters.")
+    line = printable(line).strip()
+    try:
+        if not line.startswith("/"):
+            return Say(text=line)
+        name, text = split_verb(line)
+        verb = find_verb(name, context.view)
+        if not verb.open_to(context.view):
+            authorise(context.view.seat, for_players=False)
+        return verb.parse(text, context)
+    except ValidationError as error:
+        raise Refusal(describe(error)) from None

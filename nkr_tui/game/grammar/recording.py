@@ -1,0 +1,119 @@
+"""Verbs for talk and for the log."""
+
+from nkr_tui.game.commands import (
+    AddRemark,
+    ChangeSession,
+    Command,
+    EditSheet,
+    Narrate,
+    PutClock,
+    Redo,
+    Reveal,
+    Say,
+    Star,
+    Undo,
+    Void,
+)
+from nkr_tui.game.grammar.terms import reached_by
+from nkr_tui.game.grammar.verb import Context, Group
+from nkr_tui.game.grammar.words import leading_names
+from nkr_tui.game.view import View
+from nkr_tui.rules.refusal import Refusal
+from nkr_tui.rules.text import choose, did_you_mean, find, fold, listed, quoted
+
+RECORDING = Group("Talk and the log")
+_STEPS = ("new", "end", "title")
+
+
+@RECORDING.verb("/say TEXT", "Say something that starts with a slash", "players")
+def say(text: str, context: Context) -> Say:
+    return Say(text=text)
+
+
+@RECORDING.verb("/note TEXT", "A note for yourself and the GM", "players")
+def note(text: str, context: Context) -> Say:
+    return Say(text=text, note=True)
+
+
+@RECORDING.verb(
+    "/w WHO TEXT", "Whisper; the GM hears it too", "players", lambda view: view.listeners
+)
+def whisper(text: str, context: Context) -> Say:
+    view = context.view
+    found = leading_names(text, {fold(name): name for name in view.listeners})
+    if not found:
+        word = (text.split() or [""])[0].rstrip(":")
+        raise Refusal(
+            f"There is no player called {quoted(word)}.{did_you_mean(word, view.listeners)}"
+        )
+    name, rest = found[0]
+    settled = text[: len(text) - len(rest)].rstrip().endswith(":")
+    if not settled and len({reached_by(other, view) for other, _ in found}) > 1:
+        names = listed((other for other, _ in found), "or")
+        raise Refusal(f"That could go to {names}. Put a colon after the name.")
+    return Say(text=rest, to=reached_by(name, view))
+
+
+@RECORDING.verb(
+    "/undo [edit]", "Take back an edit or a message; “edit” reaches past rolls", "players"
+)
+def undo(text: str, context: Context) -> Undo:
+    past_rolls = bool(text and choose(text, ["edit"], "/undo"))
+    return Undo(entry=None if past_rolls else context.selected, past_rolls=past_rolls)
+
+
+@RECORDING.verb("/redo", "Put back what was undone", "players")
+def redo(text: str, context: Context) -> Redo:
+    return Redo()
+
+
+@RECORDING.verb("/void [reason]", "Strike a roll, and take back what it did")
+def void(text: str, context: Context) -> Void:
+    return Void(entry=context.selected, reason=text)
+
+
+def _reveals(view: View) -> dict[str, Command]:
+    reveals: dict[str, Command] = {
+        clock.name: PutClock(name=clock.name, size=clock.size, hidden=False)
+        for clock in view.clocks(view.scene)
+        if clock.hidden
+    }
+    for npc in view.active:
+        if npc.hidden:
+            reveals[npc.name] = EditSheet(character=npc.id, values={"hidden": "no"})
+    return reveals
+
+
+@RECORDING.verb("/reveal [NAME]", "Show a secret entry, or a hidden NPC or clock", names=_reveals)
+def reveal(text: str, context: Context) -> Command:
+    if not text:
+        return Reveal(entry=context.selected)
+    reveals = _reveals(context.view)
+    return reveals[find(text, reveals, "Nothing hidden is called")]
+
+
+@RECORDING.verb("/narrate TEXT", "Add a line of narration to a roll", "players")
+def narrate(text: str, context: Context) -> Narrate:
+    return Narrate(entry=context.selected, text=text)
+
+
+@RECORDING.verb("/star", "Star an entry, or take its star away", "players")
+def star(text: str, context: Context) -> Star:
+    return Star(entry=context.selected)
+
+
+@RECORDING.verb("/remark TEXT", "Add a remark to an entry, for all who can see it", "players")
+def remark(text: str, context: Context) -> AddRemark:
+    return AddRemark(entry=context.selected, text=text)
+
+
+@RECORDING.verb(
+    "/session new [TITLE] | end [SUMMARY] | title TITLE",
+    "Start, end or name a session",
+    names=lambda _: _STEPS,
+)
+def session(text: str, context: Context) -> ChangeSession:
+    step, *rest = text.split(maxsplit=1) or [""]
+    return ChangeSession.model_validate(
+        {"step": choose(step, _STEPS, "/session"), "text": "".join(rest)}
+    )

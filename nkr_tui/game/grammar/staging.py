@@ -1,0 +1,93 @@
+"""Verbs for encounters."""
+
+import re
+from collections.abc import Iterable
+
+from nkr_tui.game.commands import EndScene, Intend, Leave, PrepareScene, PutClock, StartScene, Tick
+from nkr_tui.game.grammar.terms import character_ids
+from nkr_tui.game.grammar.verb import Context, Group, character_names
+from nkr_tui.game.grammar.words import require_who, split_keys
+from nkr_tui.game.view import View
+from nkr_tui.rules.refusal import Refusal
+from nkr_tui.rules.text import find, fold, plain_signs, whole_number, yes_or_no
+
+STAGING = Group("Encounters")
+
+
+def _clock_names(view: View) -> Iterable[str]:
+    return (clock.name for clock in view.clocks(view.scene))
+
+
+@STAGING.verb(
+    "/scene TITLE [with=Mira, Oskar]",
+    "Start an encounter, open a prepared one, or turn to an open one; with= splits the party",
+    names=lambda view: (scene.title for scene in view.scenes),
+    keys=["with"],
+)
+def scene(text: str, context: Context) -> StartScene:
+    title, values = split_keys(text, ["with"])
+    party = character_ids(values["with"], context.view) if "with" in values else ()
+    return StartScene(title=title, party=party)
+
+
+@STAGING.verb(
+    "/prep [TITLE]",
+    "Prepare an encounter unseen; with no title, go back to play",
+    names=lambda view: (scene.title for scene in view.scenes if scene.prepared),
+)
+def prep(text: str, context: Context) -> PrepareScene:
+    return PrepareScene(title=text)
+
+
+@STAGING.verb("/end [outcome]", "End the encounter, and write how it went to the log")
+def end(text: str, context: Context) -> EndScene:
+    if not context.view.scene:
+        raise Refusal("No encounter is open. /scene TITLE starts one.")
+    return EndScene(scene=context.view.scene.id, outcome=text)
+
+
+@STAGING.verb("/leave WHO", "Take someone out of the encounter", names=character_names)
+def leave(text: str, context: Context) -> Leave:
+    return Leave(character=context.view.find_character(text).id)
+
+
+@STAGING.verb(
+    "/clock NAME 4 [hidden=yes]", "Add a clock, or change one", names=_clock_names, keys=["hidden"]
+)
+def clock(text: str, context: Context) -> PutClock:
+    words, values = split_keys(text, ["hidden"])
+    hidden = yes_or_no(values["hidden"], "hidden=") if "hidden" in values else None
+    for known in context.view.clocks(context.view.scene):
+        if fold(known.name) == fold(words):
+            return PutClock(name=known.name, size=known.size, hidden=hidden)
+    name, _, size = words.rpartition(" ")
+    if not name or not size[-1].isdigit():
+        raise Refusal("Give a name and a number of steps, as in /clock Alarm 4.")
+    return PutClock(name=name, size=whole_number(size, "A clock's size", 1, 24), hidden=hidden)
+
+
+@STAGING.verb("/tick NAME [steps]", "Advance a clock; a minus winds it back", names=_clock_names)
+def tick(text: str, context: Context) -> Tick:
+    clocks = context.view.clocks(context.view.scene)
+    steps = re.search(r"(?:^|\s)([+-]?[0-9]{1,3})$", plain_signs(text))
+    if fold(text) in map(fold, _clock_names(context.view)):
+        steps = None
+    name = text[: steps.start()] if steps else text
+    if not name and len(clocks) != 1:
+        raise Refusal("Name the clock." if clocks else "There is no clock. /clock NAME 4 adds one.")
+    found = find(name, clocks, "There is no clock", lambda c: c.name) if name else clocks[0]
+    return Tick(clock=found.id, steps=int(steps[1]) if steps else 1)
+
+
+@STAGING.verb(
+    "/intent [WHO] TEXT", "Declare what a character wants to do", "players", character_names
+)
+def intent(text: str, context: Context) -> Intend:
+    own = context.view.own_characters
+    character, rest = require_who(text, context.view)
+    if own and character not in own:
+        character, rest = own[0], text  # "Oskar needs my help" is the player's own intent
+    return Intend(character=character.id, text=rest)
+
+
+STAGING.ask("/look", "Describe the encounter, and what is waiting", "everyone")

@@ -1,0 +1,183 @@
+"""A draft and its line of text, in both directions."""
+
+import re
+from collections.abc import Iterator
+
+from nkr_tui.game.commands import To
+from nkr_tui.game.draft import MOST_TERMS, Draft, Modifier, Pick, Relevance, Stunt
+from nkr_tui.game.grammar.words import Term, escaped, split_terms, split_who, unknown_key
+from nkr_tui.game.sides import standing_sides, teams
+from nkr_tui.game.view import View
+from nkr_tui.rules.check import NET_LIMIT
+from nkr_tui.rules.files import validated
+from nkr_tui.rules.refusal import Refusal
+from nkr_tui.rules.systems import SYSTEM_KEYS
+from nkr_tui.rules.text import choose, clean_name, find, fold, quoted, whole_number
+
+COMMON_KEYS = ("vs", "fight", "help", "stunt", "stakes", "harm", "to", "dice", "rules")
+KEYS = (*COMMON_KEYS, "without", "not", "side", *SYSTEM_KEYS)
+_ONCE = ("stakes", "harm", "dice", "rules", "fight", "side", *SYSTEM_KEYS)
+_RELEVANCE: dict[str, Relevance] = {"++": "extreme", "not": "none"}
+
+
+def parse_draft(text: str, view: View, draft: Draft | None = None) -> Draft:
+    """Read "[WHO] [action] [terms]", on top of a saved or empty draft."""
+    draft = draft or Draft()
+    actor = None
+    if draft.purpose != "clash":
+        actor, text = split_who(text, view)
+        actor = actor or next(iter(view.own_characters), None)
+    action, terms = split_terms(text)
+    if len(terms) > MOST_TERMS:
+        raise Refusal(f"A check can have at most {MOST_TERMS} terms.")
+    keys = [term.key for term in terms]
+    for key in _ONCE:
+        if keys.count(key) > 1:
+            raise Refusal(f"{key}= is given twice.")
+    draft = draft.but(actor=actor.id if actor else draft.actor, action=action or draft.action)
+    for term in terms:
+        draft = _with_term(draft, term, view)
+    return validated(Draft, _with_whole_names(draft, view).model_dump())
+
+
+def _with_term(draft: Draft, term: Term, view: View) -> Draft:
+    key, value = term.key, term.value.rstrip(", ")
+    if key[0].isalpha() and key not in KEYS:
+        raise unknown_key(key, KEYS)
+    if not value:
+        raise Refusal(f"{key}{'=' if key[0].isalpha() else ''} needs something after it.")
+    match key:
+        case "+" | "-" if number := re.fullmatch(r"([0-9]+)(?:\s+(.*))?", value, re.DOTALL):
+            if len(number[1]) > 3 or int(number[1]) > 100:
+                raise Refusal(f"A net modifier can be at most ±{NET_LIMIT}.")
+            modifier = Modifier(value=int(key + number[1]), reason=number[2] or "")
+            return draft.but(modifiers=(*draft.modifiers, modifier))
+        case "+" | "++" | "-" | "not":
+            if re.match(r"[-+]|[0-9.]+(?![0-9]*(?:st|nd|rd|th)\b)|d[0-9]+$", value):
+                raise Refusal(f"{quoted(key + value)} is not a term. Try +2 high ground or +Skill.")
+            pick = Pick(name=value, relevance=_RELEVANCE.get(key, "loose"), theirs=key == "-")
+            return draft.but(picks=(*draft.picks, pick))
+        case "vs" | "fight" if draft.purpose == "clash":
+            sides = standing_sides(view, view.live_scene)
+            return draft.but(against=find(value, sides, "There is no standing side"))
+        case "side" if draft.purpose == "clash":
+            return draft.but(side=value)
+        case "side":
+            raise Refusal("side= belongs to /clash.")
+        case "vs":
+            return draft.but(opponents=(*draft.opponents, *character_ids(value, view)))
+        case "fight":
+            return draft.but(opponents=(*character_ids(value, view), *draft.opponents), fight=True)
+        case "help":
+            return draft.but(helpers=(*draft.helpers, *character_ids(value, view)))
+        case "stunt":
+            return draft.but(stunts=(*draft.stunts, parse_stunt(value)))
+        case "without":
+            return draft.but(without=(*draft.without, value))
+        case "stakes":
+            return draft.but(stakes=value)
+        case "harm" if value[0].isalpha():
+            return draft.but(harm=choose(value, ("chosen", "automatic"), "Beside a number, harm="))
+        case "harm":
+            return draft.but(harm=whole_number(value, "harm=", -NET_LIMIT, NET_LIMIT))
+        case "to":
+            return draft.but(to=parse_audience(value, view))
+        case "dice":
+            return draft.but(dice=value.lower())
+        case "rules":
+            return draft.but(rules=view.find_ruleset(value))
+    return draft.but(answers={**draft.answers, key: value})
+
+
+def character_ids(text: str, view: View) -> tuple[str, ...]:
+    names = [text] if fold(text) in view.by_name else text.split(",")
+    return tuple(view.find_character(name.strip()).id for name in names)
+
+
+def _with_whole_names(draft: Draft, view: View) -> Draft:
+    """Prefixes are spelled out, and a trait that is named twice counts once."""
+    if not draft.picks:
+        return draft
+    ours, theirs = teams(draft, view)
+    picks, draft = draft.picks, draft.but(picks=())
+    for pick in picks:
+        team = theirs if pick.theirs else ours
+        if team.front and not view.strangers:
+            pick = pick.but(name=team.holding(pick.name).trait.name)
+        draft = draft.with_pick(pick)
+    return draft
+
+
+def parse_stunt(text: str) -> Stunt:
+    """A name, or a name and its price, as in disarm:2."""
+    priced = re.fullmatch(r"(.+?)\s*:\s*[-−]?([0-9]+)", text)
+    if not priced:
+        return Stunt(name=text)
+    return Stunt(name=priced[1], cost=whole_number(priced[2], "A stunt's price", 0, NET_LIMIT))
+
+
+def parse_audience(text: str, view: View) -> To:
+    if fold(text) in ("all", "everyone"):
+        return None
+    whole = fold(text) in map(fold, view.listeners)
+    players: list[str] = []
+    for name in map(str.strip, [text] if whole else text.split(",")):
+        if view.strangers and fold(name) != "gm":
+            players.append(clean_name(name))
+        else:
+            players += reached_by(find(name, view.listeners, "There is no player called"), view)
+    return tuple(dict.fromkeys(players))
+
+
+def reached_by(name: str, view: View) -> tuple[str, ...]:
+    players = view.listeners[name]
+    if len(players) > 1:
+        raise Refusal(f"{name} is both a player and {players[-1]}'s character. Rename one of them.")
+    return players
+
+
+def write_draft(draft: Draft, view: View) -> str:
+    """The words that `parse_draft` turns back into this draft."""
+    action = escaped(draft.action)
+    if draft.purpose == "clash":
+        opening = [action]
+    elif draft.actor:
+        opening = [view.character(draft.actor).name + (":" if action else ""), action]
+    else:
+        opening = [":" if action and _reads_as_someone(action, view) else "", action]
+    return " ".join(word for word in (*opening, *_written_terms(draft, view)) if word)
+
+
+def _reads_as_someone(action: str, view: View) -> bool:
+    try:
+        return split_who(action, view) != (None, action)
+    except Refusal:
+        return True
+
+
+def _written_terms(draft: Draft, view: View) -> Iterator[str]:
+    def term(key: str, value: str) -> str:
+        return f"{key}{escaped(value)}"
+
+    for pick in draft.picks:
+        signs = {"none": "not=", "loose": "+", "extreme": "++"}
+        yield term("-" if pick.theirs else signs[pick.relevance], pick.name)
+    for modifier in draft.modifiers:
+        yield term(f"{modifier.value:+d} ", modifier.reason).strip()
+    for helper in draft.helpers:
+        yield term("help=", view.character(helper).name)
+    for place, opponent in enumerate(draft.opponents):
+        yield term("fight=" if draft.fight and not place else "vs=", view.character(opponent).name)
+    for stunt in draft.stunts:
+        yield term("stunt=", stunt.name + ("" if stunt.cost is None else f":{stunt.cost}"))
+    for name in draft.without:
+        yield term("without=", name)
+    for key, value in draft.answers.items():
+        yield f"{key}={value}"
+    if draft.harm is not None:
+        yield f"harm={draft.harm:+d}" if isinstance(draft.harm, int) else f"harm={draft.harm}"
+    if draft.to is not None:
+        yield term("to=", ", ".join(draft.to) or "gm")
+    for key in ("side", "against", "rules", "dice", "stakes"):
+        if value := getattr(draft, key):
+            yield term("vs=" if key == "against" else f"{key}=", value)

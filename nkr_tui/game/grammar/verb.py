@@ -1,0 +1,85 @@
+"""What a verb is: its help, who may use it, and how its words are read."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from nkr_tui.game.commands import Command
+from nkr_tui.game.view import View
+
+Users = Literal["gm", "players", "everyone"]
+
+
+@dataclass(frozen=True)
+class Ask:
+    """Something that the front end does by itself, such as showing help. It changes no game."""
+
+    topic: str
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Context:
+    view: View
+    # The entry that is selected in the log.
+    selected: int | None = None
+    # Gives a file's text. Only a seat on the GM's own machine has one.
+    read_file: Callable[[str], str] | None = None
+
+
+Parser = Callable[[str, Context], Command | Ask]
+Names = Callable[[View], Iterable[str]]
+
+
+@dataclass(frozen=True)
+class Verb:
+    name: str
+    usage: str
+    summary: str
+    group: str
+    parse: Parser
+    users: Users = "gm"
+    # For completion: what its first words can be, and the keys that it takes.
+    names: Names | None = None
+    keys: tuple[str, ...] = ()
+
+    def open_to(self, view: View) -> bool:
+        role = view.seat.role
+        return (
+            role == "gm" or self.users == "everyone" or (self.users, role) == ("players", "player")
+        )
+
+
+@dataclass
+class Group:
+    """Verbs that belong together in the help."""
+
+    title: str
+    verbs: list[Verb] = field(default_factory=list)
+
+    def verb(
+        self,
+        usage: str,
+        summary: str,
+        users: Users = "gm",
+        names: Names | None = None,
+        keys: Iterable[str] = (),
+    ) -> Callable[[Parser], Parser]:
+        def register(parse: Parser) -> Parser:
+            name = usage.split()[0].removeprefix("/")
+            self.verbs.append(
+                Verb(name, usage, summary, self.title, parse, users, names, tuple(keys))
+            )
+            return parse
+
+        return register
+
+    def ask(
+        self, usage: str, summary: str, users: Users = "gm", names: Names | None = None
+    ) -> None:
+        topic = usage.split()[0].removeprefix("/")
+        self.verb(usage, summary, users, names)(lambda text, _: Ask(topic, text))
+
+
+def character_names(view: View) -> Iterable[str]:
+    return (character.name for character in view.active)

@@ -1,0 +1,118 @@
+"""Reading the values on a character sheet from what people type."""
+
+import re
+from collections.abc import Callable, Mapping
+
+from nkr_tui.game.entities import Character, Trait, TraitKind
+from nkr_tui.rules.check import HARMS, NET_LIMIT
+from nkr_tui.rules.refusal import Refusal
+from nkr_tui.rules.text import (
+    choose,
+    clean_name,
+    clean_text,
+    did_you_mean,
+    fold,
+    plain_signs,
+    quoted,
+    signed,
+    whole_number,
+    yes_or_no,
+)
+
+MOST_TRAITS = 200
+LARGEST_GROUP = 100_000
+HIGHEST_RANK = 10
+
+
+def required_name(text: str, what: str = "name") -> str:
+    name = clean_name(text)
+    if not fold(name):
+        raise Refusal(f"The {what} is missing.")
+    return name
+
+
+def _modifier(text: str, key: str) -> int:
+    return whole_number(text or "0", key, -NET_LIMIT, NET_LIMIT)
+
+
+# How each key of `/set` is read.
+FIELDS: dict[str, Callable[[str, str], object]] = {
+    "name": lambda text, _: required_name(text),
+    "player": lambda text, _: clean_name(text),
+    "harm": lambda text, key: choose(text if fold(text) != "none" else HARMS[0], HARMS, key),
+    "tally": lambda text, key: whole_number(text or "0", key, 0, 1000),
+    "physical": _modifier,
+    "mental": _modifier,
+    "spiritual": _modifier,
+    "weapon": _modifier,
+    "armour": _modifier,
+    "rating": _modifier,
+    "count": lambda text, key: whole_number(text, key, 1, LARGEST_GROUP),
+    "hidden": yes_or_no,
+    "retired": yes_or_no,
+    "notes": lambda text, _: clean_text(text),
+}
+SHEET_KEYS = (*FIELDS, "side")
+SPELLINGS = {"armor": "armour", "note": "notes"}
+
+
+def with_values(character: Character, values: Mapping[str, str]) -> Character:
+    changes = {}
+    for key, text in values.items():
+        if key not in FIELDS:
+            raise Refusal(f"A sheet has no {quoted(key)}.{did_you_mean(key, SHEET_KEYS)}")
+        changes[key] = FIELDS[key](text, f"{key}=")
+    edited = character.but(**changes)
+    if edited.hidden and not edited.npc:
+        raise Refusal("Only an NPC can be hidden.")
+    if edited.player and edited.npc:
+        raise Refusal("An NPC has no player. Add a player's character with /pc.")
+    if not character.count and (edited.count or edited.harm != "dead"):
+        # A group that was wiped out comes back by either its count or its harm.
+        return edited.but(count=edited.count or 1, harm=changes.get("harm", "unharmed"))
+    return edited
+
+
+def parse_traits(text: str, kind: TraitKind) -> tuple[Trait, ...]:
+    """Read "Knife Work 2, Poetry*" or "+1 Rope, Lantern". A star marks a legendary skill."""
+    parts = (part.strip() for part in re.split(r"[,;\n](?![^()\n]*\))", text))
+    return tuple(parse_trait(part, kind) for part in parts if part)
+
+
+def parse_trait(text: str, kind: TraitKind) -> Trait:
+    if kind in ("items", "conditions"):
+        plain = plain_signs(text)
+        number = re.search(r"^[+-][0-9]+(?=\s|$)|(?<=\s)\(?[+-][0-9]+\)?$", plain)
+        if not number:
+            if kind == "conditions":
+                raise Refusal(f"Give {quoted(text)} a number with its sign, as in -1 Rain.")
+            return Trait(name=required_name(text))
+        name = required_name(text[: number.start()] + text[number.end() :], "modifier's name")
+        return Trait(name=name, value=_modifier(number[0].strip("()"), "A modifier"))
+    name, stars = re.subn(r"\s*(?:[*★]|\(legendary\))(?=\s*\+?[0-9]*$)", "", text, flags=re.I)
+    rank = re.search(r"\s(?:\+?([0-9]{1,2})|\(\+?([0-9]{1,2})\))$", name)
+    if kind == "skills" and rank and 1 <= (value := int(rank[1] or rank[2])) <= HIGHEST_RANK:
+        return Trait(name=required_name(name[: rank.start()]), value=value, legendary=bool(stars))
+    return Trait(name=required_name(name), legendary=bool(stars) and kind == "skills")
+
+
+def write_trait(trait: Trait, kind: TraitKind) -> str:
+    """As `parse_trait` reads it."""
+    if kind in ("items", "conditions"):
+        return f"{signed(trait.value) if trait.value else '+0'} {trait.name}"
+    rank = f" {trait.value}" if trait.value != 1 else ""
+    return f"{trait.name}{rank}{' ★' if trait.legendary else ''}"
+
+
+def with_traits(
+    character: Character, kind: TraitKind, traits: tuple[Trait, ...], replacing: str = ""
+) -> Character:
+    """A trait takes the place of the one with its name, or of the one that it is replacing."""
+    held = {fold(trait.name): trait for trait in character.traits(kind)}
+    for trait in traits:
+        required_name(trait.name)
+        held[fold(replacing or trait.name)] = trait
+    merged = tuple({fold(trait.name): trait for trait in held.values()}.values())
+    if len(merged) > MOST_TRAITS:
+        raise Refusal(f"A sheet holds at most {MOST_TRAITS} {kind}.")
+    return character.but(**{kind: merged})

@@ -1,0 +1,100 @@
+"""Who stands on each side of a draft."""
+
+from dataclasses import dataclass
+
+from nkr_tui.game.draft import Draft
+from nkr_tui.game.entities import Character, Scene, Trait, TraitKind
+from nkr_tui.game.view import View
+from nkr_tui.rules.check import Side
+from nkr_tui.rules.refusal import Refusal
+from nkr_tui.rules.systems.one_roll import AFFINITIES
+from nkr_tui.rules.text import find, fold, listed
+
+USABLE: tuple[TraitKind, ...] = ("skills", "stats", "items")
+
+
+@dataclass(frozen=True)
+class Holding:
+    """A trait that can be brought to a check, and whose it is."""
+
+    owner: Character
+    kind: TraitKind
+    trait: Trait
+
+
+@dataclass(frozen=True)
+class Team:
+    name: str = ""
+    # Those who strike and can be struck, and those who only lend a hand.
+    front: tuple[Character, ...] = ()
+    behind: tuple[Character, ...] = ()
+
+    @property
+    def members(self) -> tuple[Character, ...]:
+        return self.front + self.behind
+
+    @property
+    def holdings(self) -> list[Holding]:
+        """Each usable trait once. Of two with one name, the first holder's counts."""
+        found: dict[str, Holding] = {}
+        for owner in self.members:
+            for kind in USABLE:
+                for trait in owner.traits(kind):
+                    found.setdefault(fold(trait.name), Holding(owner, kind, trait))
+        return list(found.values())
+
+    def holding(self, typed: str) -> Holding:
+        missing = f"{self.name} has no skill, stat or item"
+        return find(typed, self.holdings, missing, lambda holding: holding.trait.name)
+
+    def side(self, hidden: bool) -> Side:
+        return Side(
+            self.name,
+            max((c.weapon for c in self.front), default=0),
+            max((c.armour for c in self.front), default=0),
+            {a: max((getattr(c, a) for c in self.members), default=0) for a in AFFINITIES},
+            hidden,
+        )
+
+
+def teams(draft: Draft, view: View) -> tuple[Team, Team]:
+    """The actor's side and the opponent's. Either may be empty."""
+    if draft.purpose == "clash":
+        return _clashing(draft, view)
+    actor = (view.character(draft.actor),) if draft.actor else ()
+    helpers = tuple(map(view.character, draft.helpers))
+    opponents = tuple(map(view.character, draft.opponents))
+    seen: set[str] = set()
+    for character in (*actor, *helpers, *opponents):
+        if character.id in seen:
+            raise Refusal(f"{character.name} is named twice in this check.")
+        if character.harm == "dead":
+            raise Refusal(f"{character.name} is dead. /set {character.name} harm= changes that.")
+        seen.add(character.id)
+    return (
+        Team(actor[0].name if actor else "", actor, helpers),
+        Team(listed(c.name for c in opponents), opponents[:1], opponents[1:]),
+    )
+
+
+def standing_sides(view: View, scene: Scene | None) -> dict[str, tuple[Character, ...]]:
+    """The sides that can still clash. Hidden NPCs have not joined the fight."""
+    sides = {
+        name: tuple(c for c in members if c.standing and not c.secret)
+        for name, members in view.sides(scene).items()
+        if scene and name not in scene.beaten
+    }
+    return {name: members for name, members in sides.items() if members}
+
+
+def _clashing(draft: Draft, view: View) -> tuple[Team, Team]:
+    sides = standing_sides(view, view.live_scene)
+    if len(sides) < 2:
+        raise Refusal("A clash needs an open encounter with two sides still standing.")
+    against = draft.against and find(draft.against, sides, "There is no standing side")
+    others = [name for name in sides if name != against]
+    side = find(draft.side, others, "There is no other standing side") if draft.side else others[0]
+    rivals = [against] if against else [name for name in sides if name != side]
+    if len(rivals) > 1:
+        raise Refusal(f"Name the other side with vs=: {listed(rivals, 'or')}.")
+    return Team(side, sides[side]), Team(rivals[0], sides[rivals[0]])

@@ -1,0 +1,59 @@
+"""A campaign's state: entities by kind and id. It is replaced, never changed in place."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
+
+from nkr_tui.game.entities import KINDS, Campaign, Entity, Mark
+
+E = TypeVar("E", bound=Entity)
+Key = tuple[str, str]  # (kind, id)
+
+
+@dataclass(frozen=True)
+class State:
+    entities: Mapping[str, Mapping[str, Entity]] = field(default_factory=dict)
+
+    def all(self, kind: type[E]) -> Collection[E]:
+        return cast("Collection[E]", self.entities.get(kind.kind, {}).values())
+
+    def get(self, kind: type[E], id: str) -> E | None:
+        return cast("E | None", self.at((kind.kind, id)))
+
+    def at(self, key: Key) -> Entity | None:
+        return self.entities.get(key[0], {}).get(key[1])
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.get(Campaign, "campaign") or Campaign()
+
+    def mark(self, entry_id: int) -> Mark:
+        return self.get(Mark, str(entry_id)) or Mark(id=str(entry_id))
+
+    def updated(self, updates: Iterable[tuple[Key, Entity | None]]) -> "State":
+        """With some entities put in place, and those given as None removed."""
+        copied: dict[str, dict[str, Entity]] = {}
+        for (kind, id), entity in updates:
+            if kind not in copied:
+                copied[kind] = dict(self.entities.get(kind, {}))
+            if entity is None:
+                copied[kind].pop(id, None)
+            else:
+                copied[kind][id] = entity
+        return State({kind: ids for kind, ids in {**self.entities, **copied}.items() if ids})
+
+    def dump(self) -> dict[str, list[dict[str, Any]]]:
+        return {kind: [dump(e) for e in ids.values()] for kind, ids in self.entities.items()}
+
+    @classmethod
+    def load(cls, data: Mapping[str, Iterable[Mapping[str, Any]]]) -> "State":
+        entities = (KINDS[kind].model_validate(row) for kind, rows in data.items() for row in rows)
+        return cls().updated((key_of(entity), entity) for entity in entities)
+
+
+def key_of(entity: Entity) -> Key:
+    return entity.kind, entity.id
+
+
+def dump(entity: Entity) -> dict[str, Any]:
+    return entity.model_dump(mode="json", exclude_defaults=True)

@@ -1,0 +1,177 @@
+"""One seat's part of the state, and finding things in it by name."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from nkr_tui.game.entities import (
+    PARTY,
+    Campaign,
+    Character,
+    Clock,
+    Pending,
+    RulesetCopy,
+    SavedCheck,
+    SavedTable,
+    Scene,
+    SceneModifier,
+    Session,
+)
+from nkr_tui.game.seats import Presence, Seat
+from nkr_tui.game.state import State
+from nkr_tui.rules.loading import parse_ruleset
+from nkr_tui.rules.oracle import gradient
+from nkr_tui.rules.refusal import Refusal
+from nkr_tui.rules.ruleset import Ruleset
+from nkr_tui.rules.tables import RandomTable
+from nkr_tui.rules.text import clean_name, find, fold
+
+
+@dataclass(frozen=True)
+class View:
+    seat: Seat
+    state: State
+    people: tuple[Presence, ...] = ()
+    # With no campaign there is no cast, so any name stands for an ordinary stranger.
+    strangers: bool = False
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.state.campaign
+
+    @cached_property
+    def session(self) -> Session | None:
+        return max(self.state.all(Session), key=lambda session: session.number, default=None)
+
+    def ruleset(self, name: str = "") -> Ruleset:
+        copy = self.state.get(RulesetCopy, name or self.campaign.ruleset)
+        if copy is None:
+            raise Refusal("That ruleset is not in this campaign. /rules lists those that are.")
+        return parse_ruleset(copy.source)
+
+    @cached_property
+    def ruleset_names(self) -> list[str]:
+        return [copy.id for copy in self.state.all(RulesetCopy)]
+
+    def find_ruleset(self, typed: str) -> str:
+        if typed not in self.ruleset_names:
+            for name in self.ruleset_names:
+                if fold(self.ruleset(name).name) == fold(typed):
+                    return name
+        return find(typed, self.ruleset_names, "There is no ruleset")
+
+    @cached_property
+    def characters(self) -> list[Character]:
+        """The party first, so that a PC wins over a hidden NPC of the same name."""
+        return sorted(self.state.all(Character), key=lambda c: (c.retired, c.npc, fold(c.name)))
+
+    @cached_property
+    def by_name(self) -> dict[str, Character]:
+        return {fold(character.name): character for character in reversed(self.characters)}
+
+    @cached_property
+    def active(self) -> list[Character]:
+        return [character for character in self.characters if not character.retired]
+
+    @cached_property
+    def party(self) -> list[Character]:
+        return [character for character in self.active if not character.npc]
+
+    @cached_property
+    def own_characters(self) -> list[Character]:
+        """The living first."""
+        own = (character for character in self.party if self.seat.is_among([character.player]))
+        return sorted(own, key=lambda character: character.harm == "dead")
+
+    def character(self, id: str) -> Character:
+        if found := self.state.get(Character, id):
+            return found
+        if self.strangers:
+            return Character(id=id, name=id, npc=True)
+        raise Refusal("That character is no longer here.")
+
+    def find_character(self, typed: str) -> Character:
+        if self.strangers and typed:
+            return self.character(clean_name(typed))
+        whole = self.by_name.get(fold(typed))
+        return whole or find(typed, self.active, "There is no one called", lambda c: c.name)
+
+    @cached_property
+    def scenes(self) -> list[Scene]:
+        return sorted(self.state.all(Scene), key=lambda scene: (scene.prepared, fold(scene.title)))
+
+    @property
+    def live_scene(self) -> Scene | None:
+        return self.state.get(Scene, self.campaign.scene)
+
+    @property
+    def scene(self) -> Scene | None:
+        """The encounter that this seat is looking at, and that its commands go to."""
+        if self.own_characters:
+            return self.scene_of(self.own_characters[0].id)
+        return self.state.get(Scene, self.campaign.prep) or self.live_scene
+
+    def scene_of(self, character: str) -> Scene | None:
+        """The open encounter that someone is in, else the one in play."""
+        scenes = (s for s in (self.live_scene, *self.scenes) if s and not s.prepared)
+        return next((scene for scene in scenes if scene.side_of(character)), self.live_scene)
+
+    def find_scene(self, typed: str) -> Scene:
+        return find(typed, self.scenes, "There is no encounter", lambda scene: scene.title)
+
+    def sides(self, scene: Scene | None) -> dict[str, list[Character]]:
+        sides: dict[str, list[Character]] = {PARTY: []}
+        for member in scene.members if scene else ():
+            character = self.state.get(Character, member.id)
+            if character and not character.retired:
+                sides.setdefault(member.side, []).append(character)
+        return {side: members for side, members in sides.items() if members}
+
+    def spotlight(self, scene: Scene | None) -> Character | None:
+        """Whoever in the party has gone longest without acting."""
+        present = [c for c in self.party if c.standing and (not scene or scene.side_of(c.id))]
+        return min(present, key=lambda c: c.acted) if len(present) > 1 else None
+
+    def modifiers(self, scene: Scene | None) -> list[SceneModifier]:
+        here = (m for m in self.state.all(SceneModifier) if m.scene == (scene.id if scene else ""))
+        return sorted(here, key=lambda modifier: fold(modifier.name))
+
+    def clocks(self, scene: Scene | None) -> list[Clock]:
+        here = (c for c in self.state.all(Clock) if c.scene in ("", scene.id if scene else ""))
+        return sorted(here, key=lambda clock: fold(clock.name))
+
+    @cached_property
+    def tables(self) -> tuple[RandomTable, ...]:
+        saved = {fold(t.table.name): t.table for t in self.state.all(SavedTable)}
+        tables = {"gradient": gradient(), **saved}
+        return tuple(tables[name] for name in sorted(tables))
+
+    @cached_property
+    def saved_checks(self) -> list[SavedCheck]:
+        return sorted(self.state.all(SavedCheck), key=lambda saved: fold(saved.name))
+
+    @cached_property
+    def pending(self) -> list[Pending]:
+        """What waits for this seat first, and then the newest first."""
+        return sorted(self.state.all(Pending), key=lambda p: (not self.awaited(p), -p.entry.id))
+
+    def awaited(self, pending: Pending) -> bool:
+        return pending.needs_gm if self.seat.is_gm else self.seat.is_among(pending.waiting_on)
+
+    @cached_property
+    def listeners(self) -> dict[str, tuple[str, ...]]:
+        """Each name that can be whispered to, and the players that it reaches."""
+        seated = [person for person in self.people if person.role != "spectator"]
+        names: Iterable[tuple[str, tuple[str, ...]]] = (
+            ("GM", ()),
+            *((p.name, () if p.is_gm else (p.name,)) for p in seated),
+            *((c.player, (c.player,)) for c in self.party if c.player),
+            *((c.name, (c.player or c.name,)) for c in self.party),
+        )
+        listeners: dict[str, tuple[str, ...]] = {}
+        spelling: dict[str, str] = {}
+        for name, reached in names:
+            name = spelling.setdefault(fold(name), name)
+            both = (*listeners.get(name, ()), *reached) if name != "GM" else ()
+            listeners[name] = tuple({fold(player): player for player in both}.values())
+        return listeners

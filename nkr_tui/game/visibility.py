@@ -1,0 +1,135 @@
+"""What a seat may see. Screens, look-ups, errors, search and exports all start from here."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from nkr_tui.game.entities import (
+    Campaign,
+    Character,
+    Clock,
+    Entity,
+    Mark,
+    Pending,
+    RulesetCopy,
+    Scene,
+    SceneModifier,
+    Session,
+)
+from nkr_tui.game.entries import UNLISTED, Entry, Marks
+from nkr_tui.game.seats import Seat
+from nkr_tui.game.state import Key, State
+
+UNSEEN = "unseen"
+# Whether these can be seen depends on other entities, so any change may show or hide them.
+_DEPENDENT = (Scene, SceneModifier, Clock)
+
+
+def entity_for(seat: Seat, entity: Entity | None, state: State) -> Entity | None:
+    """The entity as the seat may see it. A kind that is not named here is the GM's alone."""
+    if entity is None or isinstance(entity, Mark):
+        return None
+    if seat.is_gm:
+        return entity
+    match entity:
+        case Campaign():
+            return entity.but(prep="")
+        case RulesetCopy() | Session():
+            return entity
+        case Character(secret=False, npc=True):
+            return entity.but(skills=(), stats=(), items=(), notes="")
+        case Character(secret=False):
+            return entity if seat.is_among([entity.player]) else entity.but(notes="")
+        case Scene(prepared=False):
+            members = tuple(
+                member
+                for member in entity.members
+                if (character := state.get(Character, member.id)) and not character.secret
+            )
+            sides = {member.side for member in members}
+            return entity.but(members=members, beaten=tuple(s for s in entity.beaten if s in sides))
+        case SceneModifier() | Clock(hidden=False):
+            scene = state.get(Scene, entity.scene)
+            return entity if not entity.scene or (scene and not scene.prepared) else None
+        case Pending() if seat.hears(entity.entry.audience):
+            return entity.but(
+                entry=veiled(entity.entry),
+                chooser=_scrub(entity.chooser, entity.entry.unseen),
+                draft=None,
+                winners=(),
+                losers=(),
+            )
+    return None
+
+
+def state_for(seat: Seat, state: State) -> State:
+    keys = [(kind, id) for kind, ids in state.entities.items() if kind != Mark.kind for id in ids]
+    return State().updated((key, entity_for(seat, state.at(key), state)) for key in keys)
+
+
+def news_for(
+    seat: Seat, seen: State, state: State, changed: Iterable[Key]
+) -> Iterator[tuple[Key, Entity | None]]:
+    """What turns `seen` into the seat's part of `state`, given the entities that changed."""
+    keys = dict.fromkeys(changed)
+    if keys and not seat.is_gm:
+        keys.update({(kind.kind, e.id): None for kind in _DEPENDENT for e in state.all(kind)})
+    for key in keys:
+        entity = entity_for(seat, state.at(key), state)
+        if entity != seen.at(key):
+            yield key, entity
+
+
+def entry_for(seat: Seat, entry: Entry, state: State) -> Entry | None:
+    """The entry as the seat may see it, with whatever later events have added."""
+    if entry.kind in UNLISTED:
+        return None
+    if mark := state.get(Mark, str(entry.id)):
+        if mark.withdrawn:
+            return None
+        marks = Marks(**{field: getattr(mark, field) for field in Marks.model_fields})
+        entry = entry.but(marks=marks, audience=None if mark.revealed else entry.audience)
+    if not seat.hears(entry.audience):
+        return None
+    return entry if seat.is_gm else veiled(entry)
+
+
+def veiled(entry: Entry) -> Entry:
+    """The entry with hidden things unnamed. Their numbers stay."""
+    names = entry.unseen
+    if not names:
+        return entry
+    roll = entry.roll and entry.roll.but(
+        against=_scrub(entry.roll.against, names),
+        stakes=_scrub(entry.roll.stakes, names),
+        summary=_scrub(entry.roll.summary, names),
+        label=_scrub(entry.roll.label, names),
+        factors=tuple(
+            factor.but(label=UNSEEN if factor.hidden else _scrub(factor.label, names))
+            for factor in entry.roll.factors
+        ),
+    )
+    who = _scrub(entry.who, names)
+    return entry.but(
+        unseen=(),
+        actor=entry.actor if who == entry.who else "",
+        who=who,
+        text=_scrub(entry.text, names),
+        roll=roll,
+        details=tuple(d.but(text=_scrub(d.text, names)) for d in entry.details if not d.hidden),
+    )
+
+
+def _scrub(text: str, names: tuple[str, ...]) -> str:
+    if not names:
+        return text
+    return re.sub(
+        "|".join(map(name_pattern, sorted(names, key=len, reverse=True))),
+        UNSEEN,
+        text,
+        flags=re.IGNORECASE,
+    )
+
+
+def name_pattern(name: str) -> str:
+    """Matches the name, but not inside a longer word."""
+    return rf"(?<![a-z0-9]){re.escape(name)}(?![a-z0-9])"

@@ -1,0 +1,1 @@
+"""Reading the log: wording, search, figures and exports."""

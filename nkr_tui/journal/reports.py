@@ -1,0 +1,192 @@
+"""Answers in words to questions about the present: odds, sheets, the encounter, help."""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+
+from nkr_tui.game import examples
+from nkr_tui.game.actions.library import OPTIONS
+from nkr_tui.game.entities import TRAIT_KINDS, Character, Clock
+from nkr_tui.game.entries import Entry
+from nkr_tui.game.grammar.parse import GROUPS, find_verb, split_verb
+from nkr_tui.game.grammar.terms import parse_draft, write_draft
+from nkr_tui.game.grammar.verb import Ask
+from nkr_tui.game.planning import plan_check
+from nkr_tui.game.precedent import ruling_words, who_is_good
+from nkr_tui.game.sheets import write_trait
+from nkr_tui.game.view import View
+from nkr_tui.journal.wording import answer_words, waiting_words, wording
+from nkr_tui.rules.check import Chance, percent
+from nkr_tui.rules.durations import write_duration
+from nkr_tui.rules.systems.one_roll import AFFINITIES
+from nkr_tui.rules.text import signed
+
+TERMS = (
+    ("+2 high ground, -1", "a modifier, with its reason"),
+    ("+Skill, ++Skill, -Skill", "a skill, stat or item; extremely relevant; the opponent's"),
+    ("not=Skill", "a ruling that the skill does not help here"),
+    ("vs=Guard, fight=Goblins", "opposition; a fight, in which blows land"),
+    ("help=Oskar", "a helper, worth +1"),
+    ("stunt=disarm, stunt=disarm:2", "an effect on a success, and its price"),
+    ("stakes=they get away", "what is at risk"),
+    ("without=Rain", "leave out a standing modifier"),
+    ("harm=+1, harm=chosen", "the actor's blow does harm, this much worse; the winner chooses"),
+    ("diff=7, table=Reaction", "the difficulty or target; an analogue roll"),
+    ("affinity=physical", "one-roll: the affinity that applies"),
+    ("time=10m, impact=+1, attrition=d6", "one-roll: each adds its dice"),
+    ("side=Party", "in a clash, the side that rolls"),
+    ("to=gm, to=Ana", "who sees it, beside you and the GM"),
+    ("dice=4,17, dice=none", "the faces of real dice; no dice"),
+    ("rules=one-roll", "another ruleset for this check"),
+)
+SHEET_NUMBERS = ("rating", "weapon", "armour", *AFFINITIES)
+
+
+def bar(share: Fraction | float, width: int) -> str:
+    """A bar in eighths of a cell. Anything that can happen shows."""
+    eighths = max(round(share * width * 8), 1) if share else 0
+    return "█" * (eighths // 8) + "▏▎▍▌▋▊▉"[eighths % 8 - 1] * bool(eighths % 8)
+
+
+def odds_lines(odds: Sequence[Chance]) -> Iterator[str]:
+    width = max(len(chance.label) for chance in odds)
+    for chance in odds:
+        line = f"{chance.label:<{width}} {percent(chance.probability):>6} "
+        yield f"{line} {bar(chance.probability, 30)}".rstrip()
+
+
+def preview_lines(entry: Entry) -> Iterator[str]:
+    for line in wording(entry):
+        if line.part == "odds" and entry.roll:
+            yield from odds_lines(entry.roll.odds[::-1])
+        elif line.part != "title" or entry.who or entry.text:
+            yield str(line)
+
+
+def status_words(character: Character) -> list[str]:
+    words = [character.harm] if character.harm != "unharmed" else []
+    return [
+        *words,
+        *([f"tally {character.tally}"] if character.tally else []),
+        *(flag for flag in ("hidden", "retired") if getattr(character, flag)),
+    ]
+
+
+def number_words(character: Character) -> str:
+    numbers = ((key, getattr(character, key)) for key in SHEET_NUMBERS)
+    return ", ".join(f"{key} {signed(value)}" for key, value in numbers if value)
+
+
+def clock_words(clock: Clock) -> str:
+    return f"{clock.name} {clock.filled}/{clock.size}{' (hidden)' if clock.hidden else ''}"
+
+
+def _one_line(character: Character) -> str:
+    notes = [*([character.player] if character.player else []), *status_words(character)]
+    return f"{character.title} ({', '.join(notes)})" if notes else character.title
+
+
+def _sheets(text: str, view: View) -> Iterator[str]:
+    if not text and not view.party:
+        yield "There is no one in the party yet. /pc NAME adds a character."
+    for character in [view.find_character(text)] if text else view.party:
+        yield _one_line(character)
+        for kind in TRAIT_KINDS:
+            if traits := character.traits(kind):
+                yield f"  {kind.capitalize()}: {', '.join(write_trait(t, kind) for t in traits)}"
+        lines = (number_words(character), *character.notes.splitlines())
+        yield from (f"  {line}" for line in lines if line)
+    if not text and (cast := [c.title for c in view.active if c.npc]):
+        yield f"Cast: {', '.join(cast)}"
+
+
+def _look(text: str, view: View) -> Iterator[str]:
+    scene = view.scene
+    if scene:
+        elapsed = f", {write_duration(scene.elapsed)} in" if scene.elapsed else ""
+        yield f"{scene.title}{' (prepared, unseen)' if scene.prepared else elapsed}"
+    else:
+        yield "No encounter is open."
+    yield from (f"  {signed(m.value)} {m.name}" for m in view.modifiers(scene))
+    yield from (f"  {clock_words(clock)}" for clock in view.clocks(scene))
+    for side, members in view.sides(scene).items():
+        yield f"  {side}{' (beaten)' if scene and side in scene.beaten else ''}"
+        for member in members:
+            yield f"    {_one_line(member)}{member.intent and f' wants to: {member.intent}'}"
+    if waiting := view.spotlight(scene):
+        yield f"Longest without acting: {waiting.name}"
+    for other in view.scenes:
+        if other is not scene:
+            yield f"{'Prepared' if other.prepared else 'Also open'}: {other.title}"
+    for pending in view.pending:
+        yield f"{pending.entry.title}. {waiting_words(pending)}: {answer_words(pending)}"
+
+
+def _who(text: str, view: View) -> Iterator[str]:
+    suggestions = who_is_good(text, view)
+    if not suggestions:
+        yield "No skill or past ruling is like that. It is your call."
+    for found in suggestions[:10]:
+        precedent = f" (ruled {ruling_words(found.precedent)})" if found.precedent else ""
+        yield f"{found.character.name}: {found.skill.name}{precedent}"
+
+
+def _tables(text: str, view: View) -> Iterator[str]:
+    for table in view.tables:
+        yield f"/table {table.name} ({table.dice}): {table.written('; ')}"
+    for saved in view.saved_checks:
+        yield f"/run {saved.name}: {write_draft(saved.draft, view)}"
+
+
+def _options(text: str, view: View) -> Iterator[str]:
+    for key, meaning in OPTIONS.items():
+        yield f"{key}={'yes' if getattr(view.campaign, key) else 'no'}: {meaning}"
+
+
+def _rules(text: str, view: View) -> Iterator[str]:
+    ruleset = view.ruleset()
+    yield ruleset.name
+    yield from ruleset.explained()
+    if view.seat.is_gm:
+        yield f"This campaign can also use: {', '.join(view.ruleset_names)}."
+
+
+def _examples(text: str, view: View) -> Iterator[str]:
+    yield examples.ADVICE
+    yield f"Skills: {', '.join(examples.SKILLS)}"
+    yield f"Stats: {', '.join(examples.STATS)}"
+    yield from (
+        f"Too broad: {broad}. Try {better}." for broad, better in examples.TOO_BROAD.items()
+    )
+
+
+def _help(text: str, view: View) -> Iterator[str]:
+    if text:
+        verb = find_verb(split_verb("/" + text.lstrip("/"))[0], view)
+        yield from (verb.usage, f"  {verb.summary}")
+        if "[terms]" in verb.usage:
+            yield from (f"  {term:<36}{meaning}" for term, meaning in TERMS)
+        elif verb.keys:
+            yield f"  Keys: {' '.join(f'{key}=' for key in verb.keys)}"
+        return
+    yield "Text without a slash is said to the table. /help check lists the terms of a check."
+    for group in GROUPS:
+        if verbs := [verb for verb in group.verbs if verb.open_to(view)]:
+            yield group.title
+            yield from (f"  {verb.usage}: {verb.summary}" for verb in verbs)
+
+
+REPORTS: dict[str, Callable[[str, View], Iterator[str]]] = {
+    "odds": lambda text, view: preview_lines(plan_check(parse_draft(text, view), view).entry),
+    "sheet": _sheets,
+    "look": _look,
+    "who": _who,
+    "tables": _tables,
+    "options": _options,
+    "rules": _rules,
+    "examples": _examples,
+    "help": _help,
+}
+
+
+def report(ask: Ask, view: View) -> list[str]:
+    return list(REPORTS[ask.topic](ask.text, view))

@@ -1,0 +1,173 @@
+"""How an entry is put into words. Screens and exports style these same lines."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from nkr_tui.game.entities import Pending
+from nkr_tui.game.entries import Detail, Entry, Roll
+from nkr_tui.game.seats import audience_words
+from nkr_tui.rules.check import Factor, percent
+from nkr_tui.rules.dice import Die
+from nkr_tui.rules.spend import default_spend, spent_faces
+from nkr_tui.rules.text import listed, signed
+
+Part = Literal[
+    "heading",
+    "title",
+    "speech",
+    "aside",
+    "stakes",
+    "terms",
+    "summary",
+    "odds",
+    "dice",
+    "outcome",
+    "detail",
+    "narration",
+    "remark",
+]
+
+
+class Wording(NamedTuple):
+    part: Part
+    text: str
+    # Who is speaking, or another word that leads the line.
+    lead: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.lead} {self.text}".strip()
+
+
+def factor_words(factor: Factor) -> str:
+    label = f"stunt: {factor.label}" if factor.kind == "stunt" else factor.label
+    if factor.worth and not factor.value:
+        return f"{label or 'modifier'} ({factor.worth})"
+    return f"{factor.worth or signed(factor.value)} {label}".strip()
+
+
+def die_words(die: Die) -> str:
+    role = die.label or ("" if die.role == "base" else die.role)
+    return f"{role} d{die.sides} {die.face}{'' if die.kept else ' (dropped)'}".strip()
+
+
+def outcome_words(roll: Roll) -> str:
+    several = roll.total is not None and len(roll.dice) > 1 and str(roll.total) != roll.label
+    notes = [f"on {roll.total}"] if several else []
+    if roll.chance is not None:
+        notes.append(f"{percent(roll.chance)} chance")
+    if roll.real:
+        notes.append("real dice")
+    if not roll.dice:
+        notes.append("no dice")
+    return ", ".join(notes)
+
+
+def odds_words(roll: Roll) -> str:
+    return ", ".join(f"{c.label} {percent(c.probability)}" for c in reversed(roll.odds))
+
+
+def detail_words(detail: Detail) -> str:
+    if detail.probability is None:
+        return detail.text
+    return f"{detail.text}: {percent(detail.probability)}"
+
+
+def tags(entry: Entry) -> list[str]:
+    """What must be known before reading an entry: who can see it, and whether it stands."""
+    found = ["struck"] if entry.struck else []
+    if entry.audience is not None:
+        words = audience_words(entry.audience)
+        found.append(f"only {words}" if entry.audience else words)
+    elif entry.marks and entry.marks.revealed:
+        found.append("revealed")
+    return [*found, "★"] if entry.starred else found
+
+
+def wording(entry: Entry) -> Iterator[Wording]:
+    yield _opening(entry)
+    if roll := entry.roll:
+        if roll.stakes:
+            yield Wording("stakes", roll.stakes, "Stakes:")
+        if roll.factors:
+            yield Wording("terms", ", ".join(map(factor_words, roll.factors)))
+        if roll.summary and entry.kind != "dice":
+            yield Wording("summary", roll.summary)
+        if roll.label:
+            if roll.dice:
+                yield Wording("dice", ", ".join(map(die_words, roll.dice)), "Dice:")
+            notes = outcome_words(roll)
+            yield Wording("outcome", f"({notes})" if notes else "", roll.label)
+        else:
+            yield Wording("odds", odds_words(roll), "Odds:")
+    for detail in entry.details:
+        yield Wording("detail", detail_words(detail))
+    if entry.marks:
+        if entry.marks.narration:
+            yield Wording("narration", entry.marks.narration)
+        for remark in entry.marks.remarks:
+            yield Wording("remark", remark.text, f"{remark.author} adds:")
+
+
+def _opening(entry: Entry) -> Wording:
+    match entry.kind:
+        case "session" | "scene" | "ending":
+            return Wording("heading", entry.text)
+        case "say":
+            return Wording("speech", entry.text, f"{entry.author}:")
+        case "whisper" | "note":
+            return Wording("speech", entry.text, f"{entry.author} {entry.kind}s:")
+        case "intent":
+            return Wording("speech", entry.text, f"{entry.who} wants to:")
+        case "edit":
+            return Wording("aside", entry.text)
+        case "void":
+            return Wording("aside", entry.text, "Struck:")
+        case "reveal":
+            return Wording("speech", entry.text, "Revealed:")
+        case "choice":
+            return Wording("speech", entry.text, entry.who)
+        case "call" if entry.roll:
+            return Wording("title", entry.title, "To roll:")
+        case "call":
+            return Wording("aside", entry.title)
+        case "dice" if entry.roll:
+            return Wording("title", f"{entry.roll.summary} {entry.text}", f"{entry.author} rolls")
+        case "oracle" | "table":
+            return Wording("title", entry.text, f"{entry.kind.capitalize()}:")
+    return Wording("title", entry.title)
+
+
+def entry_text(entry: Entry) -> str:
+    """An entry as plain lines. All but the first are indented, so none can pass for an entry."""
+    first, *rest = wording(entry)
+    opening = f"== {first} ==" if first.part == "heading" else str(first)
+    text = "\n".join(["".join(f"[{tag}] " for tag in tags(entry)) + opening, *map(str, rest)])
+    return text.replace("\n", "\n    ")
+
+
+def waiting_words(pending: Pending) -> str:
+    """Who is being waited for, and to do what."""
+    who = "the GM" if pending.needs_gm else listed(pending.waiting_on)
+    if pending.argued:
+        how = "is extremely relevant" if pending.argued_relevance == "extreme" else "counts"
+        return f"Waiting for the GM to say whether {pending.argued} {how}"
+    if pending.stage == "proposal":
+        return f"Waiting for the GM to allow {pending.entry.author}'s roll"
+    if not pending.choice:
+        return f"Waiting for {who} to roll"
+    tasks = {"pick": "pick a die", "spend": "spend the margin", "fate": "choose the loser's fate"}
+    return f"Waiting for {who} to {tasks[pending.choice.kind]}"
+
+
+def answer_words(pending: Pending) -> str:
+    """The commands that answer it."""
+    choice = pending.choice
+    if not choice:
+        return "/accept or /refuse"
+    if choice.kind == "pick":
+        offers = zip(choice.faces, choice.options, strict=True)
+        return listed((f"/pick {face} ({outcome})" for face, outcome in offers), "or")
+    if choice.kind == "fate":
+        return "/fate unharmed, injured, downed or dead"
+    own, theirs = spent_faces(choice, default_spend(choice))
+    return f"/accept takes {own} attrition to their {theirs}, or /spend up to {choice.margin} steps"

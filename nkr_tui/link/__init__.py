@@ -1,0 +1,1 @@
+"""The messages between a seat and the table."""

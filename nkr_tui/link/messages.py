@@ -1,0 +1,73 @@
+"""What passes between a seat and the table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from nkr_tui.game.commands import Command
+from nkr_tui.game.entities import Entity
+from nkr_tui.game.entries import Entry
+from nkr_tui.game.seats import Presence, Seat
+from nkr_tui.game.state import Key, State
+from nkr_tui.game.view import View
+from nkr_tui.link.queries import Query, Response
+
+
+@dataclass(frozen=True)
+class Request:
+    number: int
+    body: Command | Query[Any]
+
+
+@dataclass(frozen=True)
+class Reply:
+    """Follows the update that its command caused."""
+
+    number: int
+    refusal: str = ""
+    notice: str = ""
+    response: Response | None = None
+
+
+@dataclass(frozen=True)
+class Update:
+    """A change to what one seat sees. It is sent only once the change is saved."""
+
+    # A welcome names the seat, and replaces all that the seat held before.
+    welcome: Seat | None = None
+    players_view: bool = False
+    entities: tuple[tuple[Key, Entity | None], ...] = ()
+    # New entries, and older ones that have changed or come into view.
+    entries: tuple[Entry, ...] = ()
+    withdrawn: tuple[int, ...] = ()
+    people: tuple[Presence, ...] | None = None
+    # Trouble that the GM must know of, such as a save that failed.
+    alert: str = ""
+
+    def applied_to(self, view: View) -> View:
+        if self.welcome:
+            view = View(self.welcome, State())
+        if not self.entities and self.people is None:
+            return view
+        people = view.people if self.people is None else self.people
+        return View(view.seat, view.state.updated(self.entities), people)
+
+
+@dataclass(frozen=True)
+class Goodbye:
+    reason: str
+
+
+Message = Reply | Update | Goodbye
+# Called from any thread. It must not block.
+Deliver = Callable[[Message], None]
+
+
+class Link(Protocol):
+    """A seat's only way to the table."""
+
+    def open(self, deliver: Deliver) -> None: ...
+
+    def post(self, request: Request) -> None: ...
+
+    def close(self) -> None: ...

@@ -1,0 +1,115 @@
+"""Plain mode: a command on each line in, and each entry out once it is saved."""
+
+from collections.abc import AsyncIterable, Awaitable, Callable, Mapping
+
+from nkr_tui.game.entities import Pending
+from nkr_tui.game.grammar.parse import parse
+from nkr_tui.game.grammar.verb import Ask, Context
+from nkr_tui.journal.reports import REPORTS, report
+from nkr_tui.journal.wording import answer_words, entry_text, waiting_words
+from nkr_tui.link.client import Client
+from nkr_tui.link.messages import Goodbye, Link, Update
+from nkr_tui.link.queries import History, ShowPlayersView
+from nkr_tui.rules.refusal import Refusal
+
+RECENT_ENTRIES = 10
+
+Write = Callable[[str], None]
+# Answers an `Ask` that needs more than the view, given its words, with the lines to print.
+Errand = Callable[[str], Awaitable[list[str]]]
+
+
+class PlainSession:
+    def __init__(
+        self,
+        link: Link,
+        write: Write,
+        complain: Write,
+        read_file: Callable[[str], str] | None = None,
+        errands: Mapping[str, Errand] | None = None,
+    ) -> None:
+        self.client = Client(link)
+        self._write = write
+        self._complain = complain
+        self._read_file = read_file
+        self._errands = {"view": self._switch_view, **(errands or {})}
+        self._newest = 0
+        self._obeying = False
+
+    async def run(self, lines: AsyncIterable[str], greet: bool) -> bool:
+        """Play until the lines end or say /quit. Returns whether none was refused."""
+        await self.client.open()
+        try:
+            await self._catch_up(greet)
+            self.client.listeners.append(self._show)
+            clean = True
+            async for line in lines:
+                self._obeying = True
+                try:
+                    if line.strip() and not await self._obey(line):
+                        break
+                except Refusal as refusal:
+                    clean = False
+                    self._complain(str(refusal))
+                self._obeying = False
+            return clean
+        finally:
+            self.client.close()
+
+    async def _catch_up(self, greet: bool) -> None:
+        recent = (await self.client.ask(History(limit=RECENT_ENTRIES))).entries
+        self._newest = recent[-1].id if recent else 0
+        if greet:
+            view = self.client.view
+            self._write(f"{view.campaign.name}, as {view.seat.name}. /help lists the commands.")
+            for entry in recent:
+                self._write(entry_text(entry))
+            for pending in view.pending:
+                self._prompt(pending)
+
+    async def _obey(self, line: str) -> bool:
+        parsed = parse(line, Context(self.client.view, read_file=self._read_file))
+        if not isinstance(parsed, Ask):
+            lines = [await self.client.send(parsed)]
+        elif parsed.topic == "quit":
+            return False
+        elif parsed.topic in REPORTS:
+            lines = report(parsed, self.client.view)
+        elif parsed.topic in self._errands:
+            lines = await self._errands[parsed.topic](parsed.text)
+        else:
+            raise Refusal(f"/{parsed.topic} is not available in plain mode.")
+        for text in filter(None, lines):
+            self._write(text)
+        return True
+
+    async def _switch_view(self, text: str) -> list[str]:
+        await self.client.ask(ShowPlayersView(on=not self.client.players_view))
+        return [f"Showing {'only what players see' if self.client.players_view else 'everything'}."]
+
+    def _show(self, message: Update | Goodbye) -> None:
+        if isinstance(message, Goodbye):
+            self._complain(message.reason)
+            return
+        # One's own failed save is told by its refusal.
+        if message.alert and not self._obeying:
+            self._complain(message.alert)
+        struck_now = any(entry.kind == "void" for entry in message.entries)
+        for entry in message.entries:
+            if entry.id > self._newest or not struck_now:
+                self._write(entry_text(entry))
+            self._newest = max(self._newest, entry.id)
+        if message.withdrawn and not self._obeying:
+            self._write("An earlier entry was taken back.")
+        for _, entity in message.entities:
+            if isinstance(entity, Pending):
+                self._prompt(entity)
+
+    def _prompt(self, pending: Pending) -> None:
+        view = self.client.view
+        if pending.revision != pending.entry.id and not pending.argued:
+            self._write(entry_text(pending.entry))
+        can_answer = view.seat.is_gm or view.awaited(pending)
+        self._write(
+            f"    {waiting_words(pending)}{f': {answer_words(pending)}' if can_answer else ''}"
+        )

@@ -1,0 +1,1 @@
+"""A campaign on disk, as TinyDB files."""

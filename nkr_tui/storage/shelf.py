@@ -1,0 +1,81 @@
+"""The folder of campaigns."""
+
+import re
+import shutil
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from nkr_tui.game.founding import first_event, first_state
+from nkr_tui.link.lobby import Listing
+from nkr_tui.rules.refusal import Refusal
+from nkr_tui.rules.text import did_you_mean, fold, quoted
+from nkr_tui.storage.files import sync_folder, write_rows
+from nkr_tui.storage.layout import Layout
+from nkr_tui.storage.store import to_row
+
+
+def default_saves() -> Path:
+    return user_data_path("nkr", appauthor=False) / "campaigns"
+
+
+@dataclass(frozen=True)
+class Shelf:
+    folder: Path
+
+    def listings(self) -> list[Listing]:
+        """The most recently played first."""
+        folders = self.folder.iterdir() if self.folder.is_dir() else ()
+        layouts = (Layout(folder) for folder in folders if not folder.name.startswith("."))
+        found = [_listing(it) for it in layouts if it.header.exists() or it.page(1).exists()]
+        return sorted(found, key=lambda listing: -listing.played)
+
+    def find(self, name: str) -> Path:
+        listings = self.listings()
+        for key in ("name", "folder"):
+            for listing in listings:
+                if fold(getattr(listing, key)) == fold(name):
+                    return self.folder / listing.folder
+        hint = did_you_mean(name, (listing.name for listing in listings))
+        raise Refusal(f"There is no campaign {quoted(name)}.{hint or ' nkr new NAME makes one.'}")
+
+    def create(self, name: str, ruleset: str, source: str) -> Path:
+        """The campaign appears whole or not at all."""
+        state = first_state(name, ruleset, source)
+        name = state.campaign.name
+        if any(fold(listing.name) == fold(name) for listing in self.listings()):
+            raise Refusal(f"There is already a campaign called {name}.")
+        self.folder.mkdir(parents=True, exist_ok=True)
+        draft = Layout(Path(tempfile.mkdtemp(prefix=".new-", dir=self.folder)))
+        try:
+            draft.page(1).parent.mkdir()
+            write_rows(draft.page(1), "events", [to_row(first_event(state, time.time()))])
+            draft.write_header(name, 1)
+            folder = draft.folder.rename(self._free_folder(name))
+        finally:
+            shutil.rmtree(draft.folder, ignore_errors=True)
+        sync_folder(self.folder)
+        return folder
+
+    def _free_folder(self, name: str) -> Path:
+        # ASCII, so that the folder has the same name under any locale and on any system.
+        stem = "-".join(re.findall("[a-z0-9]+", fold(name)))[:60] or "campaign"
+        if re.fullmatch("con|prn|aux|nul|(com|lpt)[0-9]", stem):
+            stem += "-campaign"  # Windows reserves these
+        folder, copy = self.folder / stem, 1
+        while folder.exists():
+            copy += 1
+            folder = self.folder / f"{stem}-{copy}"
+        return folder
+
+
+def _listing(layout: Layout) -> Listing:
+    log = layout.page(1).parent
+    played = (log if log.exists() else layout.folder).stat().st_mtime
+    try:
+        return Listing(layout.read_header().name, layout.folder.name, played)
+    except Refusal as refusal:
+        return Listing(layout.folder.name, layout.folder.name, played, str(refusal))

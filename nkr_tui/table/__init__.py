@@ -1,0 +1,1 @@
+"""The running table, which is the one writer of a campaign."""

@@ -1,0 +1,22 @@
+"""How other parts answer queries for the table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from nkr_tui.game.seats import Seat
+from nkr_tui.link.queries import Query, Response
+from nkr_tui.storage.archive import Archive
+
+
+@dataclass(frozen=True)
+class Asker:
+    # Whose rights the query has, and whose eyes. They differ in the GM's players' view.
+    seat: Seat
+    viewer: Seat
+    # The campaign as it stood when the query came.
+    archive: Archive
+
+
+Q = TypeVar("Q", bound=Query[Any])
+Service = Callable[[Q, Asker], Response]

@@ -1,0 +1,195 @@
+"""The running table: authorise, resolve, save, apply, then tell each seat its part."""
+
+import time
+import traceback
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from random import Random, SystemRandom
+from typing import Any, Self
+
+from nkr_tui.game.actions import decide
+from nkr_tui.game.commands import Command
+from nkr_tui.game.entities import Mark
+from nkr_tui.game.seats import GM, Presence, Seat
+from nkr_tui.journal.pages import visible
+from nkr_tui.link.messages import Deliver, Goodbye, Reply, Request, Update
+from nkr_tui.link.queries import History, Page, Query, Response, ShowPlayersView
+from nkr_tui.rules.refusal import Refusal
+from nkr_tui.rules.text import fold
+from nkr_tui.storage.store import SaveFailed, Store
+from nkr_tui.table.connection import Connection
+from nkr_tui.table.services import Asker, Q, Service
+
+FAULT = "nkr has a bug here, and did not do that. The details are in the campaign's errors.log."
+
+
+class Table:
+    """Everything happens on one thread of its own, in the order in which it was asked for."""
+
+    def __init__(
+        self, folder: Path, random: Random | None = None, clock: Callable[[], float] = time.time
+    ) -> None:
+        self.folder = folder
+        self._store = Store(folder)
+        self._random = random or SystemRandom()
+        self._clock = clock
+        self._thread = ThreadPoolExecutor(1, "table")
+        # Slow questions are answered aside, so that no roll waits for a search.
+        self._aside = ThreadPoolExecutor(2, "table-aside")
+        self._services: dict[type[Query[Any]], Service[Any]] = {}
+        self._connections: list[Connection] = []
+        self._invited: tuple[Seat, ...] = ()
+        self._people: tuple[Presence, ...] = ()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Finishes what was already asked for."""
+        self._soon(self._dismiss_all)
+        self._thread.shutdown()
+        self._aside.shutdown(cancel_futures=True)
+        self._store.close()
+
+    def link(self, seat: Seat = GM) -> "LocalLink":
+        return LocalLink(self, seat)
+
+    def offer(self, kind: type[Q], service: Service[Q]) -> None:
+        """Answer a kind of query. The service checks the asker's rights itself."""
+        self._services[kind] = service
+
+    def join(self, connection: Connection) -> None:
+        self._soon(self._join, connection)
+
+    def leave(self, connection: Connection) -> None:
+        self._soon(self._leave, connection)
+
+    def post(self, connection: Connection, request: Request) -> None:
+        self._soon(self._serve, connection, request)
+
+    def set_invited(self, seats: Iterable[Seat]) -> None:
+        """Who has a seat, whether or not they are in it."""
+        self._invited = tuple(seats)
+        self._soon(self._announce_people)
+
+    def _soon(self, work: Callable[..., None], *arguments: Any) -> None:
+        with suppress(RuntimeError):  # the table has closed, and has told every seat so
+            self._thread.submit(work, *arguments)
+
+    def _join(self, connection: Connection) -> None:
+        self._announce_people(joining=connection)
+        self._connections.append(connection)
+        connection.welcome(self._store.archive.state, self._people)
+
+    def _leave(self, connection: Connection) -> None:
+        if connection in self._connections:
+            self._connections.remove(connection)
+            self._announce_people()
+
+    def _dismiss_all(self) -> None:
+        while self._connections:
+            self._connections.pop().deliver(Goodbye("The table has closed."))
+
+    def _announce_people(self, joining: Connection | None = None) -> None:
+        here = [connection.seat for connection in (*self._connections, joining) if connection]
+        seats = {fold(seat.name): seat for seat in (*self._invited, *here)}
+        people = tuple(
+            Presence(name=seat.name, role=seat.role, online=seat in here)
+            for _, seat in sorted(seats.items())
+        )
+        if people != self._people:
+            self._people = people
+            for connection in self._connections:
+                connection.deliver(Update(people=people))
+
+    def _serve(self, connection: Connection, request: Request) -> None:
+        if connection not in self._connections:
+            return
+        body, number = request.body, request.number
+        if isinstance(body, Command):
+            self._reply(connection, number, lambda: self._perform(connection, body))
+            self._store.tidy()
+        elif service := self._services.get(type(body)):
+            asker = Asker(connection.seat, connection.viewer, self._store.archive)
+            self._aside.submit(self._reply, connection, number, lambda: service(body, asker))
+        else:
+            self._reply(connection, number, lambda: self._answer(connection, body))
+
+    def _reply(
+        self, connection: Connection, number: int, work: Callable[[], str | Response]
+    ) -> None:
+        try:
+            done = work()
+            reply = (
+                Reply(number, notice=done)
+                if isinstance(done, str)
+                else Reply(number, response=done)
+            )
+        except Exception as error:
+            reply = Reply(number, refusal=self._explain(error))
+        connection.deliver(reply)
+
+    def _explain(self, error: Exception) -> str:
+        if isinstance(error, SaveFailed):
+            for connection in self._connections:
+                if connection.seat.is_gm:
+                    connection.deliver(Update(alert=str(error)))
+        if isinstance(error, Refusal):
+            return str(error)
+        with suppress(OSError), (self.folder / "errors.log").open("a", encoding="utf-8") as log:
+            traceback.print_exception(error, file=log)
+        return FAULT
+
+    def _perform(self, connection: Connection, command: Command) -> str:
+        before = self._store.archive
+        view = connection.view(before.state, self._people)
+        decision = decide(command, view, before.state, before, self._random, self._clock())
+        if decision.events:
+            changed = dict.fromkeys(c.key for event in decision.events for c in event.changes)
+            marked = (before.event(int(id)) for kind, id in changed if kind == Mark.kind)
+            entries = [event.entry for event in (*marked, *decision.events) if event]
+            self._store.append(decision.events)
+            for other in self._connections:
+                other.tell(before.state, self._store.archive.state, changed, entries)
+        # A notice can quote a secret, such as the note that was just undone.
+        return "" if connection.players_view else decision.notice
+
+    def _answer(self, connection: Connection, query: Query[Any]) -> Response:
+        archive = self._store.archive
+        if isinstance(query, ShowPlayersView) and connection.seat.is_gm:
+            connection.players_view = query.on
+            connection.welcome(archive.state, self._people)
+            return Response()
+        if isinstance(query, History):
+            backwards = query.after is None
+            events = (
+                archive.backwards(query.before) if backwards else archive.forwards(query.after or 0)
+            )
+            found = list(islice(visible(events, connection.viewer, archive.state), query.limit + 1))
+            entries = found[: query.limit][:: -1 if backwards else 1]
+            return Page(entries=tuple(entries), more=len(found) > query.limit)
+        raise Refusal("Only the GM can do that.")
+
+
+class LocalLink:
+    """A link to a table in the same process."""
+
+    def __init__(self, table: Table, seat: Seat) -> None:
+        self._table = table
+        self._seat = seat
+
+    def open(self, deliver: Deliver) -> None:
+        self._connection = Connection(self._seat, deliver)
+        self._table.join(self._connection)
+
+    def post(self, request: Request) -> None:
+        self._table.post(self._connection, request)
+
+    def close(self) -> None:
+        self._table.leave(self._connection)

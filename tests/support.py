@@ -1,0 +1,118 @@
+"""Drivers that the tests share: a real table on real files, and the real `nkr` process."""
+
+import os
+import queue
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+from nkr_tui.game.grammar.parse import parse
+from nkr_tui.game.grammar.verb import Ask, Context
+from nkr_tui.game.seats import GM, Seat
+from nkr_tui.game.state import State
+from nkr_tui.game.view import View
+from nkr_tui.journal.reports import report
+from nkr_tui.journal.wording import entry_text
+from nkr_tui.link.messages import Reply, Request, Update
+from nkr_tui.link.queries import History
+from nkr_tui.rules.files import read_text
+from nkr_tui.rules.loading import load_source
+from nkr_tui.rules.refusal import Refusal
+from nkr_tui.storage.shelf import Shelf
+from nkr_tui.table.table import FAULT, Table
+
+NKR = str(Path(sys.executable).with_name("nkr"))
+PATIENCE = 60
+
+
+def run_nkr(*arguments, input="", **environment):
+    return subprocess.run(
+        [NKR, *map(str, arguments)],
+        input=input,
+        capture_output=True,
+        encoding="utf-8",
+        env=os.environ | environment,
+        timeout=PATIENCE,
+    )
+
+
+class Sitter:
+    """A seat that types lines and waits for each reply, without an event loop."""
+
+    def __init__(self, table, seat):
+        self.table = table
+        self.updates = []
+        self._view = View(seat, State())
+        self._inbox = queue.SimpleQueue()
+        self.link = table.link(seat)
+        self.link.open(self._inbox.put)
+
+    def request(self, body):
+        self.link.post(Request(0, body))
+        while not isinstance(message := self._inbox.get(timeout=PATIENCE), Reply):
+            if isinstance(message, Update):
+                self.updates.append(message)
+                self._view = message.applied_to(self._view)
+        assert message.refusal != FAULT, (self.table.folder / "errors.log").read_text()
+        if message.refusal:
+            raise Refusal(message.refusal)
+        return message
+
+    @property
+    def view(self):
+        self.request(History(limit=1))
+        return self._view
+
+    @property
+    def entries(self):
+        return list(self.request(History(limit=500)).response.entries)
+
+    @property
+    def last(self):
+        return self.entries[-1]
+
+    @property
+    def log(self):
+        return "\n".join(map(entry_text, self.entries))
+
+    def sheet(self, name):
+        return self.view.find_character(name)
+
+    def do(self, *lines, selected=None):
+        """Type each line. Returns the last one's notice or report."""
+        for line in lines:
+            view = self.view
+            parsed = parse(line, Context(view, selected, lambda path: read_text(Path(path))))
+            if isinstance(parsed, Ask):
+                said = "\n".join(report(parsed, view))
+            else:
+                said = self.request(parsed).notice
+        return said
+
+
+class Game:
+    """A new campaign with its table open, a seeded generator, and a clock that tests can move."""
+
+    def __init__(self, saves, ruleset="nkr-d20", name="Test"):
+        self.folder = Shelf(saves).create(name, *load_source(str(ruleset)))
+        self.now = 1_900_000_000.0
+        self._random = Random(7)
+        self._open()
+
+    def _open(self):
+        self.table = Table(self.folder, self._random, self._tick)
+        self.gm = Sitter(self.table, GM)
+
+    def _tick(self):
+        self.now += 1
+        return self.now
+
+    def seat(self, name, role="player"):
+        sitter = Sitter(self.table, Seat(name=name, role=role))
+        sitter.request(History(limit=1))
+        return sitter
+
+    def restart(self):
+        self.table.close()
+        self._open()
