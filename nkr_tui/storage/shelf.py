@@ -42,7 +42,7 @@ class Shelf:
         hint = did_you_mean(name, (listing.name for listing in listings))
         raise Refusal(f"There is no campaign {quoted(name)}.{hint or ' nkr new NAME makes one.'}")
 
-    def create(self, name: str, ruleset: str, source: str) -> Path:
+    def create(self, name: str, ruleset: str, source: str, now: float | None = None) -> Path:
         """The campaign appears whole or not at all."""
         state = first_state(name, ruleset, source)
         name = state.campaign.name
@@ -52,7 +52,7 @@ class Shelf:
         draft = Layout(Path(tempfile.mkdtemp(prefix=".new-", dir=self.folder)))
         try:
             draft.page(1).parent.mkdir()
-            write_rows(draft.page(1), "events", [to_row(first_event(state, time.time()))])
+            write_rows(draft.page(1), "events", [to_row(first_event(state, now or time.time()))])
             draft.write_header(name, 1)
             folder = draft.folder.rename(self._free_folder(name))
         finally:
