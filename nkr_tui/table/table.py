@@ -2,28 +2,46 @@
 
 import time
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from random import Random, SystemRandom
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from nkr_tui.game.actions import decide
 from nkr_tui.game.commands import Command
 from nkr_tui.game.entities import Mark
+from nkr_tui.game.events import Event
 from nkr_tui.game.seats import GM, Presence, Seat
 from nkr_tui.journal.pages import visible
 from nkr_tui.link.messages import Deliver, Goodbye, Reply, Request, Update
 from nkr_tui.link.queries import History, Page, Query, Response, ShowPlayersView
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.text import fold
+from nkr_tui.storage.archive import Archive
 from nkr_tui.storage.store import SaveFailed, Store
 from nkr_tui.table.connection import Connection
 from nkr_tui.table.services import Asker, Q, Service
 
+if TYPE_CHECKING:
+    from nkr_tui.table.review import Review
+
 FAULT = "nkr has a bug here, and did not do that. The details are in the campaign's errors.log."
+
+
+class Keeper(Protocol):
+    """What a table needs of its store."""
+
+    archive: Archive
+
+    def append(self, events: Sequence[Event]) -> None: ...
+
+    def tidy(self) -> None: ...
+
+    def close(self) -> None: ...
 
 
 class Table:
@@ -33,7 +51,7 @@ class Table:
         self, folder: Path, random: Random | None = None, clock: Callable[[], float] = time.time
     ) -> None:
         self.folder = folder
-        self._store = Store(folder)
+        self._store = self._open_store()
         self._random = random or SystemRandom()
         self._clock = clock
         self._thread = ThreadPoolExecutor(1, "table")
@@ -43,6 +61,9 @@ class Table:
         self._connections: list[Connection] = []
         self._invited: tuple[Seat, ...] = ()
         self._people: tuple[Presence, ...] = ()
+
+    def _open_store(self) -> Keeper:
+        return Store(self.folder)
 
     def __enter__(self) -> Self:
         return self
@@ -115,11 +136,21 @@ class Table:
         if isinstance(body, Command):
             self._reply(connection, number, lambda: self._perform(connection, body))
             self._store.tidy()
-        elif service := self._services.get(type(body)):
+        elif isinstance(body, History | ShowPlayersView):
+            self._reply(connection, number, lambda: self._answer(connection, body))
+        else:
+            service = self._services.get(type(body), self._look_back)
             asker = Asker(connection.seat, connection.viewer, self._store.archive)
             self._aside.submit(self._reply, connection, number, lambda: service(body, asker))
-        else:
-            self._reply(connection, number, lambda: self._answer(connection, body))
+
+    def _look_back(self, query: Query[Any], asker: Asker) -> Response:
+        return self._review.answer(query, asker)
+
+    @cached_property
+    def _review(self) -> "Review":
+        from nkr_tui.table.review import Review  # a table that no one asks never pays for it
+
+        return Review()
 
     def _reply(
         self, connection: Connection, number: int, work: Callable[[], str | Response]

@@ -1,0 +1,33 @@
+"""The log as a document. Each format takes entries as they come, and gives its text in pieces."""
+
+import re
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import PurePath
+
+from nkr_tui.game.view import View
+from nkr_tui.journal.exports.story import Story
+from nkr_tui.rules.refusal import Refusal
+from nkr_tui.rules.text import fold, listed, quoted
+
+__all__ = ["ENDINGS", "Story", "export", "file_name", "format_of"]
+
+ENDINGS = {"text": ".txt", "md": ".md", "html": ".html", "json": ".json", "csv": ".csv"}
+
+
+def export(story: Story, form: str) -> Iterator[str]:
+    pieces: Iterator[str] = import_module(f"{__name__}.as_{form}").write(story)
+    return pieces
+
+
+def format_of(path: str) -> str:
+    for form, ending in ENDINGS.items():
+        if PurePath(path).suffix.lower() == ending:
+            return form
+    endings = listed(ENDINGS.values(), "or")
+    raise Refusal(f"{quoted(PurePath(path).name)} must end in {endings}, to name its format.")
+
+
+def file_name(view: View, session: int | None, form: str) -> str:
+    stem = "-".join(re.findall(r"\w+", fold(view.campaign.name))) or "campaign"
+    return f"{stem}{f'-session-{session}' if session else ''}{ENDINGS[form]}"

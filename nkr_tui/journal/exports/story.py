@@ -1,0 +1,59 @@
+"""What an export is made from."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, groupby
+from typing import NamedTuple
+
+from nkr_tui.game.entities import Session
+from nkr_tui.game.entries import Entry
+from nkr_tui.game.view import View
+from nkr_tui.journal.digest import day
+from nkr_tui.journal.filters import session_of
+
+
+class Sitting(NamedTuple):
+    session: Session
+    day: str
+    entries: Iterator[Entry]
+
+
+@dataclass(frozen=True)
+class Story:
+    # The reader's.
+    view: View
+    session: int | None
+    # Oldest first. They can be read only once.
+    entries: Iterable[Entry]
+    search: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.view.campaign.name
+
+    @property
+    def scope(self) -> str:
+        """What the reader must know before passing it on."""
+        seat = self.view.seat
+        whose = {
+            "gm": "The GM's copy, with every secret",
+            "player": f"{seat.name}'s copy, with what only they and the GM saw",
+            "spectator": "Public entries only",
+        }[seat.role]
+        return f"{whose}, matching “{self.search}”" if self.search else whose
+
+    def sittings(self) -> Iterator[Sitting]:
+        for number, entries in groupby(self.entries, lambda entry: entry.session):
+            # A session is dated by its opening, since the first one also holds the setting up.
+            early: list[Entry] = []
+            for entry in entries:
+                early.append(entry)
+                if entry.kind != "edit" and entry.audience is None:
+                    break
+            session = session_of(number, self.view.state)
+            yield Sitting(session, day(early[-1].at), chain(early, entries))  # noqa: B031
+
+
+def opens_session(entry: Entry) -> bool:
+    """A document has its own heading for a session, and needs only this entry's recap."""
+    return entry.kind == "session" and entry.text.startswith("Session")

@@ -1,0 +1,155 @@
+"""The figures of a session or a campaign, ready to be drawn."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+
+from nkr_tui.game.entries import Entry
+from nkr_tui.journal.luck import rarity, verdict
+from nkr_tui.journal.tally import OTHERS, Tallier, Throw, Use
+from nkr_tui.rules.check import GRADES, WINS, Grade, percent
+from nkr_tui.rules.model import Model
+from nkr_tui.rules.text import counted, fold
+
+EVERYONE_ELSE = "Everyone else"
+MOST_COLUMNS = 20
+
+
+class GradeCount(Model):
+    grade: Grade
+    rolled: int
+    expected: float
+
+
+class Luck(Model):
+    name: str
+    checks: int
+    successes: int
+    expected: float
+    # The chance of a run at least this far from the expected, on the same side of it.
+    rarity: float
+    verdict: str
+    grades: tuple[GradeCount, ...]
+
+    @property
+    def evidence(self) -> str:
+        told = (
+            f"{self.successes:,} of {counted(self.checks, 'check')} succeeded; "
+            f"the odds expected {self.expected:,.1f}."
+        )
+        if abs(self.successes - self.expected) <= 0.5:
+            return told
+        run = "good or better" if self.successes > self.expected else "bad or worse"
+        return f"{told} A run this {run} happens {percent(self.rarity)} of the time."
+
+
+class Share(Model):
+    name: str
+    checks: int
+    share: float
+
+
+class Skills(Model):
+    name: str
+    used: dict[str, int]
+    never_used: tuple[str, ...]
+
+
+class Faces(Model):
+    sides: int
+    real: bool
+    # How often each face fell, from 1 up.
+    counts: tuple[int, ...]
+
+    @property
+    def title(self) -> str:
+        return f"d{self.sides}{', real dice' if self.real else ''}"
+
+    @property
+    def caption(self) -> str:
+        total = sum(self.counts)
+        mean = sum(face * count for face, count in enumerate(self.counts, 1)) / total
+        fair = (self.sides + 1) / 2
+        return f"{counted(total, 'die', 'dice')}, average {mean:.1f} (fair: {fair:g})"
+
+    @property
+    def columns(self) -> list[tuple[int, int]]:
+        """Each column's highest face and its count. A large die's faces are grouped evenly."""
+        steps = range(1, self.sides + 1)
+        step = next(s for s in steps if self.sides % s == 0 and self.sides // s <= MOST_COLUMNS)
+        return [(at + step, sum(self.counts[at : at + step])) for at in range(0, self.sides, step)]
+
+
+class Figures(Model):
+    rolls: int
+    luck: tuple[Luck, ...]
+    least_likely: tuple[Entry, ...]
+    spotlight: tuple[Share, ...]
+    skills: tuple[Skills, ...]
+    faces: tuple[Faces, ...]
+
+
+def figures_of(tallier: Tallier) -> Figures:
+    names = {id: character.name for id, character in tallier.party.items()}
+    throws: dict[str, dict[Throw, int]] = defaultdict(dict)
+    for throw, count in tallier.throws.items():
+        throws[throw.actor][throw] = count
+    actors = names | {OTHERS: EVERYONE_ELSE}
+    present = [c for c in tallier.party.values() if tallier.checks[c.id] or not c.retired]
+    checks = sum(tallier.checks[character.id] for character in present)
+    shares = (
+        Share(name=c.name, checks=tallier.checks[c.id], share=tallier.checks[c.id] / checks)
+        for c in (present if checks else ())
+    )
+    return Figures(
+        rolls=tallier.rolls,
+        luck=tuple(_luck(name, throws[id]) for id, name in actors.items() if id in throws),
+        least_likely=tuple(tallier.moments),
+        spotlight=tuple(sorted(shares, key=lambda share: -share.checks)),
+        skills=tuple(_skills(tallier, c.id) for c in present if c.skills),
+        faces=tuple(_faces(tallier)),
+    )
+
+
+def _luck(name: str, throws: Mapping[Throw, int]) -> Luck:
+    tries: Counter[float] = Counter()
+    rolled: Counter[Grade] = Counter()
+    expected = dict.fromkeys(GRADES, 0.0)
+    for throw, count in sorted(throws.items()):
+        odds = dict(zip(GRADES, throw.odds, strict=True))
+        tries[round(sum(odds[grade] for grade in WINS), 15)] += count
+        rolled[throw.grade] += count
+        for grade, chance in odds.items():
+            expected[grade] += chance * count
+    successes, due = sum(rolled[g] for g in WINS), sum(expected[g] for g in WINS)
+    rare = rarity(tries, successes, lucky=successes > due)
+    return Luck(
+        name=name,
+        checks=rolled.total(),
+        successes=successes,
+        expected=round(due, 6),
+        rarity=rare,
+        verdict=verdict(rolled.total(), rare, lucky=successes > due),
+        grades=tuple(
+            GradeCount(grade=grade, rolled=rolled[grade], expected=round(expected[grade], 6))
+            for grade in reversed(GRADES)
+            if expected[grade]
+        ),
+    )
+
+
+def _skills(tallier: Tallier, id: str) -> Skills:
+    character = tallier.party[id]
+    uses = Counter({s.name: tallier.skills[Use(id, fold(s.name))] for s in character.skills})
+    return Skills(
+        name=character.name,
+        used={skill: count for skill, count in uses.most_common() if count},
+        never_used=tuple(skill for skill, count in uses.items() if not count),
+    )
+
+
+def _faces(tallier: Tallier) -> Iterator[Faces]:
+    counts: dict[tuple[bool, int], list[int]] = {}
+    for (real, sides, face), count in tallier.faces.items():
+        counts.setdefault((real, sides), [0] * sides)[face - 1] = count
+    for (real, sides), faces in sorted(counts.items(), key=lambda it: (it[0][0], -it[0][1])):
+        yield Faces(sides=sides, real=real, counts=tuple(faces))

@@ -1,0 +1,206 @@
+"""A compact index of the log, shared by every seat, and one seat's sight of it."""
+
+import marshal
+import re
+import zlib
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from nkr_tui.game.entities import Mark
+from nkr_tui.game.entries import Entry, Kind
+from nkr_tui.game.seats import Audience, Seat
+from nkr_tui.game.state import State
+from nkr_tui.game.visibility import entry_for, name_pattern, veiled
+from nkr_tui.journal.filters import KINDS, OUTCOMES, Filters
+from nkr_tui.rules.check import Grade
+from nkr_tui.rules.text import fold, fold_text
+
+# An entry as it is saved. Making models of a whole campaign takes several times as long.
+Saved = Mapping[str, Any]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Card:
+    """What many entries have in common, so that a search judges it once for them all."""
+
+    kind: Kind
+    author: str
+    actor: str
+    grade: Grade | None
+    audience: Audience
+    # An entry that names hidden things is filed twice: whole for the GM, and veiled for the rest.
+    for_gm: bool | None
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Place:
+    session: int
+    scene: str
+
+
+_card = lru_cache(8192)(Card)
+_place = lru_cache(64)(Place)
+
+
+def _versions(entries: Iterable[Saved]) -> Iterator[tuple[Saved, bool | None]]:
+    for saved in entries:
+        if saved.get("unseen"):
+            yield saved, True
+            shown = veiled(Entry.model_validate(saved))
+            yield shown.model_dump(mode="json", exclude_defaults=True), False
+        else:
+            yield saved, None
+
+
+def _card_of(saved: Saved, for_gm: bool | None) -> Card:
+    audience = saved.get("audience")
+    return _card(
+        saved["kind"],
+        saved.get("author", ""),
+        saved.get("actor", ""),
+        saved.get("roll", {}).get("grade"),
+        audience if audience is None else tuple(audience),
+        for_gm,
+    )
+
+
+def _words_of(saved: Saved) -> bytes:
+    """What people wrote and what came of it, without the words that every roll repeats."""
+    spoken = saved["kind"] in ("say", "whisper", "note", "dice")
+    parts = [saved.get("author" if spoken else "who", ""), saved.get("text", "")]
+    if roll := saved.get("roll"):
+        parts += [roll.get("against", ""), roll.get("stakes", ""), roll.get("label", "")]
+        parts += [factor.get("label", "") for factor in roll.get("factors", ())]
+        if saved["kind"] == "dice":
+            parts.append(roll.get("summary", ""))
+    parts += [detail["text"] for detail in saved.get("details", ())]
+    return fold_text(" ".join(parts)).encode()
+
+
+def _chance_of(saved: Saved) -> float:
+    roll = saved.get("roll", {})
+    if not (roll.get("grade") and roll.get("dice")):
+        return 1
+    alike = (c for c in roll["odds"] if c["label"] == roll["label"])
+    return sum(_number(chance["probability"]) for chance in alike) or 1
+
+
+def _number(fraction: str) -> float:
+    above, _, below = fraction.partition("/")
+    return int(above) / int(below or 1)
+
+
+class Leaf:
+    """One page of the log, in columns."""
+
+    def __init__(self, entries: Iterable[Saved]) -> None:
+        versions = list(_versions(entries))
+        saved = [entry for entry, _ in versions]
+        self.ids = array("q", [entry["id"] for entry in saved])
+        self.times = array("d", [entry.get("at", 0) for entry in saved])
+        self.chances = array("d", map(_chance_of, saved))
+        self.cards = [_card_of(*version) for version in versions]
+        self.places = [_place(entry.get("session", 1), entry.get("scene", "")) for entry in saved]
+        self.earliest = min(place.session for place in self.places)
+        self.words = b"\n".join(map(_words_of, saved))
+        # Unpacking a hit from here is ten times as quick as reading its page again.
+        self._packed = zlib.compress(marshal.dumps([marshal.dumps(dict(e)) for e in saved]), 1)
+
+    def entry(self, row: int) -> Entry:
+        return Entry.model_validate(marshal.loads(_unpacked(self._packed)[row]))
+
+
+@lru_cache(2)
+def _unpacked(packed: bytes) -> Sequence[bytes]:
+    entries: Sequence[bytes] = marshal.loads(zlib.decompress(packed))
+    return entries
+
+
+class Spot(NamedTuple):
+    leaf: Leaf
+    row: int
+
+    @property
+    def id(self) -> int:
+        return self.leaf.ids[self.row]
+
+
+class Sight:
+    """The index as one seat may see it now, with whatever has been marked since it was made."""
+
+    def __init__(self, seat: Seat, state: State) -> None:
+        self.seat = seat
+        self.state = state
+        self.marks = {int(mark.id): mark for mark in state.all(Mark)}
+        self._sees_unmarked = cache(lambda card: self._judge(card, 0))
+
+    def _judge(self, card: Card, entry_id: int) -> bool:
+        if card.for_gm not in (None, self.seat.is_gm):
+            return False
+        outline = Entry(id=entry_id, kind=card.kind, audience=card.audience)
+        return entry_for(self.seat, outline, self.state) is not None
+
+    def sees(self, leaf: Leaf, row: int) -> bool:
+        entry_id, card = leaf.ids[row], leaf.cards[row]
+        return self._judge(card, entry_id) if entry_id in self.marks else self._sees_unmarked(card)
+
+    def entry(self, spot: Spot) -> Entry:
+        entry = entry_for(self.seat, spot.leaf.entry(spot.row), self.state)
+        assert entry
+        return entry
+
+    def find(self, leaves: Iterable[Leaf], filters: Filters, earliest: int = 1) -> Iterator[Spot]:
+        """The hits from session `earliest` on. Both they and the leaves go newest first."""
+        words = [word.encode() for word in filters.words]
+        added = self._added_words(words)
+        marked = sorted(added)
+        suits_card = cache(lambda card: _suits(card, filters))
+        suits_place = cache(lambda place: place.session >= earliest and _within(place, filters))
+        starred = {id for id, mark in self.marks.items() if mark.starred}
+        for leaf in leaves:
+            ids = leaf.ids
+            amended = bisect_left(marked, ids[0]) < bisect_left(marked, ids[-1] + 1)
+            if not (amended or all(word in leaf.words for word in words)):
+                continue
+            rows: Sequence[int] = range(len(ids))
+            if filters.starred:
+                rows = [row for row in rows if ids[row] in starred]
+            if filters.who or filters.kind or filters.outcome:
+                rows = [row for row in rows if suits_card(leaf.cards[row])]
+            lines = leaf.words.split(b"\n") if words and rows else []
+            if amended and lines:
+                lines = [line + added.get(id, b"") for line, id in zip(lines, ids, strict=True)]
+            for word in words:
+                # `in` is several times slower on short bytes.
+                rows = [row for row in rows if lines[row].find(word) >= 0]
+            for row in reversed(rows):
+                if suits_place(leaf.places[row]) and self.sees(leaf, row):
+                    yield Spot(leaf, row)
+
+    def _added_words(self, words: Sequence[bytes]) -> dict[int, bytes]:
+        """The narration and remarks that hold any of the words."""
+        added = (
+            (id, fold(" ".join([mark.narration, *(remark.text for remark in mark.remarks)])))
+            for id, mark in self.marks.items()
+            if words and (mark.narration or mark.remarks)
+        )
+        encoded = ((id, f" {text}".encode()) for id, text in added)
+        return {id: text for id, text in encoded if any(word in text for word in words)}
+
+
+def _suits(card: Card, filters: Filters) -> bool:
+    return (
+        filters.who in ("", card.actor)
+        and (not filters.kind or card.kind in KINDS.get(filters.kind, ()))
+        and (not filters.outcome or card.grade in OUTCOMES.get(filters.outcome, ()))
+    )
+
+
+def _within(place: Place, filters: Filters) -> bool:
+    return filters.session in (None, place.session) and (
+        not filters.scene or bool(re.search(name_pattern(fold(filters.scene)), fold(place.scene)))
+    )
