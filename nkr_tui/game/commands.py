@@ -162,6 +162,8 @@ class Import(Command):
     source: Name
     sheets: tuple[Sheet, ...] = ()
     tables: tuple[RandomTable, ...] = ()
+    # The titles of columns that no sheet has a place for.
+    left_out: tuple[Name, ...] = ()
 
 
 class StartScene(Command):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 
+from nkr_tui.game.commands import Sheet
 from nkr_tui.game.entities import Character, Trait, TraitKind
 from nkr_tui.rules.check import HARMS, NET_LIMIT
 from nkr_tui.rules.refusal import Refusal
@@ -67,19 +68,37 @@ def with_values(character: Character, values: Mapping[str, str]) -> Character:
         raise Refusal("Only an NPC can be hidden.")
     if edited.player and edited.npc:
         raise Refusal("An NPC has no player. Add a player's character with /pc.")
+    fresh = {"harm": "unharmed", "tally": 0}
     if not character.count and (edited.count or edited.harm != "dead"):
         # A group that was wiped out comes back by either its count or its harm.
-        return edited.but(count=edited.count or 1, harm=changes.get("harm", "unharmed"))
+        return edited.but(**{"count": 1, **fresh, **changes})
+    if character.count == 1 < edited.count:
+        # The last one's wounds are not those of the new group.
+        return edited.but(**{**fresh, **changes})
     return edited
+
+
+def filled_in(character: Character, sheet: Sheet) -> Character:
+    character = with_values(character, {k: v for k, v in sheet.values.items() if k != "side"})
+    for kind, traits in sheet.traits.items():
+        character = with_traits(character, kind, traits)
+    return character
+
+
+def character_from(sheet: Sheet, id: str) -> Character:
+    name = required_name(sheet.name)
+    return filled_in(Character(id=id, name=name, npc=sheet.npc, unmet=sheet.npc), sheet)
 
 
 def parse_traits(text: str, kind: TraitKind) -> tuple[Trait, ...]:
     """Read "Knife Work 2, Poetry*" or "+1 Rope, Lantern". A star marks a legendary skill."""
-    parts = (part.strip() for part in re.split(r"[,;\n](?![^()\n]*\))", text))
-    return tuple(parse_trait(part, kind) for part in parts if part)
+    # A comma inside brackets is part of the name.
+    parts = re.findall(r"(?:\([^()\n]*\)|[^,;\n])+", clean_text(text))
+    return tuple(parse_trait(part, kind) for part in parts if part.strip())
 
 
 def parse_trait(text: str, kind: TraitKind) -> Trait:
+    text = " ".join(text.split())
     if kind in ("items", "conditions"):
         plain = plain_signs(text)
         number = re.search(r"^[+-][0-9]+(?=\s|$)|(?<=\s)\(?[+-][0-9]+\)?$", plain)
@@ -111,6 +130,8 @@ def with_traits(
     held = {fold(trait.name): trait for trait in character.traits(kind)}
     for trait in traits:
         required_name(trait.name)
+        if kind == "skills" and not 1 <= trait.value <= HIGHEST_RANK:
+            raise Refusal(f"A skill's rank is from 1 to {HIGHEST_RANK}.")
         held[fold(replacing or trait.name)] = trait
     merged = tuple({fold(trait.name): trait for trait in held.values()}.values())
     if len(merged) > MOST_TRAITS:

@@ -1,5 +1,6 @@
 """Reading the files that users bring: bytes into text, and TOML into a model."""
 
+import os
 import tomllib
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,7 +19,7 @@ def read_text(path: Path) -> str:
     from charset_normalizer import from_bytes
 
     try:
-        with path.expanduser().open("rb") as file:
+        with Path(os.path.expanduser(path)).open("rb") as file:  # noqa: PTH111  (Path's own can raise)
             data = file.read(FILE_LIMIT + 1)
     except OSError as error:
         raise Refusal(f"{path}: {error.strerror}.") from None

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from nkr_tui.rules.files import parse_toml, read_text, validated
-from nkr_tui.rules.refusal import Refusal
+from nkr_tui.rules.refusal import Refusal, placed
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.systems import SYSTEMS
 from nkr_tui.rules.text import clean_name, find, listed
@@ -30,15 +30,13 @@ def bundled_sources() -> dict[str, str]:
 
 @lru_cache(maxsize=64)
 def parse_ruleset(source: str, file_name: str = "ruleset") -> Ruleset:
-    try:
+    with placed(file_name):
         data = parse_toml(source)
         system = data.get("system")
         if not isinstance(system, str) or system not in SYSTEMS:
             raise Refusal(f"system: it should be {listed(map(repr, SYSTEMS), 'or')}.")
         ruleset = validated(SYSTEMS[system], data)
         ruleset.check()
-    except Refusal as refusal:
-        raise Refusal(f"{file_name}: {refusal}") from None
     return ruleset
 
 

@@ -24,7 +24,7 @@ from nkr_tui.rules.dice import Dice, kept_faces
 from nkr_tui.rules.harm import HarmRules, blow_odds, fate_choice
 from nkr_tui.rules.model import Line, Model, Name
 from nkr_tui.rules.pool import BaseRoll, base_roll, total_odds
-from nkr_tui.rules.refusal import Refusal
+from nkr_tui.rules.refusal import Refusal, placed
 from nkr_tui.rules.text import fold, signed
 
 Price = Annotated[int, Field(ge=0, le=20)]
@@ -160,7 +160,5 @@ class Ruleset(Model):
 
 
 def placed_base(place: str, base: str, modifier_die: str = "") -> BaseRoll:
-    try:
+    with placed(place):
         return base_roll(base, modifier_die)
-    except Refusal as refusal:
-        raise Refusal(f"{place}: {refusal}") from None

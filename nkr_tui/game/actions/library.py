@@ -5,10 +5,12 @@ from nkr_tui.game.actions.scenes import is_public, join_scene
 from nkr_tui.game.actions.turn import Turn, act
 from nkr_tui.game.commands import Import, Remove, SaveCheck, SaveTable, SetOptions, UseRuleset
 from nkr_tui.game.entities import KINDS, Clock, RulesetCopy, SavedCheck, SavedTable, SceneModifier
+from nkr_tui.game.entries import Detail
 from nkr_tui.game.planning import plan_check
+from nkr_tui.game.seats import GM_ONLY
 from nkr_tui.game.sheets import required_name
 from nkr_tui.rules.loading import parse_ruleset
-from nkr_tui.rules.refusal import Refusal
+from nkr_tui.rules.refusal import Refusal, placed
 from nkr_tui.rules.tables import RandomTable, make_table
 from nkr_tui.rules.text import choose, counted, fold, listed, yes_or_no
 
@@ -25,13 +27,16 @@ def _saved(table: RandomTable) -> SavedTable:
     return SavedTable(id=fold(name), table=make_table(name, rows, table.dice))
 
 
+def _table_words(table: RandomTable) -> str:
+    return f"{table.name} ({counted(len(table.rows), 'row')} on {table.dice})"
+
+
 @act.register
 def save_table(command: SaveTable, turn: Turn) -> None:
     saved = _saved(command.table)
     verb = "Replaced" if turn.state.get(SavedTable, saved.id) else "Saved"
     turn.put(saved)
-    rows = counted(len(saved.table.rows), "row")
-    turn.edited(f"{verb} the table {saved.table.name}: {rows} on {saved.table.dice}", False)
+    turn.edited(f"{verb} the table {_table_words(saved.table)}", False)
 
 
 @act.register
@@ -55,7 +60,8 @@ def remove(command: Remove, turn: Turn) -> None:
 
 @act.register
 def bring_in(command: Import, turn: Turn) -> None:
-    characters = [new_character(turn, sheet) for sheet in command.sheets]
+    with placed(command.source):
+        characters = [new_character(turn, sheet) for sheet in command.sheets]
     tables = [_saved(table) for table in command.tables]
     for names in ([c.name for c in characters], [saved.table.name for saved in tables]):
         seen: set[str] = set()
@@ -65,7 +71,10 @@ def bring_in(command: Import, turn: Turn) -> None:
             seen.add(fold(name))
     for saved in tables:
         if turn.state.get(SavedTable, saved.id):
-            raise Refusal(f"There is already a table called {saved.table.name}. /drop it first.")
+            raise Refusal(
+                f"There is already a table called {saved.table.name}. "
+                "/drop it first, or give this one another name."
+            )
     if not characters and not tables:
         raise Refusal(f"{command.source} holds no characters and no table.")
     turn.put(*characters, *tables)
@@ -74,8 +83,10 @@ def bring_in(command: Import, turn: Turn) -> None:
             if not character.npc:
                 join_scene(turn, character, scene)
     found = [counted(len(characters), "character")] if characters else []
-    found += [f"the table {saved.table.name}" for saved in tables]
-    turn.edited(f"Imported {listed(found)} from {command.source}", False)
+    found += [f"the table {_table_words(saved.table)}" for saved in tables]
+    notes = [f"Left out, having no place on a sheet: {listed(command.left_out)}"]
+    details = tuple(Detail(text=note) for note in notes if command.left_out)
+    turn.say("edit", f"Imported {listed(found)} from {command.source}", GM_ONLY, details=details)
 
 
 @act.register

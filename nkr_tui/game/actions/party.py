@@ -5,7 +5,7 @@ from nkr_tui.game.actions.turn import Turn, act
 from nkr_tui.game.commands import AddCharacter, DropTrait, EditSheet, PutTraits, Rest, Sheet
 from nkr_tui.game.entities import Character, TraitKind
 from nkr_tui.game.seats import GM_ONLY
-from nkr_tui.game.sheets import required_name, with_traits, with_values, write_trait
+from nkr_tui.game.sheets import character_from, filled_in, with_traits, with_values, write_trait
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.text import clean_name, fold, listed
 
@@ -28,11 +28,7 @@ def _check_name_is_free(turn: Turn, character: Character) -> None:
 
 
 def new_character(turn: Turn, sheet: Sheet) -> Character:
-    name = required_name(sheet.name)
-    character = Character(id=turn.new_id(), name=name, npc=sheet.npc, unmet=sheet.npc)
-    character = with_values(character, {k: v for k, v in sheet.values.items() if k != "side"})
-    for kind, traits in sheet.traits.items():
-        character = with_traits(character, kind, traits)
+    character = character_from(sheet, turn.new_id())
     _check_name_is_free(turn, character)
     return character
 
@@ -47,8 +43,7 @@ def add_character(command: AddCharacter, turn: Turn) -> None:
     scene = turn.view.scene if sheet.npc else turn.view.live_scene
     if known and known.npc and sheet.npc and scene and not scene.side_of(known.id):
         # Naming one of the cast brings them into this encounter.
-        character = turn.find(Character, known.id).but(retired=False)
-        character = with_values(character, {k: v for k, v in sheet.values.items() if k != "side"})
+        character = filled_in(turn.find(Character, known.id).but(retired=False), sheet)
     else:
         character = new_character(turn, sheet)
     if not turn.seat.is_gm:
@@ -109,8 +104,6 @@ def put_traits(command: PutTraits, turn: Turn) -> None:
     _check_rights(turn, (command.kind,))
     if not command.traits:
         raise Refusal(f"Name the {command.kind} to add.")
-    if command.kind == "skills" and any(not 1 <= skill.value <= 10 for skill in command.traits):
-        raise Refusal("A skill's rank is from 1 to 10.")
     turn.put(with_traits(character, command.kind, command.traits, command.replacing))
     words = ", ".join(write_trait(trait, command.kind) for trait in command.traits)
     turn.edited(f"{character.name}'s {command.kind}: {words}", not character.npc)

@@ -1,11 +1,13 @@
 """Verbs for the campaign as a whole, and for the program around it."""
 
+import re
 from pathlib import PurePath
 
 from nkr_tui.game.actions.library import OPTIONS
-from nkr_tui.game.commands import SetOptions, UseRuleset
+from nkr_tui.game.commands import Import, SetOptions, UseRuleset
 from nkr_tui.game.grammar.verb import Ask, Context, Group
 from nkr_tui.game.grammar.words import split_keys
+from nkr_tui.game.importing import check_file_type, read_import
 from nkr_tui.rules.loading import is_file_name, parse_ruleset
 from nkr_tui.rules.refusal import Refusal
 
@@ -13,11 +15,28 @@ KEEPING = Group("Campaign")
 
 
 def read_file(typed: str, context: Context) -> tuple[PurePath, str]:
-    """A file's name and text. Terminals put quotes around a path that is dragged in."""
+    """A file's name and text."""
     if not context.read_file:
         raise Refusal("Files can be read only on the machine that holds the campaign.")
-    path = typed.strip("'\"")
+    # Terminals quote a path that is dragged in, or put a backslash before each space.
+    path = typed.strip("'\"").replace("\\ ", " ")
+    check_file_type(PurePath(path))
     return PurePath(path), context.read_file(path)
+
+
+@KEEPING.verb(
+    "/import FILE [table=NAME] [roll=2d6]",
+    "Bring in a party from CSV or TOML, or a table from text or CSV",
+    keys=("table", "roll"),
+)
+def import_file(text: str, context: Context) -> Import:
+    # The path is left as typed, since backslashes and = mean nothing special in one.
+    typed, *terms = re.split(r"(?<!\S)(?=(?:table|roll)=)", text, maxsplit=1)
+    values = split_keys("".join(terms), ("table", "roll"))[1]
+    if not typed:
+        raise Refusal("Name the file, as in /import party.csv.")
+    path, source = read_file(typed.strip(), context)
+    return read_import(path, source, values.get("table", ""), values.get("roll", ""))
 
 
 @KEEPING.verb(
