@@ -1,30 +1,120 @@
-"""`nkr log`."""
+"""`nkr review`, `nkr log` and `nkr stats`."""
 
-import json
+import sys
 from pathlib import Path
 
 import click
 
-from nkr_tui.cli.options import campaign_argument, saves_option, shelf_at
+from nkr_tui.cli.options import campaign_argument, json_option, saves_option, shelf_at
+from nkr_tui.rules.refusal import Refusal
+
+session_option = click.option("--session", type=int, metavar="N", help="Only this session.")
+reader_option = click.option(
+    "--as", "reader", metavar="gm|PLAYER", help="Include the secrets that this seat may see."
+)
+
+
+@click.command("review")
+@campaign_argument
+@click.option("--as", "reader", metavar="PLAYER", help="See only what this player may see.")
+@saves_option
+def review_command(name: str, reader: str | None, saves: Path | None) -> None:
+    """Read, search and replay a campaign's sessions."""
+    from nkr_tui.cli.lobby import LocalLobby
+    from nkr_tui.cli.reader import find_seat
+    from nkr_tui.table.reading import ReadingTable
+
+    shelf = shelf_at(saves)
+    with LocalLobby(shelf) as lobby, ReadingTable(shelf.find(name)) as table:
+        seat = find_seat(reader or "gm", table.archive)
+        if not (sys.stdin.isatty() and sys.stdout.isatty()):
+            raise Refusal("The screen needs a terminal. For a pipe, use nkr log NAME.")
+        from nkr_tui.ui.review.app import ReviewApp
+
+        app = ReviewApp(table.link(seat), lobby)
+        app.run()
+    if app.farewell:
+        raise Refusal(app.farewell)
 
 
 @click.command("log")
 @campaign_argument
-@click.option("--as", "reader", metavar="gm|PLAYER", help="Include what this seat may see.")
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text")
+@session_option
+@click.option(
+    "--search",
+    default="",
+    metavar="TEXT",
+    help="Only entries with these words. It also takes who=, kind=, outcome=, scene= and starred=.",
+)
+@reader_option
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "md", "html", "json", "csv"]),
+    help="Text, unless the name of the output file says otherwise.",
+)
+@click.option("-o", "--output", metavar="FILE", help="Write to a new file.")
 @saves_option
-def log_command(name: str, reader: str | None, form: str, saves: Path | None) -> None:
+def log_command(
+    name: str,
+    session: int | None,
+    search: str,
+    reader: str | None,
+    form: str | None,
+    output: str | None,
+    saves: Path | None,
+) -> None:
     """Print a campaign's log: public entries only, unless --as."""
-    from nkr_tui.game.seats import GM, PUBLIC, Seat
-    from nkr_tui.journal.pages import visible
-    from nkr_tui.journal.wording import entry_text
-    from nkr_tui.storage.archive import Archive
+    from nkr_tui.cli.reader import Reader
+    from nkr_tui.journal.exports import Story, export, format_of
+    from nkr_tui.journal.files import write_new_file
+    from nkr_tui.rules.text import clean_line
 
-    archive = Archive.open(shelf_at(saves).find(name))
-    seat = Seat(name=reader, role="player") if reader else PUBLIC
-    entries = visible(archive.forwards(), GM if seat.name.lower() == "gm" else seat, archive.state)
-    if form == "json":
-        click.echo(json.dumps([entry.model_dump(mode="json") for entry in entries]))
+    output = None if output == "-" else output
+    form = form or (format_of(output) if output else "text")
+    reading = Reader(shelf_at(saves).find(name), reader, session)
+    entries = reading.search(search) if search else reading.entries()
+    if output or not sys.stdout.isatty():
+        entries = reading.with_progress(entries)
+    pieces = export(Story(reading.view, session, entries, clean_line(search)), form)
+    if output:
+        click.echo(f"Wrote {write_new_file(output, pieces)}", err=True)
     else:
-        for entry in entries:
-            click.echo(entry_text(entry))
+        sys.stdout.writelines(pieces)
+        sys.stdout.flush()
+    reading.own_up()
+
+
+@click.command("stats")
+@campaign_argument
+@session_option
+@reader_option
+@json_option
+@saves_option
+def stats_command(
+    name: str, session: int | None, reader: str | None, as_json: bool, saves: Path | None
+) -> None:
+    """Print a campaign's figures: from public rolls only, unless --as."""
+    import shutil
+
+    from nkr_tui.cli.reader import Reader
+    from nkr_tui.journal.charts import chart_lines
+    from nkr_tui.journal.figures import figures_of
+    from nkr_tui.journal.filters import session_of
+    from nkr_tui.journal.tally import Tallier
+    from nkr_tui.rules.text import counted
+    from nkr_tui.table.passages import is_roll
+
+    reading = Reader(shelf_at(saves).find(name), reader, session)
+    tallier = Tallier(reading.view)
+    for entry in reading.with_progress(reading.entries(is_roll)):
+        tallier.add(entry)
+    figures = figures_of(tallier)
+    if as_json:
+        click.echo(figures.model_dump_json())
+    else:
+        span = session_of(session, reading.view.state).heading if session else "All sessions"
+        click.echo(f"{reading.view.campaign.name} · {span} · {counted(figures.rolls, 'roll')}\n")
+        for line in chart_lines(figures, min(shutil.get_terminal_size().columns, 100)):
+            click.echo("".join(span.text for span in line).rstrip())
+    reading.own_up(is_roll)

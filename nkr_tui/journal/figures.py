@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from math import ceil
+from typing import Literal
 
 from nkr_tui.game.entries import Entry
 from nkr_tui.journal.luck import rarity, verdict
@@ -31,15 +33,20 @@ class Luck(Model):
     grades: tuple[GradeCount, ...]
 
     @property
-    def evidence(self) -> str:
-        told = (
-            f"{self.successes:,} of {counted(self.checks, 'check')} succeeded; "
-            f"the odds expected {self.expected:,.1f}."
+    def mood(self) -> Literal["", "lucky", "unlucky"]:
+        if not self.verdict.endswith("lucky"):
+            return ""
+        return "lucky" if self.successes > self.expected else "unlucky"
+
+    @property
+    def evidence(self) -> Iterator[str]:
+        yield (
+            f"{self.successes:,} of {counted(self.checks, 'check')} succeeded, "
+            f"where the odds expected {self.expected:,.1f}."
         )
-        if abs(self.successes - self.expected) <= 0.5:
-            return told
-        run = "good or better" if self.successes > self.expected else "bad or worse"
-        return f"{told} A run this {run} happens {percent(self.rarity)} of the time."
+        if abs(self.successes - self.expected) > 0.5:
+            run = "good or better" if self.successes > self.expected else "bad or worse"
+            yield f"A run this {run} happens {percent(self.rarity)} of the time."
 
 
 class Share(Model):
@@ -47,11 +54,19 @@ class Share(Model):
     checks: int
     share: float
 
+    @property
+    def words(self) -> str:
+        return counted(self.checks, "check")
+
 
 class Skills(Model):
     name: str
     used: dict[str, int]
     never_used: tuple[str, ...]
+
+    @property
+    def used_words(self) -> str:
+        return ", ".join(f"{skill} ×{count:,}" for skill, count in self.used.items())
 
 
 class Faces(Model):
@@ -73,10 +88,10 @@ class Faces(Model):
 
     @property
     def columns(self) -> list[tuple[int, int]]:
-        """Each column's highest face and its count. A large die's faces are grouped evenly."""
-        steps = range(1, self.sides + 1)
-        step = next(s for s in steps if self.sides % s == 0 and self.sides // s <= MOST_COLUMNS)
-        return [(at + step, sum(self.counts[at : at + step])) for at in range(0, self.sides, step)]
+        """Each column's highest face and its count. A large die's faces are grouped."""
+        step = 1 if self.sides <= MOST_COLUMNS else ceil(self.sides / 10)
+        starts = range(0, self.sides, step)
+        return [(min(at + step, self.sides), sum(self.counts[at : at + step])) for at in starts]
 
 
 class Figures(Model):

@@ -100,7 +100,7 @@ class Leaf:
     def __init__(self, entries: Iterable[Saved]) -> None:
         versions = list(_versions(entries))
         saved = [entry for entry, _ in versions]
-        self.ids = array("q", [entry["id"] for entry in saved])
+        self.ids: Sequence[int] = array("q", [entry["id"] for entry in saved])
         self.times = array("d", [entry.get("at", 0) for entry in saved])
         self.chances = array("d", map(_chance_of, saved))
         self.cards = [_card_of(*version) for version in versions]

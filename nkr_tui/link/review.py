@@ -27,7 +27,7 @@ class Sessions(Response):
 
 
 class ListSessions(Query[Sessions]):
-    """From one session, else the newest, backwards. Listing a session makes it searchable."""
+    """From one session, else the newest, backwards."""
 
     start: int | None = Field(default=None, ge=1)
 
@@ -37,8 +37,6 @@ class Hits(Response):
 
     entries: tuple[Entry, ...]
     count: int
-    # The oldest session that was searched.
-    reached: int
 
     @property
     def more(self) -> bool:
@@ -53,6 +51,8 @@ class Hits(Response):
 
 class Search(Query[Hits]):
     filters: Filters
+    # The oldest session to search. Those that have been listed are searched at once.
+    earliest: int = 1
     before: int | None = None
     limit: int = Field(default=30, ge=1, le=500)
 

@@ -24,12 +24,11 @@ async def _review(client: Client, typed: str) -> list[str]:
     from nkr_tui.link.review import Search
     from nkr_tui.link.review_jobs import list_sessions
 
-    filters = parse_filters(typed, client.view)
-    digests = [digest async for listed in list_sessions(client) for digest in listed.digests]
     if not typed.strip():
+        digests = [digest async for listed in list_sessions(client) for digest in listed.digests]
         lines = [line for digest in reversed(digests) for line in digest_lines(digest)]
         return lines or ["Nothing has been played yet."]
-    hits = await client.ask(Search(filters=filters, limit=MOST_HITS))
+    hits = await client.ask(Search(filters=parse_filters(typed, client.view), limit=MOST_HITS))
     lines = [f"Session {e.session}, {day(e.at)}: {entry_text(e)}" for e in reversed(hits.entries)]
     return [*lines, f"{hits.words}{f'; these are the newest {MOST_HITS}' * hits.more}."]
 

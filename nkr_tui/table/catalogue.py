@@ -26,15 +26,13 @@ class Catalogue:
                 self._leaves[page] = self._leaves.get(page) or _index(archive, page)
         return self._leaves[page]
 
-    def leaves(self, archive: Archive, oldest: int = 1) -> Iterator[Leaf]:
-        """Newest first."""
-        return (self._leaf(archive, page) for page in range(archive.pages, oldest - 1, -1))
-
-    def ready(self, archive: Archive) -> tuple[list[Leaf], int]:
-        """What has been read so far, and the oldest session that it holds whole."""
-        leaves = list(self.leaves(archive, min([archive.pages, *self._leaves])))
-        # Results that stopped at a page's edge would let a player count the secrets on the page.
-        return leaves, 1 if len(leaves) == archive.pages else leaves[-1].places[0].session + 1
+    def leaves(self, archive: Archive, earliest: int = 1) -> Iterator[Leaf]:
+        """Newest first, back to the one in which session `earliest` begins."""
+        for page in range(archive.pages, 0, -1):
+            leaf = self._leaf(archive, page)
+            yield leaf
+            if leaf.earliest < earliest:
+                return
 
     def sessions(
         self, archive: Archive, sight: Sight, start: int

@@ -44,6 +44,10 @@ class BorrowedStore:
 class ReadingTable(Table):
     _store: BorrowedStore
 
+    @property
+    def archive(self) -> Archive:
+        return self._store.archive
+
     def _open_store(self) -> BorrowedStore:
         return BorrowedStore(self.folder)
 

@@ -70,15 +70,15 @@ class Review:
 
     def _search(self, query: Search, asker: Asker) -> Hits:
         sight = Sight(asker.viewer, asker.archive.state)
-        leaves, reached = self._catalogue.ready(asker.archive)
+        leaves = self._catalogue.leaves(asker.archive, query.earliest)
         before = query.before
         older = (leaf for leaf in leaves if before is None or leaf.ids[0] < before)
-        found = sight.find(older, query.filters, reached)
+        found = sight.find(older, query.filters, query.earliest)
         spots = list(
             islice((s for s in found if before is None or s.id < before), MOST_COUNTED + 1)
         )
         entries = tuple(map(sight.entry, spots[: query.limit]))
-        return Hits(entries=entries, count=len(spots), reached=reached)
+        return Hits(entries=entries, count=len(spots))
 
     def _replay(self, query: Replay, asker: Asker) -> Moment:
         old, new = (

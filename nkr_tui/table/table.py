@@ -139,7 +139,7 @@ class Table:
         elif isinstance(body, History | ShowPlayersView):
             self._reply(connection, number, lambda: self._answer(connection, body))
         else:
-            service = self._services.get(type(body), self._look_back)
+            service: Service[Any] = self._services.get(type(body), self._look_back)
             asker = Asker(connection.seat, connection.viewer, self._store.archive)
             self._aside.submit(self._reply, connection, number, lambda: service(body, asker))
 

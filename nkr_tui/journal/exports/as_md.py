@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from nkr_tui.game.entries import Entry, Roll
-from nkr_tui.journal.exports.story import Story, opens_session
-from nkr_tui.journal.wording import Wording, die_words, tags, wording
+from nkr_tui.game.entries import ROLLS, Entry, Roll
+from nkr_tui.journal.exports.story import Story, opens_session, recap_lines
+from nkr_tui.journal.wording import Wording, die_words, tags
 
 # What CommonMark and GitHub act on, and Obsidian's ==marks==, %%comments%%, $maths$ and ^blocks.
 _MARKUP = re.compile(r"[\\`*_\[\]#|~$^]|(?<=[=%])[=%]|[=%](?=[=%])")
@@ -45,7 +45,7 @@ def _line(line: Wording, entry: Entry) -> str:
 
 
 def _entry(entry: Entry) -> str:
-    first, *rest = wording(entry)
+    first, *rest = recap_lines(entry)
     opening = _line(first, entry)
     if entry.struck:
         opening = f"~~{opening}~~"
@@ -58,7 +58,7 @@ def _entry(entry: Entry) -> str:
     if first.part == "heading":
         opening = f"**{opening}**"
     text = _BREAK.join(filter(None, (opening, body)))
-    return "> " + text.replace("\n", "\n> ") if entry.roll else text
+    return "> " + text.replace("\n", "\n> ") if entry.kind in ROLLS else text
 
 
 def write(story: Story) -> Iterator[str]:

@@ -10,6 +10,7 @@ from nkr_tui.game.entries import Entry
 from nkr_tui.game.view import View
 from nkr_tui.journal.digest import day
 from nkr_tui.journal.filters import session_of
+from nkr_tui.journal.wording import Wording, wording
 
 
 class Sitting(NamedTuple):
@@ -52,6 +53,14 @@ class Story:
                     break
             session = session_of(number, self.view.state)
             yield Sitting(session, day(early[-1].at), chain(early, entries))  # noqa: B031
+
+
+def recap_lines(entry: Entry) -> list[Wording]:
+    """A call is told in one line, since its roll repeats the terms."""
+    first, *rest = wording(entry)
+    if entry.kind == "call":
+        return [Wording("aside", str(first)), *(line for line in rest if line.part == "remark")]
+    return [first, *rest]
 
 
 def opens_session(entry: Entry) -> bool:

@@ -1,0 +1,58 @@
+"""The log as one web page that needs no other file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from nkr_tui.game.entities import Session
+from nkr_tui.game.entries import Entry
+from nkr_tui.journal.digest import time_of_day
+from nkr_tui.journal.exports.story import Sitting, Story, opens_session, recap_lines
+from nkr_tui.journal.figures import figures_of
+from nkr_tui.journal.filters import KINDS, OUTCOMES
+from nkr_tui.journal.tally import Tallier
+from nkr_tui.journal.wording import die_words, factor_words, tags
+from nkr_tui.rules.check import GRADE_LABELS, percent
+
+
+@dataclass
+class Notes:
+    """What is gathered while the entries go by, for the parts of the page that follow them."""
+
+    tallier: Tallier
+    outline: list[tuple[Session, list[Entry]]] = field(default_factory=list)
+
+    def sittings(self, story: Story) -> Iterator[Sitting]:
+        for sitting in story.sittings():
+            self.outline.append((sitting.session, []))
+            yield sitting._replace(entries=map(self._note, sitting.entries))
+
+    def _note(self, entry: Entry) -> Entry:
+        self.tallier.add(entry)
+        if entry.kind == "scene":
+            self.outline[-1][1].append(entry)
+        return entry
+
+
+def write(story: Story) -> Iterator[str]:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    helpers = (die_words, factor_words, opens_session, percent, recap_lines, tags, time_of_day)
+    templates.filters.update({helper.__name__: helper for helper in helpers})
+    templates.globals.update(grade_labels=GRADE_LABELS)
+    notes = Notes(Tallier(story.view))
+    return templates.get_template("page.html").generate(
+        story=story,
+        sittings=notes.sittings(story),
+        outline=notes.outline,
+        party=notes.tallier.party.values(),
+        count_figures=lambda: figures_of(notes.tallier),
+        kinds=KINDS,
+        outcomes=OUTCOMES,
+    )
