@@ -3,9 +3,10 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
+from nkr_tui.game.entities import Campaign
 from nkr_tui.game.events import Change, Event, apply
 from nkr_tui.game.state import State
 from nkr_tui.storage.files import Row, read_rows
@@ -26,7 +27,10 @@ def read_page(layout: Layout, number: int) -> Sequence[Row]:
 def read_snapshot(layout: Layout, page: int) -> State:
     with reading(layout.snapshot(page)):
         [row] = read_rows(layout.snapshot(page), "snapshot")
-        return State.load(row)
+        state = State.load(row)
+        if not state.all(Campaign):
+            raise ValueError
+        return state
 
 
 def _id(row: Row) -> int:
@@ -41,21 +45,22 @@ class Archive:
     tail: Sequence[Row]
     state: State
     full_page: Callable[[int], Sequence[Row]]
+    first_id: Callable[[int], int]
     # Found unreadable, for the writer to rebuild.
     bad_snapshots: set[int] = field(default_factory=set)
 
     @classmethod
     def open(cls, folder: Path) -> "Archive":
         layout = Layout(folder)
-        # The header and snapshots are written after their pages, so they are listed before them.
-        promised = max(layout.read_header().pages, *layout.snapshot_numbers(), 1)
-        present = set(layout.page_numbers())
-        pages = max(promised, *present, 1)
+        pages = max(layout.read_header().pages, layout.pages_shown())
+        listed = set(layout.page_numbers())
         for number in range(1, pages + 1):
-            if number not in present:
+            # A listing can miss a file that is being replaced.
+            if number not in listed and not layout.page(number).exists():
                 raise Damage(layout.page(number), "is missing")
         full_page = lru_cache(CACHED_PAGES)(lambda number: read_page(layout, number))
-        blank = cls(layout, pages, read_page(layout, pages), State(), full_page)
+        first_id = cache(lambda number: _id(full_page(number)[0]))
+        blank = cls(layout, pages, read_page(layout, pages), State(), full_page, first_id)
         return replace(blank, state=blank.state_at(_id(blank.tail[-1]), pages))
 
     def rows(self, page: int) -> Sequence[Row]:
@@ -65,8 +70,12 @@ class Archive:
         """The page that holds an id, or would."""
         if entry_id >= _id(self.tail[0]):
             return self.pages
-        pages = range(1, self.pages)
-        return max(bisect_right(pages, entry_id, key=lambda page: _id(self.rows(page)[0])), 1)
+        # Reach back in doubling steps, so that a recent entry costs no old page.
+        reach = 1
+        while reach < self.pages and self.first_id(self.pages - reach) > entry_id:
+            reach *= 2
+        low, high = max(self.pages - reach, 1), self.pages - reach // 2
+        return low + bisect_right(range(low + 1, high), entry_id, key=self.first_id)
 
     def state_at(self, entry_id: int, page: int = 0) -> State:
         """The state just after an entry, from the nearest snapshot that can be read."""

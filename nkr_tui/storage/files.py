@@ -1,46 +1,51 @@
 """TinyDB files that are replaced whole, so that a crash leaves the old one or the new."""
 
+import errno
 import json
 import os
+import time
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from tinydb import Storage, TinyDB
 
 Row = dict[str, Any]
 Tables = dict[str, dict[str, Any]]
+T = TypeVar("T")
+
+# Windows denies a rename while a reader or a virus scanner has the file open, and the reverse.
+BUSY_RETRIES = 100 if os.name == "nt" else 0
 
 
 class AtomicStorage(Storage):
-    """Reads its file once. What it holds in memory changes only when a write has succeeded."""
+    """Serves one read or one write. TinyDB's id counter would outlive a failed write."""
 
     def __init__(self, path: Path, fresh: bool = False) -> None:
-        self.path = path
-        data = b"{}" if fresh else path.read_bytes()
-        self.size = len(data)
-        self._tables: Tables = json.loads(data)
+        self._path = path
+        self._fresh = fresh
 
     def read(self) -> Tables:
-        return dict(self._tables)
+        tables: Tables = {} if self._fresh else json.loads(read_file(self._path))
+        return tables
 
     def write(self, data: Tables) -> None:
         # ASCII, because stock TinyDB reads in the locale's encoding.
-        encoded = json.dumps(data, separators=(",", ":")).encode("ascii")
-        replace_file(self.path, encoded)
-        self._tables, self.size = data, len(encoded)
-
-
-def open_db(path: Path, fresh: bool = False) -> TinyDB:
-    return TinyDB(path, fresh, storage=AtomicStorage)
+        replace_file(self._path, json.dumps(data, separators=(",", ":")).encode("ascii"))
 
 
 def read_rows(path: Path, table: str) -> list[Row]:
-    return [*open_db(path).table(table)]
+    # Plain dicts: TinyDB's documents would bring their old ids to the next file.
+    return [dict(row) for row in TinyDB(path, storage=AtomicStorage).table(table)]
 
 
-def write_rows(path: Path, table: str, rows: list[Row]) -> None:
-    open_db(path, fresh=True).table(table).insert_multiple(rows)
+def write_rows(path: Path, table: str, rows: Iterable[Row]) -> None:
+    TinyDB(path, fresh=True, storage=AtomicStorage).table(table).insert_multiple(rows)
+
+
+def read_file(path: Path) -> bytes:
+    return _when_free(path.read_bytes)
 
 
 def replace_file(path: Path, data: bytes) -> None:
@@ -51,7 +56,7 @@ def replace_file(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        _when_free(lambda: draft.replace(path))
     except OSError:
         with suppress(OSError):
             draft.unlink()
@@ -59,11 +64,37 @@ def replace_file(path: Path, data: bytes) -> None:
     sync_folder(path.parent)
 
 
+def remove_drafts(folder: Path) -> None:
+    """Clear away what a crash left half written. No one may be writing in the folder."""
+    with suppress(OSError):
+        for draft in folder.glob(".*.json.tmp"):
+            draft.unlink()
+
+
+def make_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        make_folder(folder.parent)
+        folder.mkdir(exist_ok=True)
+        sync_folder(folder.parent)
+
+
 def sync_folder(folder: Path) -> None:
     """Without this, a power cut can forget a rename. Windows has no way to do it."""
-    if os.name != "nt":
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)
+    if os.name == "nt":
+        return
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(handle)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # nor have some network drives
+            raise
+    finally:
+        os.close(handle)
+
+
+def _when_free(action: Callable[[], T]) -> T:
+    for _ in range(BUSY_RETRIES):
+        with suppress(PermissionError):
+            return action()
+        time.sleep(0.01)
+    return action()

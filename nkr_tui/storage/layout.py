@@ -15,17 +15,30 @@ FORMAT = 1
 PAGE_EVENTS = 100
 PAGE_BYTES = 128_000
 PAGES_PER_SNAPSHOT = 10
+# What a parser or a validator raises, given the wrong bytes.
+MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
+_NUMBERED = re.compile(r"(?!0{6})[0-9]{6}\.json")
 
 
 class Damage(Refusal):
-    """A file that cannot be read. It is named from inside the campaign, since seats see this."""
+    """A file that cannot be read."""
 
     def __init__(self, path: Path, fault: str) -> None:
-        name = path.name if path.name == "campaign.json" else f"{path.parent.name}/{path.name}"
+        self.finding = f"{inner_name(path)} {fault}"
         super().__init__(
-            f"The campaign's file {name} {fault}. Nothing was changed. "
+            f"The campaign's file {self.finding}. Nothing was changed. "
             "nkr doctor recovers the rest."
         )
+
+
+def inner_name(path: Path) -> str:
+    """A file's name from inside the campaign, since seats must not learn where that is."""
+    return path.name if path.name == "campaign.json" else f"{path.parent.name}/{path.name}"
+
+
+def is_full(events: int, size: int) -> bool:
+    """Whether the next event starts a new page."""
+    return events >= PAGE_EVENTS or size >= PAGE_BYTES
 
 
 @contextmanager
@@ -37,7 +50,7 @@ def reading(path: Path) -> Iterator[None]:
         raise Damage(path, "is missing") from None
     except OSError as error:
         raise Damage(path, f"cannot be read ({error.strerror})") from None
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except MALFORMED:
         raise Damage(path, "is damaged" if path.stat().st_size else "is empty") from None
 
 
@@ -60,18 +73,31 @@ class Layout:
     def lock(self) -> Path:
         return self.folder / "table.lock"
 
+    @property
+    def log(self) -> Path:
+        return self.folder / "log"
+
+    @property
+    def snapshots(self) -> Path:
+        return self.folder / "snapshots"
+
     def page(self, number: int) -> Path:
-        return self.folder / "log" / f"{number:06d}.json"
+        return self.log / f"{number:06d}.json"
 
     def snapshot(self, page: int) -> Path:
-        """The state at the end of a page."""
-        return self.folder / "snapshots" / f"{page:06d}.json"
+        """The state at the end of a page. It is written only once the next page exists."""
+        return self.snapshots / f"{page:06d}.json"
 
     def page_numbers(self) -> list[int]:
-        return _numbers(self.page(0).parent)
+        return _numbers(self.log)
 
     def snapshot_numbers(self) -> list[int]:
-        return _numbers(self.snapshot(0).parent)
+        return _numbers(self.snapshots)
+
+    def pages_shown(self) -> int:
+        """How many pages there must be, going by the files that are here."""
+        # Snapshots are written after their pages, so they are listed before them.
+        return max([1, *(page + 1 for page in self.snapshot_numbers()), *self.page_numbers()])
 
     def read_header(self) -> Header:
         with reading(self.header):
@@ -90,4 +116,4 @@ class Layout:
 
 def _numbers(folder: Path) -> list[int]:
     names = os.listdir(folder) if folder.is_dir() else []  # noqa: PTH208  (a Path for each is slow)
-    return sorted(int(name[:6]) for name in names if re.fullmatch(r"[0-9]{6}\.json", name))
+    return sorted(int(name[:6]) for name in names if _NUMBERED.fullmatch(name))

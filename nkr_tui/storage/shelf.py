@@ -13,7 +13,7 @@ from nkr_tui.game.founding import first_event, first_state
 from nkr_tui.link.lobby import Listing
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.text import did_you_mean, fold, quoted
-from nkr_tui.storage.files import sync_folder, write_rows
+from nkr_tui.storage.files import make_folder, sync_folder, write_rows
 from nkr_tui.storage.layout import Layout
 from nkr_tui.storage.store import to_row
 
@@ -30,7 +30,7 @@ class Shelf:
         """The most recently played first."""
         folders = self.folder.iterdir() if self.folder.is_dir() else ()
         layouts = (Layout(folder) for folder in folders if not folder.name.startswith("."))
-        found = [_listing(it) for it in layouts if it.header.exists() or it.page(1).exists()]
+        found = [_listing(it) for it in layouts if _is_campaign(it)]
         return sorted(found, key=lambda listing: -listing.played)
 
     def find(self, name: str) -> Path:
@@ -39,6 +39,10 @@ class Shelf:
             for listing in listings:
                 if fold(getattr(listing, key)) == fold(name):
                     return self.folder / listing.folder
+        for listing in listings:
+            # With its header unreadable, a campaign's name is known only from its folder's.
+            if listing.trouble and listing.folder == _stem(name):
+                return self.folder / listing.folder
         hint = did_you_mean(name, (listing.name for listing in listings))
         raise Refusal(f"There is no campaign {quoted(name)}.{hint or ' nkr new NAME makes one.'}")
 
@@ -48,10 +52,10 @@ class Shelf:
         name = state.campaign.name
         if any(fold(listing.name) == fold(name) for listing in self.listings()):
             raise Refusal(f"There is already a campaign called {name}.")
-        self.folder.mkdir(parents=True, exist_ok=True)
+        make_folder(self.folder)
         draft = Layout(Path(tempfile.mkdtemp(prefix=".new-", dir=self.folder)))
         try:
-            draft.page(1).parent.mkdir()
+            draft.log.mkdir()
             write_rows(draft.page(1), "events", [to_row(first_event(state, now or time.time()))])
             draft.write_header(name, 1)
             folder = draft.folder.rename(self._free_folder(name))
@@ -61,10 +65,7 @@ class Shelf:
         return folder
 
     def _free_folder(self, name: str) -> Path:
-        # ASCII, so that the folder has the same name under any locale and on any system.
-        stem = "-".join(re.findall("[a-z0-9]+", fold(name)))[:60] or "campaign"
-        if re.fullmatch("con|prn|aux|nul|(com|lpt)[0-9]", stem):
-            stem += "-campaign"  # Windows reserves these
+        stem = _stem(name)
         folder, copy = self.folder / stem, 1
         while folder.exists():
             copy += 1
@@ -72,9 +73,22 @@ class Shelf:
         return folder
 
 
+def _stem(name: str) -> str:
+    # ASCII, so that the folder has the same name under any locale and on any system.
+    stem = "-".join(re.findall("[a-z0-9]+", fold(name)))[:60] or "campaign"
+    reserved_by_windows = re.fullmatch("con|prn|aux|nul|(com|lpt)[0-9]", stem)
+    return f"{stem}-campaign" if reserved_by_windows else stem
+
+
+def _is_campaign(layout: Layout) -> bool:
+    try:
+        return layout.header.exists() or bool(layout.page_numbers() or layout.snapshot_numbers())
+    except OSError:
+        return False  # someone else's folder, such as lost+found
+
+
 def _listing(layout: Layout) -> Listing:
-    log = layout.page(1).parent
-    played = (log if log.exists() else layout.folder).stat().st_mtime
+    played = (layout.log if layout.log.exists() else layout.folder).stat().st_mtime
     try:
         return Listing(layout.read_header().name, layout.folder.name, played)
     except Refusal as refusal:

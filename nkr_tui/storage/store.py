@@ -11,8 +11,8 @@ from nkr_tui.game.events import Event, apply
 from nkr_tui.game.state import State
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.storage.archive import Archive, read_page
-from nkr_tui.storage.files import AtomicStorage, Row, open_db, write_rows
-from nkr_tui.storage.layout import PAGE_BYTES, PAGE_EVENTS, PAGES_PER_SNAPSHOT, Layout
+from nkr_tui.storage.files import Row, make_folder, remove_drafts, write_rows
+from nkr_tui.storage.layout import PAGES_PER_SNAPSHOT, Layout, is_full
 
 
 class SaveFailed(Refusal):
@@ -29,7 +29,7 @@ def take_lock(layout: Layout) -> BaseFileLock:
             "That campaign is already open in another nkr. Close that one first."
         ) from None
     except OSError as error:
-        raise Refusal(f"The campaign cannot be opened for play: {error.strerror}.") from None
+        raise Refusal(f"The campaign's folder cannot be written to: {error.strerror}.") from None
     return lock
 
 
@@ -38,7 +38,7 @@ def to_row(event: Event) -> Row:
 
 
 def write_snapshot(layout: Layout, page: int, state: State) -> None:
-    layout.snapshot(page).parent.mkdir(exist_ok=True)
+    make_folder(layout.snapshots)
     write_rows(layout.snapshot(page), "snapshot", [state.dump()])
 
 
@@ -49,11 +49,13 @@ class Store:
         self._lock = take_lock(self.layout)
         try:
             self.archive = Archive.open(folder)
-        except Refusal:
+        except BaseException:
             self._lock.release()
             raise
-        self._db = open_db(self.layout.page(self.archive.pages))
+        remove_drafts(self.layout.log)
+        remove_drafts(self.layout.snapshots)
         self._untidy = True
+        self._state_before_tail: State | None = None
 
     def close(self) -> None:
         self._lock.release()
@@ -63,21 +65,25 @@ class Store:
         archive = self.archive
         state = apply(archive.state, (change for event in events for change in event.changes))
         rows = [to_row(event) for event in events]
-        storage = self._db.storage
-        assert isinstance(storage, AtomicStorage)
-        turning = len(archive.tail) >= PAGE_EVENTS or storage.size >= PAGE_BYTES
+        for row in rows:
+            Event.model_validate(row)  # a bug must not save what could never be read back
+        turning = is_full(len(archive.tail), self._tail_size())
         page = archive.pages + turning
         tail = rows if turning else [*archive.tail, *rows]
-        path = self.layout.page(page)
-        db = open_db(path, fresh=True) if turning else self._db
         try:
-            db.table("events").insert_multiple(rows)
+            write_rows(self.layout.page(page), "events", tail)
         except OSError as error:
             if not self._holds(page, tail):
                 raise SaveFailed(error) from None
-            db = open_db(path)
-        self._db, self._untidy = db, self._untidy or turning
+        if turning:
+            self._untidy, self._state_before_tail = True, archive.state
         self.archive = replace(archive, pages=page, tail=tail, state=state)
+
+    def _tail_size(self) -> int:
+        try:
+            return self.layout.page(self.archive.pages).stat().st_size
+        except OSError:
+            return 0  # the write that follows puts the page back, or says why it cannot
 
     def _holds(self, page: int, rows: Sequence[Row]) -> bool:
         """A write can fail after its rename, and then the events are there."""
@@ -91,15 +97,21 @@ class Store:
         if not self._untidy:
             return
         archive = self.archive
-        due = (archive.pages - 1) // PAGES_PER_SNAPSHOT * PAGES_PER_SNAPSHOT
         with suppress(OSError, Refusal):
             if self.layout.read_header().pages != archive.pages:
                 self.layout.write_header(archive.state.campaign.name, archive.pages)
-            if due and not self._has_snapshot(due):
-                last = archive.rows(due)[-1]["entry"]["id"]
-                write_snapshot(self.layout, due, archive.state_at(last, due))
-                archive.bad_snapshots.discard(due)
+            if archive.pages > 1:
+                self._keep_snapshot(archive.pages - 1)
             self._untidy = False
 
-    def _has_snapshot(self, page: int) -> bool:
-        return self.layout.snapshot(page).exists() and page not in self.archive.bad_snapshots
+    def _keep_snapshot(self, page: int) -> None:
+        """The newest makes opening quick, and holds the changes of any full page that is lost."""
+        archive, kept = self.archive, self.layout.snapshot_numbers()
+        if page not in kept or page in archive.bad_snapshots:
+            last = archive.rows(page)[-1]["entry"]["id"]
+            state = self._state_before_tail or archive.state_at(last, page)
+            write_snapshot(self.layout, page, state)
+            archive.bad_snapshots.discard(page)
+        for older in kept:
+            if older < page and older % PAGES_PER_SNAPSHOT:
+                self.layout.snapshot(older).unlink()
