@@ -1,0 +1,61 @@
+"""The disk fills, or stops taking writes, under a running table."""
+
+import sys
+
+import pytest
+
+from nkr_tui.storage.archive import Archive
+from tests.faults.process import AS_A_USER, Playing
+from tests.storage.campaigns import contents, last_texts
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit and /dev/full")
+
+
+def test_a_write_that_stops_half_way_is_refused_and_play_goes_on(folder):
+    from resource import RLIMIT_FSIZE, prlimit
+
+    with Playing("road") as table:
+        table.say("before")
+        saved, limits = contents(folder), prlimit(table.pid, RLIMIT_FSIZE)
+        prlimit(table.pid, RLIMIT_FSIZE, (1000, limits[1]))
+        for line in ("/roll 1d20", "/pc Ghost"):
+            assert table.answer(line) == "Not saved, so it did not happen: File too large.\n"
+        assert "There is no one called" in table.answer("/sheet Ghost")
+        assert contents(folder) == saved
+        prlimit(table.pid, RLIMIT_FSIZE, limits)
+        table.say("after")
+    assert last_texts(folder, 2) == ["before", "after"]
+
+
+@pytest.mark.parametrize("page", [13, 14])
+def test_a_full_disk_is_named_on_an_old_page_or_a_new_one(folder, page):
+    with Playing("road") as table:
+        table.say("before")
+        while page == 14 and len(Archive.open(folder).tail) < 100:
+            table.say("more")
+        (folder / f"log/.{page:06d}.json.tmp").symlink_to("/dev/full")
+        assert "No space left on device" in table.answer("lost")
+        table.say("after")
+    archive = Archive.open(folder)
+    assert archive.pages == page
+    assert "lost" not in [event.entry.text for event in archive.forwards()]
+
+
+def test_a_folder_that_turns_read_only_refuses_until_it_is_mended(folder):
+    with Playing("road", prefix=AS_A_USER) as table:
+        table.say("before")
+        (folder / "log").chmod(0o500)
+        assert table.answer("lost") == "Not saved, so it did not happen: Permission denied.\n"
+        (folder / "log").chmod(0o700)
+        table.say("after")
+    assert last_texts(folder, 2) == ["before", "after"]
+
+
+def test_a_read_only_campaign_is_refused_in_one_line(folder):
+    (folder / "table.lock").unlink(missing_ok=True)
+    folder.chmod(0o500)
+    with Playing("road", prefix=AS_A_USER) as table:
+        shown = [*iter(table.line, "")]
+        assert table.wait() == 1
+    folder.chmod(0o700)
+    assert shown == ["nkr: The campaign's folder cannot be written to: Permission denied.\n"]

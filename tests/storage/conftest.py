@@ -1,0 +1,3 @@
+from tests.storage.campaigns import folder, original
+
+__all__ = ["folder", "original"]

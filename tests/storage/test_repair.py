@@ -1,0 +1,191 @@
+import shutil
+from contextlib import closing
+from datetime import datetime
+from random import Random
+
+import pytest
+
+from nkr_tui.game.entities import Character
+from nkr_tui.game.seats import GM, PUBLIC
+from nkr_tui.journal.pages import visible
+from nkr_tui.rules.refusal import Refusal
+from nkr_tui.storage import repair as repairing
+from nkr_tui.storage.archive import Archive
+from nkr_tui.storage.diagnosis import LOSS_NOTE
+from nkr_tui.storage.files import write_rows
+from nkr_tui.storage.layout import Layout
+from nkr_tui.storage.repair import repair
+from nkr_tui.storage.salvage import DOCTOR
+from nkr_tui.storage.store import Store
+from tests.storage.campaigns import contents, ids, say
+
+
+@pytest.fixture
+def layout(folder):
+    return Layout(folder)
+
+
+def mend(folder):
+    """Repair, checking what must always hold. Returns the report and the campaign."""
+    before = contents(folder)
+    report = "\n".join(repair(folder))
+    [copies] = (folder / "damaged").iterdir()
+    after, kept = contents(folder), contents(copies)
+    assert all(data in (after[name], kept.get(name)) for name, data in before.items())
+    assert "is sound" in repair(folder)[0]
+    return report, Archive.open(folder)
+
+
+def gone(original, mended):
+    """The ids that are missing. All the others must be as they were."""
+    rows = (row for page in range(1, mended.pages + 1) for row in mended.rows(page))
+    kept = {row["entry"]["id"]: row for row in rows if row["entry"].get("author") != DOCTOR}
+    old = {row["entry"]["id"]: row for page in range(1, 14) for row in original.rows(page)}
+    assert all(old[id] == row for id, row in kept.items())
+    return [id for id in old if id not in kept]
+
+
+def cut_inside(layout, page, row):
+    data = layout.page(page).read_bytes()
+    layout.page(page).write_bytes(data[: data.index(b'"%d":{"entry"' % row) + 30])
+
+
+@pytest.mark.parametrize("page", [1, 4, 10, 11, 12])
+def test_a_lost_page_costs_its_entries_but_not_its_changes(original, layout, page):
+    layout.page(page).unlink()
+    report, mended = mend(layout.folder)
+    assert gone(original, mended) == ids(original, page)
+    assert mended.state == original.state
+    just_after = ids(original, page + 1)[0]
+    assert mended.state_at(just_after) == original.state_at(just_after)
+    moment = datetime.fromtimestamp(original.event(just_after).entry.at)
+    assert f"log/{page:06d}.json is missing" in report
+    assert f"and {moment:%Y-%m-%d %H:%M:%S}" in report
+    assert "restored from snapshots/" in report
+
+
+def test_only_the_gm_sees_where_the_log_was_lost(layout):
+    layout.page(4).unlink()
+    layout.page(5).write_text("")
+    report, mended = mend(layout.folder)
+    for seat, notes in ((GM, [LOSS_NOTE]), (PUBLIC, [])):
+        entries = visible(mended.forwards(), seat, mended.state)
+        assert [entry.text for entry in entries if entry.author == DOCTOR] == notes
+    assert report.count("Gone:") == 1
+
+
+def test_a_truncated_newest_page_keeps_its_whole_events(original, layout):
+    cut_inside(layout, 13, row=21)
+    report, mended = mend(layout.folder)
+    assert gone(original, mended) == ids(original, 13)[20:]
+    assert mended.state == original.state_at(ids(original, 13)[19])
+    assert "recovered from it: 20" in report
+    assert "the end of the log" in report
+    assert "What they changed is gone too" in report
+    with closing(Store(layout.folder)) as store:
+        say(store, "and on we go")
+
+
+@pytest.mark.parametrize("junk", [b"\0" * 5, b"\xff" * 5, b'":"",'])
+def test_damage_inside_one_event_costs_only_that_event(original, layout, junk):
+    data = layout.page(3).read_bytes()
+    at = data.index(b'"author":"', data.index(b'"50":{"entry"')) + 10
+    layout.page(3).write_bytes(data[:at] + junk + data[at:])
+    mended = mend(layout.folder)[1]
+    assert gone(original, mended) == [ids(original, 3)[49]]
+    assert mended.state == original.state
+
+
+def test_junk_after_the_last_event_costs_nothing(original, layout):
+    layout.page(13).write_bytes(layout.page(13).read_bytes() + b"\0junk")
+    report, mended = mend(layout.folder)
+    assert "No entry is gone" in report
+    assert mended.tail == original.tail
+
+
+@pytest.mark.parametrize("source", [2, 9])
+def test_a_page_copied_over_another_costs_only_that_page(original, layout, source):
+    shutil.copy(layout.page(source), layout.page(5))
+    assert gone(original, mend(layout.folder)[1]) == ids(original, 5)
+
+
+def test_a_page_put_back_from_an_older_copy_is_noticed(original, layout):
+    write_rows(layout.page(7), "events", original.rows(7)[:60])
+    report, mended = mend(layout.folder)
+    assert "log/000007.json ends too soon" in report
+    assert mended.state == original.state
+
+
+def test_the_state_outlives_the_whole_log_and_the_header(original, layout):
+    shutil.rmtree(layout.log)
+    layout.header.unlink()
+    mended = mend(layout.folder)[1]
+    assert mended.state == original.state_at(ids(original, 12)[-1])
+    assert layout.read_header().name == "road"
+
+
+def test_with_no_snapshot_a_lost_first_page_is_founded_again(original, layout):
+    shutil.rmtree(layout.snapshots)
+    layout.page(1).unlink()
+    report, mended = mend(layout.folder)
+    assert gone(original, mended) == ids(original, 1)
+    assert (mended.state.campaign.name, mended.state.campaign.ruleset) == ("road", "nkr-d20")
+    assert mended.state.all(Character)
+    assert "Gone: the choice of rules" in report
+
+
+def test_rules_that_were_lost_but_still_named_give_way_to_the_default(game, gm, tmp_path):
+    (tmp_path / "grim.toml").write_text(gm.view.state.at(("ruleset", "nkr-d6")).source)
+    gm.do(f"/rules {tmp_path / 'grim.toml'}", "/rules scale", "/rules grim")
+    game.table.close()
+    page = Layout(game.folder).page(1)
+    page.write_bytes(page.read_bytes().replace(b'"2":{"entry"', b'"2":{"ent', 1))
+    report, mended = mend(game.folder)
+    assert mended.state.campaign.ruleset == "nkr-d20"
+    assert "Gone: the choice of rules" in report
+
+
+def test_snapshots_are_rebuilt_from_the_log(original, layout):
+    shutil.copy(layout.snapshot(10), layout.snapshot(12))
+    layout.snapshot(10).unlink()
+    report, mended = mend(layout.folder)
+    assert "snapshots/000010.json is missing" in report
+    assert "snapshots/000012.json disagrees with the log" in report
+    assert (gone(original, mended), mended.state) == ([], original.state)
+
+
+def test_a_stray_page_number_is_refused_quickly(layout):
+    shutil.copy(layout.page(1), layout.page(999_999))
+    with pytest.raises(Refusal, match="move it away"):
+        repair(layout.folder)
+
+
+def test_a_repair_that_is_cut_short_can_be_run_again(original, layout, monkeypatch):
+    cut_inside(layout, 2, row=31)
+    layout.page(6).unlink()
+
+    def write_one_page(path, table, rows):
+        write_rows(path, table, rows)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(repairing, "write_rows", write_one_page)
+        repair(layout.folder)
+    repair(layout.folder)
+    mended = Archive.open(layout.folder)
+    assert gone(original, mended) == ids(original, 2)[30:] + ids(original, 6)
+    assert mended.state == original.state
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_damage_leaves_a_campaign_that_reads_through(layout, seed):
+    random = Random(seed)
+    for path in random.sample(sorted(layout.folder.rglob("*.json")), 5):
+        data = path.read_bytes()
+        start = random.randrange(len(data))
+        end = start + random.choice((1, 512, 4096, len(data)))
+        path.write_bytes(
+            data[:start] + random.choice((b"\0" * 64, random.randbytes(64))) + data[end:]
+        )
+    mended = mend(layout.folder)[1]
+    assert sum(1 for _ in mended.forwards()) >= 800
