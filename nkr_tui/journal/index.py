@@ -4,7 +4,7 @@ import marshal
 import re
 import zlib
 from array import array
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -68,7 +68,12 @@ def _card_of(saved: Saved, for_gm: bool | None) -> Card:
     )
 
 
-def _words_of(saved: Saved) -> bytes:
+def _narrow(text: str) -> str:
+    """A byte to each character. One wide letter would otherwise double a whole page's size."""
+    return text.encode().decode("latin-1")
+
+
+def _words_of(saved: Saved) -> str:
     """What people wrote and what came of it, without the words that every roll repeats."""
     spoken = saved["kind"] in ("say", "whisper", "note", "dice")
     parts = [saved.get("author" if spoken else "who", ""), saved.get("text", "")]
@@ -78,7 +83,7 @@ def _words_of(saved: Saved) -> bytes:
         if saved["kind"] == "dice":
             parts.append(roll.get("summary", ""))
     parts += [detail["text"] for detail in saved.get("details", ())]
-    return fold_text(" ".join(parts)).encode()
+    return _narrow(fold_text(" ".join(parts)))
 
 
 def _chance_of(saved: Saved) -> float:
@@ -105,10 +110,17 @@ class Leaf:
         self.chances = array("d", map(_chance_of, saved))
         self.cards = [_card_of(*version) for version in versions]
         self.places = [_place(entry.get("session", 1), entry.get("scene", "")) for entry in saved]
-        self.earliest = min(place.session for place in self.places)
-        self.words = b"\n".join(map(_words_of, saved))
+        self.visited = tuple(set(self.places))
+        self.earliest = min(place.session for place in self.visited)
+        self.words = "\n".join(map(_words_of, saved))
         # Unpacking a hit from here is ten times as quick as reading its page again.
         self._packed = zlib.compress(marshal.dumps([marshal.dumps(dict(e)) for e in saved]), 1)
+
+    def rows_of(self, ids: Sequence[int]) -> Sequence[int]:
+        """Where any of these ids, which are in order, are on this page."""
+        here = ids[bisect_left(ids, self.ids[0]) : bisect_right(ids, self.ids[-1])]
+        spans = (range(bisect_left(self.ids, id), bisect_right(self.ids, id)) for id in here)
+        return [row for span in spans for row in span]
 
     def entry(self, row: int) -> Entry:
         return Entry.model_validate(marshal.loads(_unpacked(self._packed)[row]))
@@ -155,41 +167,41 @@ class Sight:
 
     def find(self, leaves: Iterable[Leaf], filters: Filters, earliest: int = 1) -> Iterator[Spot]:
         """The hits from session `earliest` on. Both they and the leaves go newest first."""
-        words = [word.encode() for word in filters.words]
+        # The longest word is likely to be the rarest, and to leave least for the others to do.
+        words = sorted(map(_narrow, filters.words), key=len, reverse=True)
         added = self._added_words(words)
-        marked = sorted(added)
+        amended = sorted(added)
+        starred = sorted(id for id, mark in self.marks.items() if mark.starred)
         suits_card = cache(lambda card: _suits(card, filters))
         suits_place = cache(lambda place: place.session >= earliest and _within(place, filters))
-        starred = {id for id, mark in self.marks.items() if mark.starred}
         for leaf in leaves:
-            ids = leaf.ids
-            amended = bisect_left(marked, ids[0]) < bisect_left(marked, ids[-1] + 1)
-            if not (amended or all(word in leaf.words for word in words)):
+            if not any(map(suits_place, leaf.visited)):
                 continue
-            rows: Sequence[int] = range(len(ids))
-            if filters.starred:
-                rows = [row for row in rows if ids[row] in starred]
+            extra = leaf.rows_of(amended)
+            if not (extra or all(word in leaf.words for word in words)):
+                continue
+            rows = leaf.rows_of(starred) if filters.starred else range(len(leaf.ids))
             if filters.who or filters.kind or filters.outcome:
                 rows = [row for row in rows if suits_card(leaf.cards[row])]
-            lines = leaf.words.split(b"\n") if words and rows else []
-            if amended and lines:
-                lines = [line + added.get(id, b"") for line, id in zip(lines, ids, strict=True)]
-            for word in words:
-                # `in` is several times slower on short bytes.
-                rows = [row for row in rows if lines[row].find(word) >= 0]
+            if words and rows:
+                lines = leaf.words.split("\n")
+                for row in extra:
+                    lines[row] += added[leaf.ids[row]]
+                for word in words:
+                    rows = [row for row in rows if word in lines[row]]
             for row in reversed(rows):
                 if suits_place(leaf.places[row]) and self.sees(leaf, row):
                     yield Spot(leaf, row)
 
-    def _added_words(self, words: Sequence[bytes]) -> dict[int, bytes]:
+    def _added_words(self, words: Sequence[str]) -> dict[int, str]:
         """The narration and remarks that hold any of the words."""
         added = (
             (id, fold(" ".join([mark.narration, *(remark.text for remark in mark.remarks)])))
             for id, mark in self.marks.items()
             if words and (mark.narration or mark.remarks)
         )
-        encoded = ((id, f" {text}".encode()) for id, text in added)
-        return {id: text for id, text in encoded if any(word in text for word in words)}
+        narrowed = ((id, _narrow(f" {text}")) for id, text in added)
+        return {id: text for id, text in narrowed if any(word in text for word in words)}
 
 
 def _suits(card: Card, filters: Filters) -> bool:

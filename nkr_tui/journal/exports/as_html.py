@@ -51,8 +51,8 @@ def write(story: Story) -> Iterator[str]:
         story=story,
         sittings=notes.sittings(story),
         outline=notes.outline,
-        party=notes.tallier.party.values(),
-        count_figures=lambda: figures_of(notes.tallier),
+        tallier=notes.tallier,
+        figures_of=figures_of,
         kinds=KINDS,
         outcomes=OUTCOMES,
     )

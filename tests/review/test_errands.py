@@ -1,0 +1,51 @@
+import json
+
+import pytest
+
+from nkr_tui.game.seats import GM, Seat
+from nkr_tui.journal.files import write_new_file
+from nkr_tui.link.client import Client
+from nkr_tui.link.review_errands import errands
+from nkr_tui.link.review_jobs import export_file
+from nkr_tui.rules.refusal import Refusal
+from tests.review.asking import SECRETS, play_with_secrets
+
+
+async def seated(game, seat):
+    client = Client(game.table.link(seat))
+    await client.open()
+    return client
+
+
+async def test_plain_review_lists_sessions_or_searches(game):
+    play_with_secrets(game)
+    review = errands(await seated(game, Seat(name="Ana", role="player")), None)["review"]
+    heading, *rest = await review("")
+    assert heading.startswith("Session 1: The Ford (")
+    assert "    Scenes: Ambush" in rest
+    hit, count = await review("rope")
+    assert "Mira: cut the rope vs unseen" in hit
+    assert count == "1 entry matches."
+
+
+async def test_an_export_from_the_gm_s_seat_is_public_unless_asked(game, tmp_path):
+    play_with_secrets(game)
+    client, path = await seated(game, GM), tmp_path / "log.html"
+    export = errands(client, write_new_file)["export"]
+    assert await export(str(path)) == [f"Wrote {path}, with public entries only."]
+    page = path.read_text(encoding="utf-8")
+    assert "Arrows hiss" in page
+    assert [word for word in SECRETS if word in page] == []
+    with pytest.raises(Refusal, match="already exists"):
+        await export(str(path))
+    with pytest.raises(Refusal, match=r"must end in \.txt"):
+        await export(str(tmp_path / "log.pdf"))
+    await export_file(client, write_new_file, str(tmp_path / "all.json"), secrets=True)
+    entries = json.loads((tmp_path / "all.json").read_bytes())
+    assert [entry["id"] for entry in entries] == [entry.id for entry in game.gm.entries]
+
+
+async def test_a_remote_seat_writes_no_file(game, tmp_path):
+    with pytest.raises(Refusal, match="remote seat"):
+        await errands(await seated(game, GM), None)["export"](str(tmp_path / "log.md"))
+    assert not (tmp_path / "log.md").exists()
