@@ -5,6 +5,7 @@ from pathlib import Path
 
 from nkr_tui.link.lobby import Listing
 from nkr_tui.link.messages import Link
+from nkr_tui.remote.hosting import Hosting
 from nkr_tui.rules.files import read_text
 from nkr_tui.rules.loading import load_source
 from nkr_tui.rules.refusal import Refusal
@@ -29,7 +30,21 @@ class LocalLobby(ExitStack):
             raise Refusal(f"{self._shelf.folder}: {error.strerror}.") from None
 
     def open(self, name: str) -> Link:
-        return self.enter_context(Table(self._shelf.find(name))).link()
+        return self._sit_at(self._shelf.find(name))
+
+    def open_demo(self) -> Link:
+        """A copy of the sample campaign, which is removed on exit."""
+        from tempfile import TemporaryDirectory
+
+        from nkr_tui.storage.sample import copy_sample
+
+        scratch = self.enter_context(TemporaryDirectory(prefix="nkr-demo-"))
+        return self._sit_at(copy_sample(Path(scratch)))
+
+    def _sit_at(self, folder: Path) -> Link:
+        table = self.enter_context(Table(folder))
+        self.hosting = self.enter_context(Hosting(table))
+        return table.link()
 
     def read_file(self, path: str) -> str:
         return read_text(Path(path))

@@ -1,53 +1,91 @@
 """`nkr play`, and `nkr` on its own."""
 
+import os
 import sys
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from nkr_tui.cli.hosting import door_options, door_request
 from nkr_tui.cli.options import campaign_argument, saves_option, shelf_at
 from nkr_tui.rules.refusal import Refusal
+
+if TYPE_CHECKING:
+    from nkr_tui.link.hosting import StartHosting
 
 
 @click.command("play")
 @campaign_argument
 @click.option("--plain", is_flag=True, help="Read commands line by line, and print each entry.")
+@click.option("--host", is_flag=True, help="Let invited players join over ssh.")
+@door_options
 @saves_option
-def play_command(name: str, plain: bool, saves: Path | None) -> None:
+def play_command(
+    name: str,
+    plain: bool,
+    host: bool,
+    port: int | None,
+    public: bool,
+    address: str | None,
+    saves: Path | None,
+) -> None:
     """Open a campaign's table."""
-    if plain:
-        run_plain(saves, name)
-    else:
-        run_app(saves, name)
+    if not host and (port is not None or public or address):
+        raise Refusal("--port, --public and --address go with --host.")
+    run = run_plain if plain else run_app
+    run(saves, name, door=door_request(port, public, address) if host else None)
 
 
-def run_plain(saves: Path | None, name: str) -> None:
+def run_plain(
+    saves: Path | None, name: str = "", *, demo: bool = False, door: "StartHosting | None" = None
+) -> None:
     import asyncio
 
     from nkr_tui.cli.lobby import LocalLobby
+    from nkr_tui.journal.files import write_new_file
+    from nkr_tui.link.hosting_errands import door_lines
     from nkr_tui.plain.console import input_lines
     from nkr_tui.plain.session import PlainSession
 
     typed = sys.stdin.isatty()
+    complain = partial(click.echo, err=True)
     with LocalLobby(shelf_at(saves)) as lobby:
-        session = PlainSession(
-            lobby.open(name), click.echo, lambda text: click.echo(text, err=True), lobby.read_file
-        )
+        link = lobby.open_demo() if demo else lobby.open(name)
+        if door:
+            lobby.hosting.start(door)
+            click.echo("\n".join(door_lines(lobby.hosting.office.seating())))
+        session = PlainSession(link, click.echo, complain, lobby.read_file, write_new_file)
         clean = asyncio.run(session.run(input_lines(), greet=typed))
     if not (clean or typed):
         sys.exit(1)
 
 
-def run_app(saves: Path | None, name: str = "") -> None:
+def run_app(
+    saves: Path | None, name: str = "", *, demo: bool = False, door: "StartHosting | None" = None
+) -> None:
+    """With no name and no demo, the app asks which campaign to open."""
     from nkr_tui.cli.lobby import LocalLobby
+    from nkr_tui.storage.config import config_folder
 
     with LocalLobby(shelf_at(saves)) as lobby:
-        link = lobby.open(name) if name else None
+        link = lobby.open_demo() if demo else lobby.open(name) if name else None
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise Refusal("The screen needs a terminal. For a pipe, use nkr play NAME --plain.")
+        from nkr_tui.ui.settings import load_settings
+
+        settings_file = config_folder() / "settings.json"
+        # Textual reads these when it is imported.
+        os.environ.update(load_settings(settings_file).environment())
         from nkr_tui.ui.app import NkrApp
 
-        app = NkrApp(link, lobby)
-        app.run()
+        app = NkrApp(link, lobby, settings_file)
+        if door:
+            from nkr_tui.ui.hosting import host_once_painted
+
+            app.run(auto_pilot=lambda _: host_once_painted(app, door))
+        else:
+            app.run()
     if app.farewell:
         raise Refusal(app.farewell)

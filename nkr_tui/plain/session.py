@@ -1,12 +1,14 @@
 """Plain mode: a command on each line in, and each entry out once it is saved."""
 
-from collections.abc import AsyncIterable, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterable, Awaitable, Callable
 
 from nkr_tui.game.entities import Pending
 from nkr_tui.game.grammar.parse import parse
 from nkr_tui.game.grammar.verb import Ask, Context
+from nkr_tui.journal.files import WriteFile
 from nkr_tui.journal.reports import REPORTS, report
 from nkr_tui.journal.wording import answer_words, entry_text, waiting_words
+from nkr_tui.link import hosting_errands, review_errands
 from nkr_tui.link.client import Client
 from nkr_tui.link.messages import Goodbye, Link, Update
 from nkr_tui.link.queries import History, ShowPlayersView
@@ -26,13 +28,17 @@ class PlainSession:
         write: Write,
         complain: Write,
         read_file: Callable[[str], str] | None = None,
-        errands: Mapping[str, Errand] | None = None,
+        write_file: WriteFile | None = None,
     ) -> None:
         self.client = Client(link)
         self._write = write
         self._complain = complain
         self._read_file = read_file
-        self._errands = {"view": self._switch_view, **(errands or {})}
+        self._errands: dict[str, Errand] = {
+            "view": self._switch_view,
+            **hosting_errands.errands(self.client),
+            **review_errands.errands(self.client, write_file),
+        }
         self._newest = 0
         self._obeying = False
 

@@ -1,0 +1,161 @@
+"""`nkr serve` and `nkr invite`."""
+
+import json
+import shlex
+import signal
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from nkr_tui.cli.options import campaign_argument, json_option, saves_option, shelf_at
+from nkr_tui.rules.refusal import Refusal
+
+if TYPE_CHECKING:
+    from nkr_tui.game.seats import SeatRole
+    from nkr_tui.link.hosting import Invitation, Seating, StartHosting
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def door_options(command: F) -> F:
+    options = (
+        click.option(
+            "--address",
+            metavar="HOST[:PORT]",
+            help="The address for invites to show, behind a tunnel or a domain name.",
+        ),
+        click.option("--public", is_flag=True, help="Let other machines join."),
+        click.option(
+            "--port",
+            type=click.IntRange(0, 65535),
+            metavar="N",
+            help="The port to listen on: 2222 unless given, and any free one for 0.",
+        ),
+    )
+    for option in options:
+        command = option(command)
+    return command
+
+
+def door_request(port: int | None, public: bool, address: str | None) -> "StartHosting":
+    from nkr_tui.link.hosting import StartHosting
+
+    return StartHosting(port=port, public=public, address=address)
+
+
+def _opener(folder: Path) -> str:
+    return f"host with --public, as in nkr serve {shlex.quote(folder.name)} --public"
+
+
+@click.command("serve")
+@campaign_argument
+@door_options
+@saves_option
+def serve_command(
+    name: str, port: int | None, public: bool, address: str | None, saves: Path | None
+) -> None:
+    """Host a campaign with no screen. The GM joins over ssh, like anyone else."""
+    from nkr_tui.link.hosting_errands import seating_lines
+    from nkr_tui.remote.hosting import Hosting
+    from nkr_tui.table.table import Table
+
+    folder = shelf_at(saves).find(name)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), Table(folder) as table, Hosting(table) as hosting:
+        hosting.start(door_request(port, public, address))
+        seating = hosting.office.seating()
+        click.echo("\n".join(seating_lines(seating, _opener(folder))))
+        if not any(guest.is_gm for guest in seating.guests):
+            click.echo(f"For the GM's seat: nkr invite {shlex.quote(folder.name)} GM --role gm")
+        # In steps, since on Windows ctrl+c does not interrupt a wait.
+        while not hosting.stopped.wait(1):
+            pass
+    click.echo("Stopped hosting.")
+
+
+@click.command("invite")
+@campaign_argument
+@click.argument("player", required=False)
+@click.option(
+    "--role",
+    type=click.Choice(["player", "gm", "spectator"]),
+    help="Player, unless given or already invited as something else.",
+)
+@click.option(
+    "--key",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE.pub",
+    help="Let this ssh public key in without the code.",
+)
+@click.option("--revoke", is_flag=True, help="Withdraw the invite, and disconnect its holder.")
+@click.option("--kick", is_flag=True, help="Disconnect the player, who can join again.")
+@json_option
+@saves_option
+def invite_command(
+    name: str,
+    player: str | None,
+    role: "SeatRole | None",
+    key: Path | None,
+    revoke: bool,
+    kick: bool,
+    as_json: bool,
+    saves: Path | None,
+) -> None:
+    """Print the ssh line and code for a player to join with.
+
+    With no PLAYER, list who is invited and who is here. Inviting someone again replaces their code.
+    """
+    from nkr_tui.link.hosting import InviteGuest, KickGuest, RevokeGuest
+    from nkr_tui.link.hosting_errands import invitation_lines, parting_words, seating_lines
+    from nkr_tui.remote.office import Office
+    from nkr_tui.remote.status import StatusFile
+    from nkr_tui.rules.files import read_text, validated
+
+    inviting = bool(role or key)
+    if revoke + kick + inviting > 1:
+        raise Refusal("--revoke and --kick each go alone, with a player's name.")
+    if player is None and (revoke or kick or inviting):
+        raise Refusal("Name a player after the campaign.")
+    folder = shelf_at(saves).find(name)
+    office = Office(folder, StatusFile(folder).read)
+    if player is None:
+        seating = office.seating()
+        lines, facts = seating_lines(seating, _opener(folder)), _seating_facts(seating)
+    elif revoke or kick:
+        query = RevokeGuest(name=player) if revoke else KickGuest(name=player)
+        office.send_away(query)
+        lines, facts = [parting_words(query)], _seating_facts(office.seating())
+    else:
+        asked = {"name": player, "role": role, "key": _key_text(read_text(key)) if key else ""}
+        invitation = office.invite(validated(InviteGuest, asked))
+        lines, facts = invitation_lines(invitation, _opener(folder)), _invite_facts(invitation)
+    click.echo(json.dumps(facts) if as_json else "\n".join(lines))
+
+
+def _key_text(text: str) -> str:
+    if not text.strip():
+        raise Refusal("The key file is empty.")
+    return text
+
+
+def _seating_facts(seating: "Seating") -> dict[str, object]:
+    return {
+        "hosting": seating.door.open,
+        "host": seating.host,
+        "port": seating.port,
+        "guests": [guest.model_dump() for guest in seating.guests],
+    }
+
+
+def _invite_facts(invitation: "Invitation") -> dict[str, object]:
+    return {
+        **invitation.guest.model_dump(include={"name", "role", "login"}),
+        "code": invitation.code,
+        "host": invitation.seating.host,
+        "port": invitation.seating.port,
+        "command": invitation.line,
+        "fingerprint": invitation.fingerprint,
+    }

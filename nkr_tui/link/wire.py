@@ -1,0 +1,119 @@
+"""Messages as lines of JSON, for a link between two processes."""
+
+from collections.abc import Iterator
+from typing import Any, Literal, TypeVar
+
+from pydantic_core import from_json, to_json
+
+from nkr_tui.game.commands import COMMANDS, Command
+from nkr_tui.game.entities import KINDS
+from nkr_tui.game.entries import Entry
+from nkr_tui.game.seats import Presence, Seat
+from nkr_tui.game.state import dump
+from nkr_tui.link.messages import Goodbye, Message, Reply, Request, Update
+from nkr_tui.link.queries import Query, Response
+from nkr_tui.rules.files import validated
+from nkr_tui.rules.model import Model
+from nkr_tui.rules.refusal import Refusal
+
+M = TypeVar("M", bound=Model)
+
+
+class SealedRequest(Model):
+    """A request whose number can be read, so that a faulty body can still be answered."""
+
+    number: int
+    family: Literal["command", "query"]
+    kind: str
+    fields: dict[str, Any]
+
+    def opened(self) -> Request:
+        kind = COMMANDS.get(self.kind) if self.family == "command" else _named(Query, self.kind)
+        if kind is None:
+            raise Refusal("This table does not know that request.")
+        body: Command | Query[Any] = validated(kind, self.fields)
+        return Request(self.number, body)
+
+
+class _Reply(Model):
+    number: int
+    refusal: str
+    notice: str
+    response: tuple[str, dict[str, Any]] | None
+
+
+class _Update(Model):
+    welcome: Seat | None = None
+    players_view: bool = False
+    entities: tuple[tuple[tuple[str, str], dict[str, Any] | None], ...] = ()
+    entries: tuple[Entry, ...] = ()
+    withdrawn: tuple[int, ...] = ()
+    people: tuple[Presence, ...] | None = None
+    alert: str = ""
+
+
+def write_request(request: Request) -> bytes:
+    body = request.body
+    family = "command" if isinstance(body, Command) else "query"
+    return _line(
+        {"number": request.number, "family": family, "kind": _name(body), "fields": _fields(body)}
+    )
+
+
+def read_request(line: bytes) -> SealedRequest:
+    """Raises ValueError for a line that is no request at all."""
+    return SealedRequest.model_validate_json(line)
+
+
+def write_message(message: Message) -> bytes:
+    fields = dict(vars(message))
+    if isinstance(message, Update):
+        fields["entities"] = tuple((key, e and dump(e)) for key, e in message.entities)
+        fields = _fields(_Update.model_construct(**fields))
+    elif isinstance(message, Reply) and message.response:
+        fields["response"] = _name(message.response), _fields(message.response)
+    return _line([type(message).__name__, fields])
+
+
+def read_message(line: bytes) -> Message:
+    kind, fields = from_json(line)
+    if kind == Goodbye.__name__:
+        return Goodbye(**fields)
+    if kind == Reply.__name__:
+        reply = _Reply.model_validate(fields)
+        response = _response(*reply.response) if reply.response else None
+        return Reply(reply.number, reply.refusal, reply.notice, response)
+    update = _Update.model_validate(fields)
+    entities = tuple(
+        (key, None if row is None else KINDS[key[0]].model_validate(row))
+        for key, row in update.entities
+    )
+    return Update(**{**dict(update), "entities": entities})
+
+
+def _response(name: str, fields: dict[str, Any]) -> Response:
+    kind = _named(Response, name)
+    assert kind, "whoever asks a query has imported its response"
+    return kind.model_validate(fields)
+
+
+def _named(base: type[M], name: str) -> type[M] | None:
+    return next((kind for kind in _family(base) if kind.__name__ == name), None)
+
+
+def _family(kind: type[M]) -> Iterator[type[M]]:
+    yield kind
+    for child in kind.__subclasses__():
+        yield from _family(child)
+
+
+def _name(model: Model) -> str:
+    return type(model).__name__
+
+
+def _fields(model: Model) -> dict[str, Any]:
+    return model.model_dump(mode="json", exclude_defaults=True)
+
+
+def _line(value: object) -> bytes:
+    return to_json(value) + b"\n"

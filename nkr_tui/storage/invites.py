@@ -1,0 +1,141 @@
+"""Who may join a campaign. It is kept beside the log, and any process may change it."""
+
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+from itertools import chain, count
+from pathlib import Path
+
+from filelock import FileLock
+
+from nkr_tui.game.seats import GM, Seat, SeatRole
+from nkr_tui.rules.model import Model, Name
+from nkr_tui.rules.refusal import Refusal
+from nkr_tui.rules.text import did_you_mean, fold, quoted
+from nkr_tui.storage.files import read_rows, write_rows
+
+# No two of these are easily mistaken for each other. Twenty-five of them hold 123 bits.
+CODE_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"
+LOCK_PATIENCE = 10
+
+
+class Invite(Model):
+    name: Name
+    role: SeatRole
+    login: str
+    code_hash: str
+    key: str = ""
+    # A seat lasts only while its invite is unchanged, so counting a kick ends it.
+    kicks: int = 0
+
+    @property
+    def seat(self) -> Seat:
+        return Seat(name=self.name, role=self.role)
+
+    def opens_with(self, code: str) -> bool:
+        return secrets.compare_digest(self.code_hash, _hashed(code))
+
+
+Invites = dict[str, Invite]  # by login
+
+
+def _hashed(code: str) -> str:
+    """A code is too long to guess, so a quick hash is enough. Case and dashes do not count."""
+    return sha256(re.sub(r"[\W_]", "", code.lower()).encode()).hexdigest()
+
+
+def _new_code() -> str:
+    return "-".join("".join(secrets.choice(CODE_LETTERS) for _ in range(5)) for _ in range(5))
+
+
+def _free_login(name: str, taken: Invites) -> str:
+    stem = "-".join(re.findall("[a-z0-9]+", fold(name).replace("'", "")))[:24] or "guest"
+    return next(it for it in chain([stem], (f"{stem}{n}" for n in count(2))) if it not in taken)
+
+
+def _named(name: str, invites: Invites) -> Invite | None:
+    return next((invite for invite in invites.values() if fold(invite.name) == fold(name)), None)
+
+
+class GuestList:
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / "invites.json"
+        self._known: tuple[bytes, Invites] = (b"", {})
+
+    def read(self) -> Invites:
+        try:
+            invites = [Invite.model_validate(row) for row in read_rows(self._path, "invites")]
+        except FileNotFoundError:
+            return {}
+        except (OSError, ValueError, TypeError, AttributeError):
+            raise Refusal(
+                "The campaign's file invites.json cannot be read. "
+                "Mend or delete it, and then invite everyone again."
+            ) from None
+        return {invite.login: invite for invite in invites}
+
+    def current(self) -> Invites:
+        """Cheap enough to ask before every message. A damaged list lets no one in."""
+        try:
+            data = self._path.read_bytes()
+            if data != self._known[0]:
+                self._known = data, self.read()
+        except (FileNotFoundError, Refusal):
+            self._known = b"", {}
+        except OSError:
+            pass  # Windows refuses a reader while the file is being replaced
+        return self._known[1]
+
+    def find(self, name: str) -> Invite:
+        return _require(name, self.read())
+
+    def invite(self, name: str, role: SeatRole | None, key: str) -> tuple[Invite, str]:
+        """A new invite and its code. It replaces any that the same name had."""
+        if not fold(name):
+            raise Refusal("Name the person to invite.")
+        code = _new_code()
+        with self._editing() as invites:
+            old = _named(name, invites)
+            role = role or (old.role if old else "player")
+            if fold(name) == fold(GM.name) and role != "gm":
+                raise Refusal("Only someone with the role gm can be called GM.")
+            invite = Invite(
+                name=old.name if old else name,
+                role=role,
+                login=old.login if old else _free_login(name, invites),
+                code_hash=_hashed(code),
+                key=key,
+            )
+            invites[invite.login] = invite
+        return invite, code
+
+    def kick(self, name: str) -> None:
+        with self._editing() as invites:
+            invite = _require(name, invites)
+            invites[invite.login] = invite.but(kicks=invite.kicks + 1)
+
+    def revoke(self, name: str) -> None:
+        with self._editing() as invites:
+            del invites[_require(name, invites).login]
+
+    @contextmanager
+    def _editing(self) -> Iterator[Invites]:
+        try:
+            with FileLock(self._path.with_suffix(".lock"), timeout=LOCK_PATIENCE):
+                invites = self.read()
+                yield invites
+                write_rows(self._path, "invites", [it.model_dump() for it in invites.values()])
+        except OSError as error:
+            cause = error.strerror or "another nkr is changing them"
+            raise Refusal(f"The invites were not changed: {cause}.") from None
+
+
+def _require(name: str, invites: Invites) -> Invite:
+    if not name:
+        raise Refusal("Name someone who is invited.")
+    if invite := _named(name, invites) or invites.get(name.lower()):
+        return invite
+    hint = did_you_mean(name, (invite.name for invite in invites.values()))
+    raise Refusal(f"No one called {quoted(name)} is invited.{hint}")
