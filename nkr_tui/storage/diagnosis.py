@@ -14,6 +14,7 @@ from nkr_tui.game.state import State, key_of
 from nkr_tui.rules.loading import DEFAULT_RULESET, load_source
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.storage.archive import read_snapshot
+from nkr_tui.storage.invites import GuestList
 from nkr_tui.storage.layout import MALFORMED, PAGES_PER_SNAPSHOT, Damage, Layout, inner_name
 from nkr_tui.storage.salvage import DOCTOR, Remains, bytes_of, salvage
 
@@ -42,6 +43,7 @@ class Diagnosis:
     findings: list[str] = field(default_factory=list)
     losses: list[Loss] = field(default_factory=list)
     rules_lost: bool = False
+    invites_lost: bool = False
     new_pages: dict[int, list[Event]] = field(default_factory=dict)
     new_snapshots: dict[int, State] = field(default_factory=dict)
 
@@ -59,7 +61,17 @@ def diagnose(layout: Layout, progress: Progress = iter) -> Diagnosis:
     for page, following in pairwise(chain(pages, [Remains(0, [])])):
         walk.take(page, following.first_id)
     diagnosis.name = walk.state.campaign.name
+    _check_invites(layout, diagnosis)
     return diagnosis
+
+
+def _check_invites(layout: Layout, diagnosis: Diagnosis) -> None:
+    bytes_of(layout.invites)
+    try:
+        GuestList(layout.folder).read()
+    except Refusal:
+        diagnosis.invites_lost = True
+        diagnosis.findings.append(f"{inner_name(layout.invites)} is damaged.")
 
 
 def _check_header(layout: Layout) -> Diagnosis:
@@ -166,15 +178,15 @@ class _Walk:
 
     def _fill(self, known: State | None, restored_from: int) -> Iterator[Event]:
         """The events that stand in for lost ones. Undoing the note cannot undo the changes."""
-        if self._loss is None:
-            self._loss = Loss(self._last)
-            self._diagnosis.losses.append(self._loss)
-            yield Event(entry=self._entry(Entry(kind="note", text=LOSS_NOTE)))
-        self._loss.restored_from = restored_from
+        continuing, self._loss = self._loss, self._loss or Loss(self._last)
         if known is None and not self.state.all(Campaign):
             known = first_state(self._diagnosis.name, *load_source(DEFAULT_RULESET))
             self._diagnosis.rules_lost = not restored_from
         yield self._move_to(known or self.state)
+        self._loss.restored_from = restored_from
+        if not continuing:
+            self._diagnosis.losses.append(self._loss)
+            yield Event(entry=self._entry(Entry(kind="note", text=LOSS_NOTE)))
 
     def _restore_rules(self) -> Iterator[Event]:
         campaign = self.state.campaign

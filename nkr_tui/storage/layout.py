@@ -33,7 +33,7 @@ class Damage(Refusal):
 
 def inner_name(path: Path) -> str:
     """A file's name from inside the campaign, since seats must not learn where that is."""
-    return path.name if path.name == "campaign.json" else f"{path.parent.name}/{path.name}"
+    return f"{path.parent.name}/{path.name}" if _NUMBERED.fullmatch(path.name) else path.name
 
 
 def is_full(events: int, size: int) -> bool:
@@ -72,6 +72,10 @@ class Layout:
     @property
     def lock(self) -> Path:
         return self.folder / "table.lock"
+
+    @property
+    def invites(self) -> Path:
+        return self.folder / "invites.json"
 
     @property
     def log(self) -> Path:

@@ -44,7 +44,8 @@ def _keep_copies(layout: Layout, diagnosis: Diagnosis) -> Path:
     copies = Path(tempfile.mkdtemp(prefix=f"{datetime.now():%Y-%m-%d-%H%M%S}-", dir=keep))
     sync_folder(keep)
     pages = map(layout.page, diagnosis.new_pages)
-    for path in (layout.header, *pages, *map(layout.snapshot, diagnosis.new_snapshots)):
+    snapshots = map(layout.snapshot, diagnosis.new_snapshots)
+    for path in (layout.header, layout.invites, *pages, *snapshots):
         if path.exists():
             copy = copies / inner_name(path)
             make_folder(copy.parent)
@@ -60,6 +61,8 @@ def _mend(layout: Layout, diagnosis: Diagnosis) -> None:
     for number, state in diagnosis.new_snapshots.items():
         write_snapshot(layout, number, state)
     layout.write_header(diagnosis.name, diagnosis.pages)
+    if diagnosis.invites_lost:
+        layout.invites.unlink()
 
 
 def _account(layout: Layout, diagnosis: Diagnosis) -> Iterator[str]:
@@ -76,6 +79,8 @@ def _account(layout: Layout, diagnosis: Diagnosis) -> Iterator[str]:
             )
     if diagnosis.rules_lost:
         yield f"Gone: the choice of rules, which is now {DEFAULT_RULESET}. /rules changes it."
+    if diagnosis.invites_lost:
+        yield "Gone: the invites. nkr invite makes new ones."
     if not diagnosis.losses:
         yield "No entry is gone."
 

@@ -13,6 +13,7 @@ from nkr_tui.storage import repair as repairing
 from nkr_tui.storage.archive import Archive
 from nkr_tui.storage.diagnosis import LOSS_NOTE
 from nkr_tui.storage.files import write_rows
+from nkr_tui.storage.invites import GuestList
 from nkr_tui.storage.layout import Layout
 from nkr_tui.storage.repair import repair
 from nkr_tui.storage.salvage import DOCTOR
@@ -31,7 +32,7 @@ def mend(folder):
     report = "\n".join(repair(folder))
     [copies] = (folder / "damaged").iterdir()
     after, kept = contents(folder), contents(copies)
-    assert all(data in (after[name], kept.get(name)) for name, data in before.items())
+    assert all(data in (after.get(name), kept.get(name)) for name, data in before.items())
     assert "is sound" in repair(folder)[0]
     return report, Archive.open(folder)
 
@@ -152,6 +153,15 @@ def test_snapshots_are_rebuilt_from_the_log(original, layout):
     assert "snapshots/000010.json is missing" in report
     assert "snapshots/000012.json disagrees with the log" in report
     assert (gone(original, mended), mended.state) == ([], original.state)
+
+
+def test_a_damaged_guest_list_is_set_aside(layout):
+    guests = GuestList(layout.folder)
+    guests.invite("Ana", "player", "")
+    assert "is sound" in repair(layout.folder)[0]
+    layout.invites.write_text("{")
+    assert "Gone: the invites" in mend(layout.folder)[0]
+    assert guests.read() == {}
 
 
 def test_a_stray_page_number_is_refused_quickly(layout):
