@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import copy_context
 from itertools import count
 from typing import Any, cast
 
@@ -29,11 +30,12 @@ class Client:
         self._welcomed = asyncio.Event()
 
     async def open(self) -> None:
-        loop = asyncio.get_running_loop()
+        # Listeners run in the opener's context, which is how Textual knows the running app.
+        loop, context = asyncio.get_running_loop(), copy_context()
 
         def deliver(message: Message) -> None:
             with suppress(RuntimeError):  # the seat's loop has already closed
-                loop.call_soon_threadsafe(self._receive, message)
+                loop.call_soon_threadsafe(self._receive, message, context=context)
 
         self._link.open(deliver)
         await self._welcomed.wait()

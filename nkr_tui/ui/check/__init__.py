@@ -1,0 +1,1 @@
+"""The check pane: the builder, called rolls and results."""

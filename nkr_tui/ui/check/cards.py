@@ -1,0 +1,127 @@
+"""What the check pane shows when no draft is open: a call, a choice, or the next step."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from nkr_tui.game.commands import Accept, ChooseFate, PickOutcome, Spend
+from nkr_tui.game.entities import Pending
+from nkr_tui.game.entries import Detail, Entry
+from nkr_tui.game.grammar.answering import address
+from nkr_tui.journal.wording import waiting_words
+from nkr_tui.rules.check import HARMS, Choice
+from nkr_tui.rules.spend import spent_faces
+from nkr_tui.ui.check.asking import quick_check
+from nkr_tui.ui.check.builder import Control
+from nkr_tui.ui.desk import Desk
+from nkr_tui.ui.dialogs.picker import Step
+from nkr_tui.ui.drawing import entry_lines
+from nkr_tui.ui.forms.scenes import declare_intent
+from nkr_tui.ui.forms.sheets import creation_form
+from nkr_tui.ui.pane import Row
+from nkr_tui.ui.spans import BLANK, Line, Span, prose
+
+
+def button(words: str, step: Step, verb: str, key: str = "") -> Row:
+    return Row(
+        [(Span("› ", "accent bold"), Span(words, "bold"))], Control(step, verb=verb), key or words
+    )
+
+
+def card_lines(entry: Entry, width: int, height: int) -> list[Line]:
+    """An entry in full, with smaller dice and then a cut if it does not fit."""
+    lines = entry_lines(entry, width, spelled_out=True)
+    if len(lines) >= height:
+        lines = entry_lines(entry, width, boxed=False, spelled_out=True)
+    return [*lines, BLANK][:height]
+
+
+def settled(choice: Entry) -> tuple[Detail, ...]:
+    """A choice, as lines to go under the roll that it answers."""
+    return (Detail(text=f"{choice.who} {choice.text}"), *choice.details)
+
+
+def may_answer(desk: Desk, pending: Pending) -> bool:
+    return desk.is_gm or desk.view.awaited(pending)
+
+
+def pending_rows(desk: Desk, pending: Pending, steps: list[int], width: int) -> Iterator[Row]:
+    """The part under the terms. `steps` is the spend so far, which its rows change in place."""
+    mine = desk.view.awaited(pending)
+    accept = partial(desk.send, Accept(**address(pending)))
+    if not (mine and pending.stage == "call" and not pending.argued):
+        yield Row(prose(waiting_words(pending), width, "accent" if mine else "muted"))
+    if not may_answer(desk, pending) or (pending.argued and not desk.is_gm):
+        return
+    if pending.choice:
+        yield from _choice_rows(desk, pending, pending.choice, steps)
+    elif pending.argued:
+        yield button(f"{pending.argued} counts", accept, "Accept")
+    elif pending.stage == "proposal":
+        yield button("Allow it, and roll", accept, "Allow")
+    elif not mine:
+        yield button("Roll it for them", accept, "Roll")
+    else:
+        agreeing = len(pending.waiting_on) > 1
+        yield button("Agree to these terms" if agreeing else "Roll!", accept, "Roll")
+
+
+def _choice_rows(desk: Desk, pending: Pending, choice: Choice, steps: list[int]) -> Iterator[Row]:
+    if choice.kind == "pick":
+        for place, (face, outcome) in reversed(
+            [*enumerate(zip(choice.faces, choice.options, strict=True))]
+        ):
+            pick = PickOutcome(**address(pending), option=place)
+            yield button(f"{face}: {outcome}", partial(desk.send, pick), "Pick")
+    elif choice.kind == "fate":
+        for harm in HARMS:
+            fate = ChooseFate(**address(pending), harm=harm)
+            yield button(f"The loser is {harm}", partial(desk.send, fate), "Choose")
+    else:
+        yield from _spend_rows(desk, pending, choice, steps)
+
+
+def _spend_rows(desk: Desk, pending: Pending, choice: Choice, steps: list[int]) -> Iterator[Row]:
+    def turn(die: int, by: int) -> None:
+        tried = [step + by * (place == die) for place, step in enumerate(steps)]
+        spent_faces(choice, (tried[0], tried[1]))
+        steps[:] = tried
+
+    spend = partial(desk.send, Spend(**address(pending), own=steps[0], theirs=steps[1]))
+    for die, name in enumerate((f"{pending.chooser} takes", "The other side takes")):
+        face = choice.faces[die]
+        dial = (
+            Span(" ‹ ", "muted"),
+            Span(str(face + steps[die]), "bold"),
+            Span(f" › was {face}", "muted"),
+        )
+        yield Row(
+            [(Span(name), *dial)], Control(spend, partial(turn, die), "Spend"), f"spend {die}"
+        )
+    yield Row([(Span(f"{sum(map(abs, steps))} of {choice.margin} spent; ←→ change it", "muted"),)])
+
+
+def next_step_rows(desk: Desk, width: int) -> Iterator[Row]:
+    view = desk.view
+    if view.seat.role == "spectator":
+        yield Row(prose("You are watching. Each roll will appear here.", width, "muted"))
+    elif desk.is_gm:
+        yield button("Next check", lambda: quick_check(desk), "Next check")
+    elif not any(character.harm != "dead" for character in view.own_characters):
+        welcome = f"Welcome, {view.seat.name}. You need someone to play: a name and a few skills."
+        yield Row([*prose(welcome, width), BLANK])
+        yield button("Make your character", lambda: desk.open(creation_form(desk)), "Begin")
+    else:
+        own = view.own_characters[0]
+        if own.intent:
+            words = (
+                f"{own.name} wants to “{own.intent}”. The GM will call for a roll if it needs one."
+            )
+            yield Row([*prose(words, width, "italic"), BLANK])
+        yield button(
+            f"Say what {own.name} does", lambda: declare_intent(desk, own), "Choose", "intent"
+        )
+        yield button("Talk to the table", lambda: desk.stage.type_line(""), "Choose")
+        verb = "Make" if view.campaign.trust else "Ask for"
+        yield button(f"{verb} a roll", lambda: quick_check(desk), "Choose")
+        yield button("How do the dice work?", lambda: desk.stage.obey("/rules"), "Choose")
+        yield Row([BLANK, *prose("The GM sees everything, whispers too.", width, "muted")])

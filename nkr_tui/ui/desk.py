@@ -1,0 +1,96 @@
+"""What the panes of one seat share: the link, the one draft, and the line for messages."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Protocol
+
+from textual.screen import Screen
+
+from nkr_tui.game.commands import Command
+from nkr_tui.game.draft import Draft
+from nkr_tui.game.entities import Character
+from nkr_tui.game.view import View
+from nkr_tui.journal.reports import status_words
+from nkr_tui.rules.refusal import Refusal
+from nkr_tui.ui.dialogs.picker import Option, Picker
+
+if TYPE_CHECKING:
+    from nkr_tui.ui.app import NkrApp
+
+
+class Stage(Protocol):
+    """The screen that the panes are on."""
+
+    def go_to(self, pane: str) -> None: ...
+
+    def draft_changed(self, typed: bool) -> None: ...
+
+    def redraw_hints(self) -> None: ...
+
+    def type_line(self, line: str) -> None: ...
+
+    def key_for(self, action: str) -> str: ...
+
+    async def obey(self, line: str) -> None: ...
+
+
+class Desk:
+    def __init__(self, app: "NkrApp", stage: Stage) -> None:
+        self.app = app
+        self.stage = stage
+        # None until a check is begun, and again once it is rolled.
+        self.draft: Draft | None = None
+        # The call or proposal that the draft was opened from.
+        self.replacing = ""
+
+    @property
+    def view(self) -> View:
+        return self.app.client.view
+
+    @property
+    def is_gm(self) -> bool:
+        return self.view.seat.is_gm
+
+    async def send(self, command: Command) -> None:
+        if notice := await self.app.client.send(command):
+            self.app.say(notice)
+
+    async def open(self, dialog: Screen[None]) -> None:
+        await self.app.push_screen(dialog)
+
+    def revise(self, draft: Draft | None, typed: bool = False) -> None:
+        self.draft = draft
+        self.replacing = self.replacing if draft else ""
+        self.stage.draft_changed(typed)
+
+    def build(self, draft: Draft, replacing: str = "") -> None:
+        """Begin a check in the builder."""
+        self.replacing = replacing
+        self.revise(draft)
+        self.stage.go_to("check")
+
+    async def pick_character(
+        self,
+        title: str,
+        characters: Sequence[Character],
+        chosen: Callable[[Character], object],
+        others: Sequence[Option] = (),
+    ) -> None:
+        options = [Option(c.title, partial(chosen, c), _describe(c)) for c in characters]
+        if not options and not others:
+            raise Refusal("There is no one to choose. Add characters in the party pane first.")
+        await self.open(Picker(title, [*options, *others]))
+
+    def nearest_first(self, npcs_first: bool) -> list[Character]:
+        """Everyone alive, starting with those in the encounter."""
+        scene = self.view.scene
+        alive = (character for character in self.view.active if character.harm != "dead")
+        return sorted(
+            alive, key=lambda c: (c.npc != npcs_first, not (scene and scene.side_of(c.id)))
+        )
+
+
+def _describe(character: Character) -> str:
+    if character.intent:
+        return f"“{character.intent}”"
+    return ", ".join([*status_words(character), *(skill.name for skill in character.skills[:3])])

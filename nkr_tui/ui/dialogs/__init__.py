@@ -1,0 +1,1 @@
+"""Small screens that open over another: something to read, a list to pick from, a form."""

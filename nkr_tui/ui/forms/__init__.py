@@ -1,0 +1,1 @@
+"""The small forms that let every command be given without typing one."""

@@ -1,0 +1,381 @@
+"""The table: four panes over a command bar."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Container, Horizontal
+from textual.screen import Screen
+
+from nkr_tui.game.commands import Call, Check, Redo, Undo
+from nkr_tui.game.entities import Pending
+from nkr_tui.game.grammar.parse import parse
+from nkr_tui.game.grammar.verb import Ask, Context
+from nkr_tui.journal.reports import report
+from nkr_tui.link.messages import Goodbye, Update
+from nkr_tui.link.queries import ShowPlayersView
+from nkr_tui.ui import chrome, help
+from nkr_tui.ui.check.asking import quick_check
+from nkr_tui.ui.check.pane import CheckPane
+from nkr_tui.ui.command_bar import CommandBar
+from nkr_tui.ui.desk import Desk
+from nkr_tui.ui.dialogs.dialog import text_reader
+from nkr_tui.ui.dialogs.picker import Picker
+from nkr_tui.ui.encounter_pane import EncounterPane
+from nkr_tui.ui.forms import table as forms
+from nkr_tui.ui.keys import described, key_name, keys
+from nkr_tui.ui.layout import PANES, arrange
+from nkr_tui.ui.log_pane import LogPane
+from nkr_tui.ui.party_pane import PartyPane
+from nkr_tui.ui.spans import Line, Span, joined
+
+if TYPE_CHECKING:
+    from nkr_tui.ui.app import NkrApp
+
+TablePane = EncounterPane | PartyPane | CheckPane | LogPane
+# The modules whose `handle` answers each topic. They load on first use.
+_ERRANDS = {
+    **dict.fromkeys(("host", "invite", "seats", "kick", "revoke"), "nkr_tui.ui.hosting"),
+    **dict.fromkeys(("review", "export"), "nkr_tui.ui.review"),
+    "theme": "nkr_tui.ui.preferences",
+}
+_GMS = ("players_view", "seats", "campaign")
+_PLAYERS = ("quick_check", "other_dice", "talk", "whisper", "note", "undo", "redo")
+
+
+class TableScreen(Screen[None]):
+    app: "NkrApp"
+    AUTO_FOCUS = ""
+    DEFAULT_CSS = """
+    TableScreen { overflow: hidden; }
+    TableScreen #panes { height: 1fr; }
+    TableScreen Pane { position: absolute; }
+    TableScreen > Horizontal { height: 1; }
+    TableScreen #prompt { width: 3; }
+    """
+    BINDINGS = keys(
+        "table",
+        ("1", "go_to('encounter')", ""),
+        ("2", "go_to('party')", ""),
+        ("3", "go_to('check')", ""),
+        ("4", "go_to('log')", ""),
+        ("tab", "cycle(1)", ""),
+        ("shift+tab", "cycle(-1)", ""),
+        ("escape", "back", ""),
+        ("r", "quick_check", "Roll a check: who, which skill, how hard"),
+        ("o", "other_dice", "Other dice: free dice, the oracle, tables and saved checks"),
+        ("w", "waiting", "Show what is waiting for an answer"),
+        ("slash", "command", "Type a command"),
+        ("t", "talk", "Talk to the table"),
+        ("W", "whisper", "Whisper to someone"),
+        ("N", "note", "Write a note for yourself and the GM"),
+        ("u", "undo", "Undo your last edit or message"),
+        ("U", "redo", "Redo"),
+        ("v", "players_view", "Show the players' view, or your own"),
+        ("z", "maximise", "Make the pane fill the screen, or put it back"),
+        ("C", "campaign", "Campaign: sessions, import, export, rules and switches"),
+        ("R", "review", "Review: read, search and replay the sessions"),
+        ("H", "seats", "Host over ssh, and invite players"),
+        ("T", "preferences", "Theme, keys and other settings of your own"),
+        ("D", "rules", "How the dice work in this campaign"),
+        ("question_mark", "help", "List the keys"),
+        ("ctrl+p", "palette", "Find any action"),
+        ("Q", "quit", "Quit; everything is already saved"),
+    )
+
+    def __init__(self, app: "NkrApp") -> None:
+        super().__init__()
+        self.desk = desk = Desk(app, self)
+        self.encounter, self.check, self.log_pane = (
+            EncounterPane(desk),
+            CheckPane(desk),
+            LogPane(desk),
+        )
+        panes: tuple[TablePane, ...] = (self.encounter, PartyPane(desk), self.check, self.log_pane)
+        self.panes = dict(zip(PANES, panes, strict=True))
+        self.bar = CommandBar(desk)
+        self._area = Container(*panes, id="panes")
+        self._heading = chrome.Strip(self._heading_lines)
+        self._message = chrome.Strip(self._message_lines)
+        self._footer = chrome.Strip(self._footer_lines)
+        self._front = self._tab = "check"
+        self._maximised = False
+        self._said, self._said_style, self._alert = "", "", ""
+        self._newest = 0
+
+    def compose(self) -> ComposeResult:
+        prompt = chrome.Strip(lambda _: [(Span(" › ", "accent bold"),)], "prompt")
+        yield from (
+            self._heading,
+            self._area,
+            self._message,
+            Horizontal(prompt, self.bar),
+            self._footer,
+        )
+
+    async def on_mount(self) -> None:
+        self.app.client.listeners.append(self._hear)
+        await self._read_log()
+        view = self.desk.view
+        if view.pending or not self.desk.is_gm:
+            self.go_to("check")
+        else:
+            self.go_to("encounter" if self.encounter.point_at_intent() else "party")
+
+    async def _read_log(self) -> None:
+        await self.log_pane.show_latest()
+        self._newest = max((entry.id for entry in self.log_pane.entries), default=0)
+
+    def _hear(self, update: Update | Goodbye) -> None:
+        if isinstance(update, Goodbye):
+            return
+        if update.alert:
+            self._alert = update.alert
+            self.app.say(update.alert, trouble=True)
+        elif update.entries:
+            self._alert = ""
+        self.check.take(update, self._newest)
+        self.log_pane.take(update.entries, update.withdrawn)
+        self._newest = max([self._newest, *(entry.id for entry in update.entries)])
+        if update.entities:
+            self.encounter.redraw()
+            self.panes["party"].redraw()
+        mine = (isinstance(e, Pending) and self.desk.view.awaited(e) for _, e in update.entities)
+        if any(mine) and not update.welcome:
+            self._present()
+        self._heading.redraw()
+        self.redraw_hints()
+
+    def _present(self) -> None:
+        """Bring a call into sight, without taking the keys from someone who is using them."""
+        if self.focused is not self.bar and not self.desk.is_gm:
+            self.go_to("check")
+        elif self.focused is self.bar:
+            self._tab = self._front = "check"
+            self._arrange()
+
+    def on_resize(self) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        width, height = self.app.size
+        height -= 3 + max(self._message.size.height, 1)
+        places = arrange(width, max(height, 3), self._front, self._tab, self._maximised)
+        hidden = [name for name in PANES if name not in places]
+        for name, pane in self.panes.items():
+            pane.display = name in places
+            if place := places.get(name):
+                pane.styles.offset, pane.styles.width, pane.styles.height = (
+                    place.offset,
+                    *place.size,
+                )
+            tabbed = hidden and not (name == "log" and len(places) > 1)
+            tabs = (
+                self._tab_for(other, other == name) for other in PANES if other in (name, *hidden)
+            )
+            pane.tabs = joined(tabs, Span("  ")) if tabbed else ()
+            pane.redraw()
+
+    def _tab_for(self, name: str, shown: bool) -> Line:
+        style = "accent bold underline" if shown else "muted"
+        return (Span(self.panes[name].heading, style, f"screen.go_to('{name}')"),)
+
+    def go_to(self, pane: str) -> None:
+        self._front, self._tab = pane, self._tab if pane == "log" else pane
+        self.panes[pane].display = True
+        self.set_focus(self.panes[pane], scroll_visible=False)
+        self._arrange()
+        self.redraw_hints()
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if self.focused and self.focused.id in PANES and self.focused.id != self._front:
+            self.go_to(self.focused.id)
+        self.redraw_hints()
+
+    def draft_changed(self, typed: bool) -> None:
+        if not typed:
+            self.bar.follow(self.desk.draft)
+        elif self._tab != "check":
+            self._tab = self._front = "check"
+            self._arrange()
+        self.check.redraw()
+        self.redraw_hints()
+
+    def type_line(self, line: str) -> None:
+        self.set_focus(self.bar, scroll_visible=False)
+        self.bar.put(line)
+
+    def say(self, text: str, trouble: bool) -> None:
+        self._said, self._said_style = text, "failure bold" if trouble else "success"
+        self.redraw_hints()
+
+    def before_key(self) -> None:
+        self.check.reveal.skip()
+        if self._said:
+            self.say("", False)
+
+    def redraw_hints(self) -> None:
+        self._message.redraw()
+        self._footer.redraw()
+
+    def key_for(self, action: str) -> str:
+        group = action.partition(".")[0]
+        owner = self if group == "table" else self.panes[group]
+        usual = next(binding.key for binding in described(owner.BINDINGS) if binding.id == action)
+        return key_name(self.app.settings.keys.get(action, usual))
+
+    def _heading_lines(self, width: int) -> Sequence[Line]:
+        return [
+            chrome.heading_line(self.desk.view, self.app.client.players_view, self._alert, width)
+        ]
+
+    def _message_lines(self, width: int) -> Sequence[Line]:
+        if self._said:
+            return chrome.message_lines(self._said, self._said_style, width)
+        view = self.desk.view
+        awaited = next((pending for pending in view.pending if view.awaited(pending)), None)
+        if self.focused is self.bar and (self.bar.text or not awaited):
+            return [chrome.typing_line(self.bar, width)]
+        if awaited and not (self.focused is self.check and self.check.pending):
+            key = "enter" if self.focused is self.bar else self.key_for("table.waiting")
+            words = f"{awaited.entry.title} is waiting for you: press {key}."
+            return [(Span(f" {words}", "accent bold", "screen.waiting"),)]
+        return [(Span(f" {self.panes[self._front].advice()}", "muted"),)]
+
+    def _footer_lines(self, width: int) -> Sequence[Line]:
+        if self.focused is self.bar:
+            typing = [
+                ("enter", "Send", "screen.forward('send')"),
+                ("tab", "Complete", ""),
+                ("↑↓", "History", ""),
+            ]
+            return [chrome.key_line(typing, [("esc", "Back to the panes", "screen.back")], width)]
+        pane = self.panes[self._front]
+        first = [
+            (self.key_for(f"{pane.id}.{action}"), word, f"screen.forward('{action}')")
+            for action, word in pane.footer()
+            if pane.check_action(action, ())
+        ]
+        always = [("quick_check", "Roll"), ("command", "Command"), ("help", "Help")]
+        if width >= 110:
+            always.insert(2, ("palette", "More"))
+        last = [
+            (self.key_for(f"table.{action}"), word, f"screen.{action}")
+            for action, word in always
+            if self.permits(action)
+        ]
+        return [chrome.key_line(first, last, width)]
+
+    def permits(self, action: str) -> bool:
+        role = self.desk.view.seat.role
+        return role == "gm" or (action not in _GMS and (role == "player" or action not in _PLAYERS))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.permits(action) and not (action == "cycle" and self.focused is self.bar)
+
+    async def obey(self, line: str) -> None:
+        read_file = self.app.lobby.read_file if self.app.lobby else None
+        parsed = parse(line, Context(self.desk.view, self.log_pane.selected, read_file))
+        if isinstance(parsed, Check | Call):
+            parsed = parsed.but(replacing=self.desk.replacing)
+        if not isinstance(parsed, Ask):
+            await self.desk.send(parsed)
+            if self.log_pane.selected is not None:
+                await self.log_pane.show_latest()
+        elif parsed.topic in _ERRANDS:
+            await self.app.run_errand(
+                import_module(_ERRANDS[parsed.topic]).handle(self.app, parsed)
+            )
+        elif parsed.topic == "quit":
+            self.app.exit()
+        elif parsed.topic == "view":
+            await self.action_players_view()
+        elif parsed.topic == "rules":
+            await self.action_rules()
+        elif parsed.topic == "odds":
+            report(parsed, self.desk.view)
+            self.go_to("check")
+        else:
+            await self.desk.open(text_reader(line.strip()[:60], report(parsed, self.desk.view)))
+
+    async def action_forward(self, action: str) -> None:
+        await self.app.run_action(action, self.focused)
+
+    def action_go_to(self, pane: str) -> None:
+        self.go_to(pane)
+
+    def action_cycle(self, steps: int) -> None:
+        self.go_to(PANES[(PANES.index(self._front) + steps) % len(PANES)])
+
+    def action_back(self) -> None:
+        if self.focused is self.bar:
+            if not self.bar.drafting:
+                self.bar.put("")
+            self.go_to("check" if self.bar.drafting else self._front)
+        elif not self.panes[self._front].back() and self._maximised:
+            self.action_maximise()
+
+    def action_command(self) -> None:
+        self.type_line("/")
+
+    def action_talk(self) -> None:
+        self.type_line("" if self.bar.drafting else self.bar.text)
+
+    def action_note(self) -> None:
+        self.type_line("/note ")
+
+    async def action_whisper(self) -> None:
+        await self.desk.open(forms.whisper_picker(self.desk))
+
+    async def action_quick_check(self) -> None:
+        await quick_check(self.desk)
+
+    async def action_other_dice(self) -> None:
+        await forms.other_dice(self.desk)
+
+    def action_waiting(self) -> None:
+        self.check.show_waiting()
+        self.go_to("check")
+
+    async def action_undo(self) -> None:
+        await self.desk.send(Undo(entry=self.log_pane.selected if self._front == "log" else None))
+
+    async def action_redo(self) -> None:
+        await self.desk.send(Redo())
+
+    async def action_players_view(self) -> None:
+        self.bar.forget()
+        self.desk.revise(None)
+        self.log_pane.clear()
+        await self.app.client.ask(ShowPlayersView(on=not self.app.client.players_view))
+        await self._read_log()
+
+    def action_maximise(self) -> None:
+        self._maximised = not self._maximised
+        self._arrange()
+
+    async def action_campaign(self) -> None:
+        await self.desk.open(Picker("Campaign", forms.campaign_options(self.desk)))
+
+    async def action_review(self) -> None:
+        await self.obey("/review")
+
+    async def action_seats(self) -> None:
+        await self.obey("/seats")
+
+    async def action_preferences(self) -> None:
+        await self.obey("/theme")
+
+    async def action_rules(self) -> None:
+        await self.desk.open(help.rules_reader(self.desk.view))
+
+    async def action_help(self) -> None:
+        await self.desk.open(help.keys_reader(self, self._front))
+
+    async def action_palette(self) -> None:
+        await self.desk.open(help.palette(self))
+
+    def action_quit(self) -> None:
+        self.app.exit()
