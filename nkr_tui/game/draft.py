@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from nkr_tui.rules.model import Line, Model, Name, Prose
+from nkr_tui.rules.text import fold
 
 MOST_TERMS = 60
 
@@ -63,5 +64,7 @@ class Draft(Model):
         return self.but(picks=(*self.without_pick(pick).picks, pick))
 
     def without_pick(self, pick: Pick) -> "Draft":
-        others = (p for p in self.picks if (p.name, p.theirs) != (pick.name, pick.theirs))
+        others = (
+            p for p in self.picks if (fold(p.name), p.theirs) != (fold(pick.name), pick.theirs)
+        )
         return self.but(picks=tuple(others))

@@ -7,12 +7,13 @@ from nkr_tui.rules.harm import HarmRules
 
 
 def suffer(character: Character, effect: Effect, rules: HarmRules) -> Character:
+    character = _hit(character, effect.harm, rules)
     if effect.attrition:
         before = rules.tally.harm_at(character.tally)
         character = character.but(tally=character.tally + effect.attrition)
         if (reached := rules.tally.harm_at(character.tally)) != before:
             character = _hit(character, reached, rules)
-    return _hit(character, effect.harm, rules)
+    return character
 
 
 def _hit(character: Character, blow: Harm, rules: HarmRules) -> Character:

@@ -1,6 +1,5 @@
 """From a draft to its dice, odds and risks. Seats preview with this, and the table rolls it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,13 +12,13 @@ from nkr_tui.game.entries import Detail, Entry, Roll
 from nkr_tui.game.events import Effect
 from nkr_tui.game.sides import Team, teams
 from nkr_tui.game.view import View
-from nkr_tui.game.visibility import name_pattern
+from nkr_tui.game.visibility import names_pattern
 from nkr_tui.rules.check import OTHER, Factor, Plan, Result, Role, Terms
 from nkr_tui.rules.dice import Dice, read_faces
 from nkr_tui.rules.harm import group_bonus
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.ruleset import Ruleset
-from nkr_tui.rules.text import find, fold
+from nkr_tui.rules.text import fold
 
 
 @dataclass(frozen=True)
@@ -131,12 +130,13 @@ def unseen_in(text: str, view: View) -> tuple[str, ...]:
         if c.secret and c.name.lower() in words and is_unseen(c, view)
     ]
     names += [clock.name for clock in view.state.all(Clock) if clock.hidden]
-    public = {fold(c.name) for c in view.party}
-    return tuple(
-        name
-        for name in names
-        if fold(name) not in public and re.search(name_pattern(name), text, re.IGNORECASE)
-    )
+    if not names:
+        return ()
+    # "Guard Captain", who is in plain sight, is no mention of a hidden "Guard".
+    public = {c.name.lower() for c in view.characters if not c.secret and c.name.lower() in words}
+    pattern = names_pattern([*names, *public])
+    mentioned = {found.lower() for found in pattern.findall(text)} - public
+    return tuple(name for name in names if name.lower() in mentioned)
 
 
 def set_up(draft: Draft, view: View) -> Setup:
@@ -159,8 +159,8 @@ def set_up(draft: Draft, view: View) -> Setup:
         factors += modifiers
     else:
         standing = tuple(_standing(draft, ours, scene, ruleset, view, veil(*ours.front)))
-        labels = [factor.label for factor in standing]
-        unticked = {find(name, labels, "There is no standing modifier") for name in draft.without}
+        # A modifier can end while a draft that unticked it is still waiting.
+        unticked = set(map(fold, draft.without))
         factors = [
             *(
                 _picked(pick, theirs if pick.theirs else ours, view, hidden)
@@ -170,7 +170,7 @@ def set_up(draft: Draft, view: View) -> Setup:
             *_strength(ours.name, ours.front, 1, veil(*ours.front)),
             *(Factor(label=f"{c.name} helps", hidden=veil(c)) for c in ours.behind),
             *modifiers,
-            *(factor for factor in standing if factor.label not in unticked),
+            *(factor for factor in standing if fold(factor.label) not in unticked),
             *_strength(theirs.name, theirs.members, -1, veil(*theirs.members)),
             *(
                 Factor(
@@ -197,7 +197,13 @@ def set_up(draft: Draft, view: View) -> Setup:
         stats_count=view.campaign.stats,
         legends_count=view.campaign.legendary,
     )
-    words = [draft.action, draft.stakes, *(factor.label for factor in factors if not factor.hidden)]
+    # Veiling words that the players already know would tell them that something hidden matches.
+    known = {factor.label for factor in standing}
+    known.update(h.trait.name for h in ours.holdings if not h.owner.npc)
+    known.update(character.intent for character in ours.front if not character.secret)
+    words = [draft.action, draft.stakes, *draft.answers.values()]
+    words += [factor.label for factor in factors if not factor.hidden]
+    words = [text for text in words if text not in known]
     unseen = tuple(dict.fromkeys([*hidden.values(), *unseen_in("\n".join(words), view)]))
     name = draft.rules or view.campaign.ruleset
     sides: dict[Role, Team] = {"actor": ours, "opponent": theirs}
@@ -248,12 +254,17 @@ def _strength(
 
 def _risks(setup: Setup, plan: Plan, view: View) -> Iterator[Detail]:
     """What each outcome would do to each sheet, as in "Mira is downed: 5%"."""
-    chances: dict[tuple[str, bool], Fraction] = defaultdict(Fraction)
+    hurt = setup.struck("actor")[0]
+    if setup.draft.purpose == "harm" and (hurt.harm, hurt.count) == ("unharmed", 1):
+        return  # the odds already say it
+    chances: dict[tuple[str, str, bool], Fraction] = defaultdict(Fraction)
     for role in OTHER:
+        front = {character.id for character in setup.struck(role)}
         for blow, chance in plan.blows.items():
-            effect = Effect(target="", harm=blow.harm, attrition=blow.attrition)
             for character in setup.struck(role, bool(blow.attrition)) if blow.on == role else ():
+                harm = blow.harm if character.id in front else "unharmed"
+                effect = Effect(target="", harm=harm, attrition=blow.attrition)
                 if text := wounds(character, suffer(character, effect, setup.ruleset.harm)):
-                    chances[text, is_unseen(character, view)] += chance
-    for (text, hidden), chance in chances.items():
-        yield Detail(text=text, probability=min(chance, Fraction(1)), hidden=hidden)
+                    chances[character.id, text, is_unseen(character, view)] += chance
+    for (_, text, hidden), chance in chances.items():
+        yield Detail(text=text, probability=chance, hidden=hidden)

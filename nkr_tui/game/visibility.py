@@ -51,9 +51,12 @@ def entity_for(seat: Seat, entity: Entity | None, state: State) -> Entity | None
             scene = state.get(Scene, entity.scene)
             return entity if not entity.scene or (scene and not scene.prepared) else None
         case Pending() if seat.hears(entity.entry.audience):
+            names, choice = entity.entry.unseen, entity.choice
             return entity.but(
                 entry=veiled(entity.entry),
-                chooser=_scrub(entity.chooser, entity.entry.unseen),
+                choice=choice
+                and choice.but(options=tuple(_scrub(o, names) for o in choice.options)),
+                chooser=_scrub(entity.chooser, names),
                 draft=None,
                 winners=(),
                 losers=(),
@@ -103,6 +106,13 @@ def veiled(entry: Entry) -> Entry:
         stakes=_scrub(entry.roll.stakes, names),
         summary=_scrub(entry.roll.summary, names),
         label=_scrub(entry.roll.label, names),
+        odds=tuple(chance.but(label=_scrub(chance.label, names)) for chance in entry.roll.odds),
+        readings={
+            key: [_scrub(v, names) if isinstance(v, str) else v for v in value]
+            if isinstance(value, list)
+            else value
+            for key, value in entry.roll.readings.items()
+        },
         factors=tuple(
             factor.but(label=UNSEEN if factor.hidden else _scrub(factor.label, names))
             for factor in entry.roll.factors
@@ -120,14 +130,12 @@ def veiled(entry: Entry) -> Entry:
 
 
 def _scrub(text: str, names: tuple[str, ...]) -> str:
-    if not names:
-        return text
-    return re.sub(
-        "|".join(map(name_pattern, sorted(names, key=len, reverse=True))),
-        UNSEEN,
-        text,
-        flags=re.IGNORECASE,
-    )
+    return names_pattern(names).sub(UNSEEN, text) if names else text
+
+
+def names_pattern(names: Iterable[str]) -> re.Pattern[str]:
+    """Matches the longest of the names that fits."""
+    return re.compile("|".join(map(name_pattern, sorted(names, key=len, reverse=True))), re.I)
 
 
 def name_pattern(name: str) -> str:

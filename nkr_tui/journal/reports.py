@@ -17,6 +17,7 @@ from nkr_tui.game.view import View
 from nkr_tui.journal.wording import answer_words, waiting_words, wording
 from nkr_tui.rules.check import Chance, percent
 from nkr_tui.rules.durations import write_duration
+from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.systems.one_roll import AFFINITIES
 from nkr_tui.rules.text import signed
 
@@ -134,7 +135,10 @@ def _tables(text: str, view: View) -> Iterator[str]:
     for table in view.tables:
         yield f"/table {table.name} ({table.dice}): {table.written('; ')}"
     for saved in view.saved_checks:
-        yield f"/run {saved.name}: {write_draft(saved.draft, view)}"
+        try:
+            yield f"/run {saved.name}: {write_draft(saved.draft, view)}"
+        except Refusal:
+            yield f"/run {saved.name}: someone in it is no longer here"
 
 
 def _options(text: str, view: View) -> Iterator[str]:

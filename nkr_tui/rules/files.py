@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from nkr_tui.rules.model import WITH_PLACES
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.text import did_you_mean, quoted
 
@@ -44,7 +45,7 @@ def parse_toml(source: str) -> dict[str, Any]:
 
 def validated(model: type[M], data: Any) -> M:
     try:
-        return model.model_validate(data)
+        return model.model_validate(data, context=WITH_PLACES)
     except ValidationError as error:
         raise Refusal(describe(error)) from None
 

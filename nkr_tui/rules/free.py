@@ -15,7 +15,7 @@ LARGEST_CONSTANT = 1_000_000
 MOST_FACES_FOR_ODDS = 600
 
 _PART = re.compile(
-    r"\s*(?P<sign>[+-]?)\s*"
+    r"\s*+(?P<sign>[+-]?)\s*+"
     r"(?:(?P<count>[0-9]*)d(?P<sides>[0-9]+|%)(?:k(?P<end>[hl]?)(?P<keep>[0-9]*))?"
     r"|(?P<constant>[0-9]+))"
     r"(?=$|[\s+-])",
@@ -51,6 +51,10 @@ class Formula:
         return tuple(die for pool in self.pools for die in [Die(sides=pool.sides)] * pool.count)
 
     @property
+    def is_one_die(self) -> bool:
+        return str(self) == f"1d{self.pools[0].sides}"
+
+    @property
     def span(self) -> tuple[int, int]:
         """The lowest and the highest total."""
         ends = [sorted((p.sign * p.keep, p.sign * p.keep * p.sides)) for p in self.pools]
@@ -64,7 +68,7 @@ class Formula:
         marked: Dice = ()
         total = self.constant
         for pool in self.pools:
-            hand = keep(fallen[len(marked) :][: pool.count], pool.keep, pool.highest)
+            hand = keep(fallen[len(marked) : len(marked) + pool.count], pool.keep, pool.highest)
             total += pool.sign * sum(kept_faces(hand))
             marked += hand
         return marked, total
@@ -78,9 +82,10 @@ class Formula:
             )
         total = icepool.Die([self.constant])
         for pool in self.pools:
-            hand = icepool.d(pool.sides).pool(pool.count)
-            kept = hand.highest(pool.keep) if pool.highest else hand.lowest(pool.keep)
-            total += kept.sum() * pool.sign
+            die = icepool.d(pool.sides)
+            best = die.highest if pool.highest else die.lowest
+            kept = best(pool.count, pool.keep) if pool.keep < pool.count else pool.count @ die
+            total += kept * pool.sign
         return {value: Fraction(ways, total.denominator()) for value, ways in total.items()}
 
 

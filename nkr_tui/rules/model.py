@@ -1,14 +1,32 @@
 """The base of every value that is saved or sent, and the kinds of text that it holds."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo
 
+from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.text import clean_line, clean_name, clean_text
 
-Name = Annotated[str, AfterValidator(clean_name)]
-Line = Annotated[str, AfterValidator(clean_line)]
-Prose = Annotated[str, AfterValidator(clean_text)]
+# As a validation's context, this has pydantic say where in the data a refusal arose.
+WITH_PLACES = {"places": True}
+
+
+def _cleaned_by(clean: Callable[[str], str]) -> AfterValidator:
+    def validate(text: str, info: ValidationInfo) -> str:
+        try:
+            return clean(text)
+        except Refusal as refusal:
+            if info.context == WITH_PLACES:
+                raise ValueError(str(refusal)) from None
+            raise
+
+    return AfterValidator(validate)
+
+
+Name = Annotated[str, _cleaned_by(clean_name)]
+Line = Annotated[str, _cleaned_by(clean_line)]
+Prose = Annotated[str, _cleaned_by(clean_text)]
 
 
 class Model(BaseModel):

@@ -1,18 +1,17 @@
 """The NKR's roll: base dice, with modifier dice competing for their places."""
 
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
 from math import comb
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from nkr_tui.rules.dice import Dice, Die, keep, notation
 from nkr_tui.rules.free import parse_formula
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.text import counted, signed
-
-if TYPE_CHECKING:
-    import icepool
 
 MOST_BASE_DICE = 10
 HIGHEST_BASE_TOTAL = 200
@@ -86,31 +85,57 @@ def base_roll(base: str, modifier_die: str = "") -> BaseRoll:
             f"and a highest total of {HIGHEST_BASE_TOTAL}."
         )
     modifier = parse_formula(modifier_die or f"d{max(sizes)}")
-    if modifier.span != (1, modifier.pools[0].sides) or modifier.span[1] > max(sizes):
+    if not modifier.is_one_die or modifier.span[1] > max(sizes):
         raise Refusal(f"The modifier die is one die, no larger than the base's d{max(sizes)}.")
     return BaseRoll(sizes, modifier.span[1])
 
 
-def _kept(base: BaseRoll, net: int) -> "icepool.MultisetExpression[int]":
-    import icepool
-
-    rivals = [base.largest] * base.contested + [base.modifier_size] * abs(net)
-    pool = icepool.Pool([icepool.d(size) for size in rivals])
-    return pool.highest(base.contested) if net > 0 else pool.lowest(base.contested)
-
-
-def _chances(die: "icepool.Die[Any]") -> dict[Any, Fraction]:
-    return {outcome: Fraction(ways, die.denominator()) for outcome, ways in die.items()}
-
-
 @lru_cache(maxsize=256)
 def total_odds(base: BaseRoll, net: int) -> dict[int, Fraction]:
-    import icepool
-
-    total = _kept(base, net).sum()
+    ways = _kept_totals(base, net)
     for size in base.bystanders:
-        total += icepool.d(size)
-    return _chances(total)
+        before, ways = ways, Counter()
+        for (total, count), face in product(before.items(), range(1, size + 1)):
+            ways[total + face] += count
+    throws = ways.total()
+    return {total: Fraction(count, throws) for total, count in sorted(ways.items()) if count}
+
+
+def _kept_totals(base: BaseRoll, net: int) -> Counter[int]:
+    """How many throws of the competing dice keep each total.
+
+    Faces are dealt out in the order in which they are kept, until enough dice have one.
+    icepool takes seconds over a large base with smaller modifier dice, such as 1d200 with d199.
+    """
+    wanted, extra, small = base.contested, abs(net), base.modifier_size
+    totals: Counter[int] = Counter()
+    # By how many base and modifier dice have a face so far: the ways to reach each sum.
+    dealt = {(0, 0): Counter({0: 1})}
+    for face in range(base.largest, 0, -1) if net > 0 else range(1, base.largest + 1):
+        later = face - 1 if net > 0 else base.largest - face
+        later_small = min(face - 1, small) if net > 0 else max(small - face, 0)
+        going_on: dict[tuple[int, int], Counter[int]] = defaultdict(Counter)
+        for (bases, extras), sums in dealt.items():
+            bases_left, extras_left, places = (
+                wanted - bases,
+                extra - extras,
+                wanted - bases - extras,
+            )
+            endings = 0
+            for b, e in product(range(bases_left + 1), range(extras_left * (face <= small) + 1)):
+                ways = comb(bases_left, b) * comb(extras_left, e)
+                if b + e < places:
+                    _add(going_on[bases + b, extras + e], sums, face * (b + e), ways)
+                else:
+                    endings += ways * later ** (bases_left - b) * later_small ** (extras_left - e)
+            _add(totals, sums, face * places, endings)
+        dealt = going_on
+    return totals
+
+
+def _add(into: Counter[int], sums: Counter[int], shift: int, times: int) -> None:
+    for total, ways in sums.items():
+        into[total + shift] = into.get(total + shift, 0) + ways * times
 
 
 @lru_cache(maxsize=64)
@@ -118,9 +143,12 @@ def hand_odds(base: BaseRoll, net: int) -> dict[tuple[tuple[int, int], ...], Fra
     """The chance of each kept hand, as (sides, face) pairs. Far slower than `total_odds`."""
     import icepool
 
-    hands: icepool.Die[Any] = _kept(base, net).expand()
+    rivals = [base.largest] * base.contested + [base.modifier_size] * abs(net)
+    pool = icepool.Pool([icepool.d(size) for size in rivals])
+    kept = pool.highest(base.contested) if net > 0 else pool.lowest(base.contested)
+    hands: icepool.Die[Any] = kept.expand()
     hands = hands.map(lambda faces: tuple((base.largest, face) for face in faces), star=False)
     for size in base.bystanders:
         extra = icepool.Die([((size, face),) for face in range(1, size + 1)])
         hands = icepool.map(lambda hand, die: tuple(sorted(hand + die)), hands, extra, star=False)
-    return _chances(hands)
+    return {hand: Fraction(ways, hands.denominator()) for hand, ways in hands.items()}

@@ -144,7 +144,8 @@ class Ruleset(Model):
         odds = tuple(
             Chance(label=harm.capitalize(), probability=chance) for harm, chance in chances.items()
         )
-        return Plan(factors, dice, summary, odds, net)
+        blows = blow_odds(([Blow("actor", harm)], chance) for harm, chance in chances.items())
+        return Plan(factors, dice, summary, odds, net, blows)
 
     def resolve_harm(self, plan: Plan, fallen: Dice) -> Result:
         dice = base_roll(self.harm.base).mark(fallen, plan.number)

@@ -1,7 +1,9 @@
 """Checks that are rolled at once, called for, proposed, or haggled over first."""
 
+from contextlib import suppress
+
 from nkr_tui.game.actions.choices import take_default
-from nkr_tui.game.actions.pending import answered
+from nkr_tui.game.actions.pending import answered, still_waiting
 from nkr_tui.game.actions.rolls import check_real_dice, keep_ruling, roll_check
 from nkr_tui.game.actions.turn import Turn, act
 from nkr_tui.game.commands import Accept, Answer, Argue, Call, Check, RaiseAnte, Refuse, ToggleStunt
@@ -14,14 +16,15 @@ from nkr_tui.game.sides import Team
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.text import fold, listed
 
+_FALLEN = "The dice have fallen, so the terms can no longer change."
+
 
 @act.register
 def check(command: Check, turn: Turn) -> None:
     draft = command.draft
     audience = audience_of(turn.seat, draft.to)
     if turn.seat.is_gm:
-        _settle(turn, command.replacing)
-        roll_check(turn, _plan(turn, draft), audience, draft.faces)
+        roll_check(turn, _plan_in_place_of(turn, draft, command.replacing), audience, draft.faces)
         return
     if draft.purpose != "check":
         raise Refusal("Only the GM can do that.")
@@ -49,8 +52,7 @@ def call(command: Call, turn: Turn) -> None:
         raise Refusal("Say who is to roll, as in /call Mira climb the wall.")
     if draft.faces:
         raise Refusal("Real dice are typed when the call is answered: /accept dice=…")
-    _settle(turn, command.replacing)
-    planned = _plan(turn, draft)
+    planned = _plan_in_place_of(turn, draft, command.replacing)
     players = _players(planned)
     audience = None if draft.to is None else tuple(dict.fromkeys((*draft.to, *players)))
     _open(turn, planned, audience, players)
@@ -66,9 +68,20 @@ def _plan(turn: Turn, draft: Draft) -> Planned:
     return whole.veiling(planned.entry.unseen)
 
 
-def _settle(turn: Turn, pending: str) -> None:
-    if pending:
-        turn.remove(turn.find(Pending, pending))
+def _plan_in_place_of(turn: Turn, draft: Draft, replacing: str) -> Planned:
+    """The GM's own terms, which settle a call or a proposal if they were opened from one."""
+    if not replacing:
+        return _plan(turn, draft)
+    pending = still_waiting(turn, replacing)
+    if pending.draft is None:
+        raise Refusal(_FALLEN)
+    turn.remove(pending)
+    planned = _plan(turn, draft)
+    shown = "\n".join((pending.draft.action, pending.draft.stakes)).lower()
+    kept = _unseen(planned, pending)
+    return planned.veiling(
+        tuple(name for name in planned.entry.unseen if name in kept or name.lower() not in shown)
+    )
 
 
 def _players(planned: Planned) -> tuple[str, ...]:
@@ -156,7 +169,7 @@ def _tell(turn: Turn, pending: Pending, news: str) -> None:
 def _called(turn: Turn, command: Answer) -> tuple[Pending, Draft]:
     pending = answered(turn, command)
     if pending.draft is None:
-        raise Refusal("The dice have fallen, so the terms can no longer change.")
+        raise Refusal(_FALLEN)
     return pending, pending.draft
 
 
@@ -165,6 +178,8 @@ def accept(command: Accept, turn: Turn) -> None:
     pending = answered(turn, command)
     draft = pending.draft
     if draft is None:
+        if command.dice:
+            raise Refusal("The dice have already fallen. /accept alone takes the default.")
         take_default(turn, pending)
         return
     if pending.argued:
@@ -180,6 +195,8 @@ def accept(command: Accept, turn: Turn) -> None:
         return
     others = tuple(player for player in pending.waiting_on if not turn.seat.is_among([player]))
     if others and not turn.seat.is_gm:
+        if command.dice:
+            raise Refusal(f"{listed(others)} must agree to the terms before any dice are rolled.")
         turn.put(pending.but(waiting_on=others))
         _tell(turn, pending, f"{turn.seat.name} agrees, and waits for {listed(others)}")
         return
@@ -193,14 +210,15 @@ def accept(command: Accept, turn: Turn) -> None:
 
 @act.register
 def refuse(command: Refuse, turn: Turn) -> None:
-    pending = turn.find(Pending, command.pending)
+    pending = still_waiting(turn, command.pending)
     if not _is_proposal_by(pending, turn):
         answered(turn, command)
     if pending.draft is None:
         raise Refusal("The dice have fallen. Make the choice, or have the GM /void the roll.")
     if pending.argued and turn.seat.is_gm:
         declined = Pick(name=pending.argued, relevance="none")
-        keep_ruling(turn, _replan(turn, pending.draft), declined)
+        with suppress(Refusal):  # terms that can no longer be rolled set no precedent
+            keep_ruling(turn, _replan(turn, pending.draft), declined)
         turn.put(pending.but(argued="", revision=turn.id))
         _tell(turn, pending, f"{pending.argued} does not help here")
         return

@@ -9,8 +9,9 @@ from nkr_tui.game.commands import AddRemark, Narrate, OnEntry, Redo, Reveal, Sta
 from nkr_tui.game.entities import Character, Pending, Ruling, Session
 from nkr_tui.game.entries import ROLLS, UNLISTED, Detail, Entry, Kind, Remark
 from nkr_tui.game.events import Change, Event, fits
+from nkr_tui.game.planning import is_unseen
 from nkr_tui.game.seats import GM_ONLY, Audience
-from nkr_tui.game.visibility import entry_for
+from nkr_tui.game.visibility import entry_for, veiled
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.text import fold, listed, quoted
 
@@ -81,7 +82,11 @@ def undo(command: Undo, turn: Turn) -> None:
     for withdrawn in (event, *_followers(turn, event)):
         turn.mark(withdrawn.entry.id, withdrawn=True)
     _point_at(turn, "undo", entry)
-    turn.notice = f"Undid {quoted(entry.title)}. /redo puts it back."
+    turn.notice = f"Undid {_quote(turn, entry)}. /redo puts it back."
+
+
+def _quote(turn: Turn, entry: Entry) -> str:
+    return quoted((entry if turn.seat.is_gm else veiled(entry)).title)
 
 
 def _starts_session(event: Event) -> bool:
@@ -125,7 +130,7 @@ def redo(command: Redo, turn: Turn) -> None:
             original = turn.log.event(entry.target or 0)
             assert original
             _point_at(turn, "redo", original.entry)
-            turn.notice = f"Redid {quoted(original.entry.title)}."
+            turn.notice = f"Redid {_quote(turn, original.entry)}."
             return
     raise Refusal("You have nothing to redo.")
 
@@ -173,7 +178,7 @@ def _left_alone(turn: Turn, changes: list[Change]) -> Iterator[Detail]:
         yield Detail(
             text=f"Left alone, having changed since: "
             f"{character.name if character else 'the encounter'}'s {fields}",
-            hidden=bool(character and character.hidden),
+            hidden=bool(character and is_unseen(character, turn.whole)),
         )
 
 

@@ -7,10 +7,14 @@ from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.text import listed
 
 
-def answered(turn: Turn, command: Answer) -> Pending:
-    if turn.view.state.get(Pending, command.pending) is None:
+def still_waiting(turn: Turn, id: str) -> Pending:
+    if turn.view.state.get(Pending, id) is None:
         raise Refusal("That has already been answered.")
-    pending = turn.find(Pending, command.pending)
+    return turn.find(Pending, id)
+
+
+def answered(turn: Turn, command: Answer) -> Pending:
+    pending = still_waiting(turn, command.pending)
     if not (turn.seat.is_gm or turn.seat.is_among(pending.waiting_on)):
         raise Refusal(f"That is for {listed(pending.waiting_on) or 'the GM'} to answer.")
     if pending.revision != command.revision:

@@ -70,8 +70,8 @@ def start_scene(command: StartScene, turn: Turn) -> None:
     waiting = [c for members in turn.whole.sides(scene).values() for c in members]
     for character in {c.id: c for c in (*going, *waiting)}.values():
         join_scene(turn, character, scene.but(prepared=False), scene.side_of(character.id))
-    if command.party:
-        details.append(Detail(text=f"With {listed(character.name for character in going)}"))
+    if command.party and (seen := [c.name for c in going if not c.hidden]):
+        details.append(Detail(text=f"With {listed(seen)}"))
     turn.say("scene", scene.title, details=tuple(details))
 
 

@@ -10,13 +10,13 @@ from nkr_tui.game.commands import (
     Rest,
     Sheet,
 )
-from nkr_tui.game.entities import TRAIT_KINDS, Character, TraitKind
+from nkr_tui.game.entities import TRAIT_KINDS, Character, SavedTable, TraitKind
 from nkr_tui.game.grammar.verb import Context, Group, character_names
 from nkr_tui.game.grammar.words import require_who, split_keys, split_who
 from nkr_tui.game.sheets import SHEET_KEYS, parse_traits, required_name
 from nkr_tui.game.view import View
 from nkr_tui.rules.refusal import Refusal
-from nkr_tui.rules.text import find, fold, matches
+from nkr_tui.rules.text import find, matches
 
 CASTING = Group("Party and cast")
 _NEW_KEYS = (*(key for key in SHEET_KEYS if key not in ("name", "retired")), *TRAIT_KINDS)
@@ -107,7 +107,7 @@ def _removable(view: View) -> list[tuple[str, str, str]]:
     return [
         *((m.name, m.kind, m.id) for m in view.modifiers(view.scene)),
         *((c.name, c.kind, c.id) for c in view.clocks(view.scene)),
-        *((t.name, "table", fold(t.name)) for t in view.tables if t.name != "gradient"),
+        *((t.table.name, t.kind, t.id) for t in view.state.all(SavedTable)),
         *((s.name, s.kind, s.id) for s in view.saved_checks),
     ]
 

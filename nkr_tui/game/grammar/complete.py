@@ -16,7 +16,7 @@ from nkr_tui.game.view import View
 from nkr_tui.rules.check import HARMS
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.systems import SYSTEM_KEYS
-from nkr_tui.rules.text import fold
+from nkr_tui.rules.text import TEXT_LIMIT, fold
 
 MOST_COMPLETIONS = 40
 
@@ -28,7 +28,7 @@ class Completion:
 
 
 def complete(line: str, view: View) -> list[Completion]:
-    if not line.startswith("/") or "\n" in line:
+    if not line.startswith("/") or "\n" in line or len(line) > TEXT_LIMIT:
         return []
     verbs = [verb for verb in VERBS.values() if verb.open_to(view)]
     if " " not in line:
@@ -45,7 +45,8 @@ def complete(line: str, view: View) -> list[Completion]:
     found = []
     with suppress(Refusal):
         if terms:
-            found = _extend(line, terms[-1].start, _values(verb, terms[-1], line[start:], view))
+            before = line[start : terms[-1].opening]
+            found = _extend(line, terms[-1].start, _values(verb, terms[-1], before, view))
         elif verb.names:
             found = _extend(line, start, verb.names(view))
             character, rest = split_who(line[start:], view, guess=False)
@@ -74,7 +75,7 @@ def _extend(line: str, start: int, words: Iterable[str]) -> list[Completion]:
     ]
 
 
-def _values(verb: Verb, term: Term, text: str, view: View) -> Iterable[str]:
+def _values(verb: Verb, term: Term, before: str, view: View) -> Iterable[str]:
     match term.key:
         case "vs" | "side" if verb.name == "clash":
             return standing_sides(view, view.live_scene)
@@ -97,12 +98,12 @@ def _values(verb: Verb, term: Term, text: str, view: View) -> Iterable[str]:
             return ("chosen", "automatic") if verb.keys == KEYS else HARMS
         case "dice":
             return ["none"] if verb.keys == KEYS else []
-    return _draft_values(verb, term, text, view) if verb.keys == KEYS else ()
+    return _draft_values(verb, term, before, view) if verb.keys == KEYS else ()
 
 
-def _draft_values(verb: Verb, term: Term, text: str, view: View) -> Iterable[str]:
-    # Everything before the term that is being typed.
-    before = text[: text.rfind(term.key, 0, len(text) - len(term.value) + 1)]
+def _draft_values(verb: Verb, term: Term, before: str, view: View) -> Iterable[str]:
+    if verb.name == "save":
+        before = before.partition(":")[2]
     blank = Draft(purpose="clash") if verb.name == "clash" else None
     setup = set_up(parse_draft(before, view, blank), view)
     if term.key in ("+", "++", "-", "not"):

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 
 from nkr_tui.game.commands import To
 from nkr_tui.game.draft import MOST_TERMS, Draft, Modifier, Pick, Relevance, Stunt
-from nkr_tui.game.grammar.words import Term, escaped, split_terms, split_who, unknown_key
+from nkr_tui.game.grammar.words import (
+    Term,
+    escaped,
+    escaped_value,
+    split_terms,
+    split_who,
+    unknown_key,
+)
+from nkr_tui.game.planning import set_up
 from nkr_tui.game.sides import standing_sides, teams
 from nkr_tui.game.view import View
 from nkr_tui.rules.check import NET_LIMIT
@@ -18,6 +26,9 @@ COMMON_KEYS = ("vs", "fight", "help", "stunt", "stakes", "harm", "to", "dice", "
 KEYS = (*COMMON_KEYS, "without", "not", "side", *SYSTEM_KEYS)
 _ONCE = ("stakes", "harm", "dice", "rules", "fight", "side", *SYSTEM_KEYS)
 _RELEVANCE: dict[str, Relevance] = {"++": "extreme", "not": "none"}
+_PRICED = re.compile(r"(.+):\s*[-−]?([0-9]+)")
+# After a sign, these are more likely a mistyped number than a skill.
+_NO_NAME = re.compile(r"[-+]|[0-9.]++(?!(?:st|nd|rd|th)\b)|d[0-9]+$")
 
 
 def parse_draft(text: str, view: View, draft: Draft | None = None) -> Draft:
@@ -35,9 +46,16 @@ def parse_draft(text: str, view: View, draft: Draft | None = None) -> Draft:
         if keys.count(key) > 1:
             raise Refusal(f"{key}= is given twice.")
     draft = draft.but(actor=actor.id if actor else draft.actor, action=action or draft.action)
+    if "to" in keys:
+        draft = draft.but(to=None)  # a saved check's audience is replaced, never widened
     for term in terms:
         draft = _with_term(draft, term, view)
-    return validated(Draft, _with_whole_names(draft, view).model_dump())
+    draft = _with_whole_names(draft, view)
+    if "without" in keys:
+        labels = dict.fromkeys(factor.label for factor in set_up(draft, view).standing)
+        unticked = (find(name, labels, "There is no standing modifier") for name in draft.without)
+        draft = draft.but(without=tuple(dict.fromkeys(unticked)))
+    return validated(Draft, draft.model_dump())
 
 
 def _with_term(draft: Draft, term: Term, view: View) -> Draft:
@@ -47,16 +65,17 @@ def _with_term(draft: Draft, term: Term, view: View) -> Draft:
     if not value:
         raise Refusal(f"{key}{'=' if key[0].isalpha() else ''} needs something after it.")
     match key:
+        case "+" | "++" | "-" | "not" if term.literal:
+            return _with_pick(draft, key, value)
         case "+" | "-" if number := re.fullmatch(r"([0-9]+)(?:\s+(.*))?", value, re.DOTALL):
             if len(number[1]) > 3 or int(number[1]) > 100:
                 raise Refusal(f"A net modifier can be at most ±{NET_LIMIT}.")
             modifier = Modifier(value=int(key + number[1]), reason=number[2] or "")
             return draft.but(modifiers=(*draft.modifiers, modifier))
         case "+" | "++" | "-" | "not":
-            if re.match(r"[-+]|[0-9.]+(?![0-9]*(?:st|nd|rd|th)\b)|d[0-9]+$", value):
+            if _NO_NAME.match(value):
                 raise Refusal(f"{quoted(key + value)} is not a term. Try +2 high ground or +Skill.")
-            pick = Pick(name=value, relevance=_RELEVANCE.get(key, "loose"), theirs=key == "-")
-            return draft.but(picks=(*draft.picks, pick))
+            return _with_pick(draft, key, value)
         case "vs" | "fight" if draft.purpose == "clash":
             sides = standing_sides(view, view.live_scene)
             return draft.but(against=find(value, sides, "There is no standing side"))
@@ -71,7 +90,9 @@ def _with_term(draft: Draft, term: Term, view: View) -> Draft:
         case "help":
             return draft.but(helpers=(*draft.helpers, *character_ids(value, view)))
         case "stunt":
-            return draft.but(stunts=(*draft.stunts, parse_stunt(value)))
+            # A name that itself starts with a backslash can still have a price.
+            literal = term.literal and not value.startswith("\\")
+            return draft.but(stunts=(*draft.stunts, parse_stunt(value, literal)))
         case "without":
             return draft.but(without=(*draft.without, value))
         case "stakes":
@@ -81,12 +102,19 @@ def _with_term(draft: Draft, term: Term, view: View) -> Draft:
         case "harm":
             return draft.but(harm=whole_number(value, "harm=", -NET_LIMIT, NET_LIMIT))
         case "to":
-            return draft.but(to=parse_audience(value, view))
+            more = parse_audience(value, view)
+            both = None if more is None else tuple(dict.fromkeys((*(draft.to or ()), *more)))
+            return draft.but(to=both)
         case "dice":
             return draft.but(dice=value.lower())
         case "rules":
             return draft.but(rules=view.find_ruleset(value))
     return draft.but(answers={**draft.answers, key: value})
+
+
+def _with_pick(draft: Draft, key: str, name: str) -> Draft:
+    pick = Pick(name=name, relevance=_RELEVANCE.get(key, "loose"), theirs=key == "-")
+    return draft.but(picks=(*draft.picks, pick))
 
 
 def character_ids(text: str, view: View) -> tuple[str, ...]:
@@ -108,10 +136,10 @@ def _with_whole_names(draft: Draft, view: View) -> Draft:
     return draft
 
 
-def parse_stunt(text: str) -> Stunt:
+def parse_stunt(text: str, literal: bool = False) -> Stunt:
     """A name, or a name and its price, as in disarm:2."""
-    priced = re.fullmatch(r"(.+?)\s*:\s*[-−]?([0-9]+)", text)
-    if not priced:
+    priced = _PRICED.fullmatch(text)
+    if literal or not priced:
         return Stunt(name=text)
     return Stunt(name=priced[1], cost=whole_number(priced[2], "A stunt's price", 0, NET_LIMIT))
 
@@ -157,23 +185,30 @@ def _reads_as_someone(action: str, view: View) -> bool:
 
 def _written_terms(draft: Draft, view: View) -> Iterator[str]:
     def term(key: str, value: str) -> str:
-        return f"{key}{escaped(value)}"
+        return f"{key}{escaped_value(value)}"
+
+    def literal(key: str, value: str) -> str:
+        return key + "\\" + escaped(value).removeprefix("\\")
 
     for pick in draft.picks:
         signs = {"none": "not=", "loose": "+", "extreme": "++"}
-        yield term("-" if pick.theirs else signs[pick.relevance], pick.name)
+        write = literal if _NO_NAME.match(pick.name) else term
+        yield write("-" if pick.theirs else signs[pick.relevance], pick.name)
     for modifier in draft.modifiers:
-        yield term(f"{modifier.value:+d} ", modifier.reason).strip()
+        yield f"{modifier.value:+d} {escaped(modifier.reason)}".strip()
     for helper in draft.helpers:
         yield term("help=", view.character(helper).name)
     for place, opponent in enumerate(draft.opponents):
         yield term("fight=" if draft.fight and not place else "vs=", view.character(opponent).name)
     for stunt in draft.stunts:
-        yield term("stunt=", stunt.name + ("" if stunt.cost is None else f":{stunt.cost}"))
+        if stunt.cost is None:
+            yield (literal if _PRICED.fullmatch(stunt.name) else term)("stunt=", stunt.name)
+        else:
+            yield term("stunt=", f"{stunt.name}:{stunt.cost}")
     for name in draft.without:
         yield term("without=", name)
     for key, value in draft.answers.items():
-        yield f"{key}={value}"
+        yield term(f"{key}=", value)
     if draft.harm is not None:
         yield f"harm={draft.harm:+d}" if isinstance(draft.harm, int) else f"harm={draft.harm}"
     if draft.to is not None:

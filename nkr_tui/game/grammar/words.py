@@ -27,6 +27,10 @@ class Term:
     value: str
     # Where the value begins in the line, for completion.
     start: int
+    # Where the term itself begins.
+    opening: int = 0
+    # A backslash before the value makes it a name, whatever it looks like.
+    literal: bool = False
 
 
 def split_terms(text: str, signs: bool = True) -> tuple[str, list[Term]]:
@@ -43,6 +47,8 @@ def split_terms(text: str, signs: bool = True) -> tuple[str, list[Term]]:
             found["key"].lower() if found["key"] else plain_signs(found["sign"]),
             unescaped(text[found.end() : end]),
             found.end(),
+            found.start(),
+            text.startswith("\\", found.end()),
         )
         for found, end in zip(starts, ends[1:], strict=True)
     ]
@@ -56,6 +62,11 @@ def unescaped(text: str) -> str:
 def escaped(text: str) -> str:
     """Words that would start a term, made plain by a backslash."""
     return re.sub(r"(?<!\S)(?=[-+−–＋\\]|[A-Za-z]+\s?=)", r"\\", text)
+
+
+def escaped_value(text: str) -> str:
+    """As `escaped`, for text that is joined to its key and so cannot itself start a term."""
+    return escaped(text) if text.startswith("\\") else escaped(text).removeprefix("\\")
 
 
 def split_keys(text: str, keys: Collection[str]) -> tuple[str, dict[str, str]]:
@@ -107,19 +118,19 @@ def split_who(text: str, view: View, guess: bool = True) -> tuple[Character | No
 
 def _refuse_misspelling(text: str, view: View) -> None:
     """Rolling for no one, because a name was a letter out, would lose that sheet's modifiers."""
-    word = re.match(r"\s*(\w{3,80})", text)
-    if not word or not word[1][0].isupper() or not view.active:
+    word = re.match(r"\s*(\w{2,80})", text)
+    if not word or not view.active:
         return
     from rapidfuzz.distance import OSA
 
     typed = fold(word[1])
     for character in view.active:
         first = fold(character.name).split()[0]
-        if (
-            len(first) > 3
-            and first[0] == typed[0]
-            and OSA.distance(typed, first, score_cutoff=1) <= 1
-        ):
+        near = min(len(first) - 1, len(typed)) > 2 and first[0] == typed[0]
+        near = near and OSA.distance(typed, first, score_cutoff=1) <= 1
+        # A first name alone is the likeliest slip. In lower case, "guard the door" is no name.
+        first_name = typed == first != "the"
+        if (near or first_name) if word[1][0].isupper() else (first_name and not character.npc):
             raise Refusal(
                 f"There is no one called {quoted(word[1])}. Did you mean {character.name}? "
                 "If it is not a name, put a colon first."

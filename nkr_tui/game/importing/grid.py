@@ -12,7 +12,12 @@ from nkr_tui.rules.text import printable, quoted
 DELIMITERS = ",;\t|"
 # How far down the heading can be, under titles and notes.
 HEADING_REACH = 20
+MOST_COLUMNS = 300
+# How much of a file is looked at to tell what kind it is.
+_SAMPLE = 100_000
 
+# Beside empty rows: Excel's note of its delimiter, and Markdown's fences and rules.
+_BLANK = re.compile(r"sep=.?|```\w*|[\s:|-]*+")
 _FORMULA_ERROR = re.compile(r"#(?:NAME\?|VALUE!|REF!|DIV/0!|N/A|ERROR!)|Err:5[0-9]{2}")
 
 
@@ -30,15 +35,17 @@ class Row(NamedTuple):
 
 
 def read_rows(text: str, delimiter: str, strict: bool = True) -> Iterator[Row]:
-    """The rows that hold anything."""
-    lines = io.StringIO(text, newline=None)
+    """The rows that hold anything. If not strict, the first of them, to try a delimiter on."""
+    lines = io.StringIO(text if strict else text[:_SAMPLE], newline=None)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     number = 0
     try:
         for number, cells in enumerate(reader, 1):
-            if re.fullmatch(r"sep=.?|[\s:|-]*", "".join(cells).strip()):
+            if not cells or _BLANK.fullmatch("".join(cells).strip()):
                 continue
-            yield Row(number, [_tidy(cell) if cell else "" for cell in cells])
+            if strict and any(cells[MOST_COLUMNS:]):
+                raise Refusal(f"row {number}: a row can have at most {MOST_COLUMNS} columns.")
+            yield Row(number, [_tidy(cell) if cell else "" for cell in cells[:MOST_COLUMNS]])
     except csv.Error as error:
         if not strict:
             return
@@ -48,8 +55,9 @@ def read_rows(text: str, delimiter: str, strict: bool = True) -> Iterator[Row]:
 
 
 def _tidy(cell: str) -> str:
+    cell = printable(cell).replace("\N{NO-BREAK SPACE}", " ").strip()
     # ="1-3" and '1-3 are how people keep a spreadsheet from reading text as a date or a sum.
-    return re.sub(r"""^="(.*)"$|^'(?=[-+=0-9])""", r"\1", printable(cell).strip())
+    return re.sub(r"""^="(.*)"$|^'(?=[-+=0-9])""", r"\1", cell)
 
 
 def check_cells(cells: list[str]) -> None:
@@ -57,5 +65,5 @@ def check_cells(cells: list[str]) -> None:
         if _FORMULA_ERROR.fullmatch(cell):
             raise Refusal(
                 f"{quoted(cell)} is a spreadsheet's error. It reads a cell that starts with "
-                "+, - or = as a formula: put the number last, as in Rope +1."
+                "+, - or = as a formula, so write +1 Rope as Rope +1."
             )

@@ -8,15 +8,22 @@ from typing import NamedTuple
 
 from nkr_tui.game.commands import Sheet
 from nkr_tui.game.entities import TRAIT_KINDS
-from nkr_tui.game.importing.grid import DELIMITERS, HEADING_REACH, Row, check_cells, read_rows
+from nkr_tui.game.importing.grid import (
+    DELIMITERS,
+    HEADING_REACH,
+    MOST_COLUMNS,
+    Row,
+    check_cells,
+    read_rows,
+)
 from nkr_tui.game.importing.tables import is_roll_heading
 from nkr_tui.game.sheets import FIELDS, SPELLINGS, character_from, parse_traits, required_name
 from nkr_tui.rules.files import parse_toml
 from nkr_tui.rules.refusal import Refusal, placed
+from nkr_tui.rules.tables import is_range
 from nkr_tui.rules.text import NAME_LIMIT, did_you_mean, fold_text, quoted, yes_or_no
 
 MOST_CHARACTERS = 1000
-MOST_COLUMNS = 300
 KEYS = (*FIELDS, *TRAIT_KINDS, "npc")
 _SYNONYMS = {
     **SPELLINGS,
@@ -34,7 +41,7 @@ class Heading(NamedTuple):
 
 def _key(title: str) -> str:
     """The sheet's key for a column, if it has one. "Skill 1" and "Skill 2" are both skills."""
-    words = " ".join(re.findall("[a-z]+", fold_text(title[:NAME_LIMIT])))
+    words = " ".join(re.findall(r"[^\W_]+", fold_text(title[:NAME_LIMIT]))).rstrip(" 0123456789")
     key = _SYNONYMS.get(words, words)
     return key if key in KEYS else ""
 
@@ -44,12 +51,15 @@ def find_heading(text: str, is_grid: bool) -> Heading | None:
     found: list[tuple[int, Heading]] = []
     for delimiter in DELIMITERS:
         for row in islice(read_rows(text, delimiter, strict=False), HEADING_REACH):
-            titles = row.filled[:MOST_COLUMNS]
+            titles = row.filled
+            if len(titles) > 1 and is_range(titles[0]):
+                break  # what follows is rows of data, even if one reads "3, Character"
             keys = set(map(_key, titles)) - {""}
             named = is_grid and "name" in keys and not any(map(is_roll_heading, titles))
+            # Far down a plain list, "Character" is one of its entries.
+            named = named and (len(titles) > 1 or row.number <= 3)
             if named or len(keys) > 1:
                 found.append((len(keys) * MOST_COLUMNS + len(titles), Heading(row, delimiter)))
-                break
     return max(found, key=lambda pair: pair[0])[1] if found else None
 
 
@@ -64,6 +74,8 @@ def party_from_grid(text: str, heading: Heading) -> tuple[tuple[Sheet, ...], tup
             if row.number > heading.row.number and row.cells != titles:
                 with placed(place := f"row {row.number}"):
                     values = _values(row, titles, keys)
+                    if fold_text(values.get("name", "")) in ("total", "totals"):
+                        raise Refusal("this looks like a row of totals. Delete it, or rename it.")
                 yield place, values
 
     left_out = (t[:NAME_LIMIT] for t, key in zip(titles, keys, strict=True) if t and not key)
@@ -73,15 +85,16 @@ def party_from_grid(text: str, heading: Heading) -> tuple[tuple[Sheet, ...], tup
 def _column_keys(titles: list[str]) -> list[str]:
     from rapidfuzz.distance import OSA
 
-    if any(titles[MOST_COLUMNS:]):
-        raise Refusal(f"a party can have at most {MOST_COLUMNS} columns.")
     keys = [_key(title) if title else "" for title in titles]
     for title, key in zip(titles, keys, strict=True):
         if key and key not in TRAIT_KINDS and keys.count(key) > 1:
             raise Refusal(f"two columns hold the {key}.")
         for known in KEYS if title and not key else ():
             if known not in keys and OSA.distance(fold_text(title), known, score_cutoff=1) <= 1:
-                raise Refusal(f"a sheet has no {quoted(title)}. Did you mean {known}?")
+                raise Refusal(
+                    f"a sheet has no {quoted(title)}. Did you mean {known}? "
+                    "If not, give that column another heading."
+                )
     if "name" not in keys:
         raise Refusal("a party needs a column headed Name.")
     return keys
@@ -95,7 +108,8 @@ def _values(row: Row, titles: list[str], keys: list[str]) -> dict[str, str]:
             raise Refusal(f"{quoted(cell)} is under no heading. Put quotes around a list.")
         if cell and keys[column]:
             check_cells([cell])
-            cells[keys[column]].append(cell)
+            # A column formatted with decimals saves 2 as 2.0 or 2,00. But 1.000 may be a thousand.
+            cells[keys[column]].append(re.sub(r"^([-+]?[0-9]+)[.,]00?$", r"\1", cell))
     return {key: "\n".join(found) for key, found in cells.items()}
 
 

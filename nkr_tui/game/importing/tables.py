@@ -121,7 +121,11 @@ def _from_one_column(name: str, rows: list[Row], dice: str) -> RandomTable:
         first = next((at for at in range(first) if lines[at][:1].isdigit()), first)
         first += bool(_DICE.match(lines[first]))
     else:
-        first = next((at for at, line in enumerate(lines) if not _is_title(line, name)), 0)
+        # A first line is a title too when it alone is set apart by a blank line.
+        gaps = [later.number - row.number > 1 for row, later in pairwise(rows)]
+        apart = int(len(gaps) > 1 and gaps[0] and not any(gaps[1:]))
+        untitled = (at for at in range(apart, len(lines)) if not _is_title(lines[at], name))
+        first = next(untitled, 0)
         split = [("", line) for line in lines]
     found = [(r.number, span, [label]) for r, (span, label) in zip(rows, split, strict=True)]
     return _checked(name, found[first:], dice or _dice_in(rows[:first]), ranged)

@@ -83,7 +83,7 @@ class Nkr(Ruleset):
     base: str
     modifier_die: str = ""
     outcomes: tuple[Outcome, ...]
-    readings: tuple[Reading, ...] = ()
+    readings: tuple[Reading, ...] = Field(default=(), max_length=10)
     diceless: Diceless = Field(default_factory=Diceless)
 
     @property
@@ -143,7 +143,10 @@ class Nkr(Ruleset):
         dice = self.roll.mark(fallen, plan.number)
         total = sum(kept_faces(dice))
         outcome = band_for(self.outcomes, total)
-        hand = [(die.sides, die.face) for die in dice if die.kept]
+        # A modifier die that is kept stands in for a base die, and is mirrored as one.
+        hand = [
+            (d.sides if d.role == "base" else self.roll.largest, d.face) for d in dice if d.kept
+        ]
         readings = self._readings(terms, hand, outcome.grade)
         return replace(
             self.graded_result(terms, outcome.grade, outcome.title, dice, total),

@@ -1,8 +1,10 @@
 """One roll: success, time, impact and both sides' attrition in a single throw."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 
 from pydantic import Field, JsonValue
 
@@ -139,18 +141,16 @@ class OneRoll(Ruleset):
         summary = f"Target {target}: {rolled}, {needs}".replace("-", "−")
         success = Fraction(min(max(SIDES + 1 - target, 0), SIDES), SIDES)
         if terms.diceless:
+            if "attrition" in terms.answers or "impact" in terms.answers:
+                raise Refusal("attrition= and impact= each add dice, so they need a roll.")
             return self.pass_or_fail(terms, factors, (), summary, target, success)
         plan = self.pass_or_fail(_no_fight(terms), factors, tuple(dice), summary, target, success)
-        worn = {
-            Blow(side, attrition=face): Fraction(1, size)
-            for side in OTHER
-            for face in range(1, size + 1)
-        }
-        if size:
-            notes.append(f"Each side takes 1d{size} attrition, before the margin is spent")
         if size and terms.fate_chosen:
             raise Refusal("A check does harm by attrition or by harm=chosen, not by both.")
-        return replace(plan, blows={**worn, **plan.blows}, notes=tuple(notes))
+        if size:
+            notes.append(f"Each side takes 1d{size} attrition, before the margin is spent")
+            plan = replace(plan, blows=_worn(plan.blows, size))
+        return replace(plan, notes=tuple(notes))
 
     def resolve(self, terms: Terms, plan: Plan, fallen: Dice) -> Result:
         planned = _planned_seconds(terms)
@@ -199,6 +199,18 @@ class OneRoll(Ruleset):
 def _no_fight(terms: Terms) -> Terms:
     """Attrition takes the place of a fight's automatic harm."""
     return terms if terms.fate_chosen else replace(terms, fight=False)
+
+
+def _worn(blows: Mapping[Blow, Fraction], size: int) -> dict[Blow, Fraction]:
+    """Each side's harm together with its attrition, since the two can add up on one sheet."""
+    worn: dict[Blow, Fraction] = {}
+    for side in OTHER:
+        harms = {blow.harm: chance for blow, chance in blows.items() if blow.on == side}
+        harms["unharmed"] = harms.get("unharmed", 0) + 1 - sum(harms.values(), Fraction(0))
+        for (harm, chance), face in product(harms.items(), range(1, size + 1)):
+            if chance:
+                worn[Blow(side, harm, face)] = chance / size
+    return worn
 
 
 def _planned_seconds(terms: Terms) -> float:

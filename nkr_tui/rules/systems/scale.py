@@ -127,8 +127,7 @@ class Scale(Ruleset):
 
 
 def _one_die(table: RandomTable) -> bool:
-    formula = parse_formula(table.dice)
-    return len(formula.dice) == 1 and formula.span[0] == 1
+    return parse_formula(table.dice).is_one_die
 
 
 def _table(terms: Terms) -> RandomTable | None:
