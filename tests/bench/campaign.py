@@ -1,5 +1,6 @@
 """Generates a seeded campaign: `python -m tests.bench.campaign DIR ENTRIES`."""
 
+import sys
 from collections import deque
 from contextlib import closing, suppress
 from itertools import takewhile
@@ -118,16 +119,21 @@ def generate(folder, entries, progress=lambda done: None):
     return folder
 
 
+def generate_in_view(folder, entries):
+    label = f"Generating {folder.name}"
+    with click.progressbar(length=entries, label=label, file=sys.stderr) as bar:
+        return generate(folder, entries, bar.update)
+
+
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.argument("entries", type=click.IntRange(min=1))
 def main(folder, entries):
     """Make a campaign of ENTRIES varied entries in DIR."""
-    with click.progressbar(length=entries, label=folder.name, update_min_steps=500) as bar:
-        try:
-            generate(folder.resolve(), entries, bar.update)
-        except Refusal as refusal:
-            raise click.ClickException(str(refusal)) from None
+    try:
+        generate_in_view(folder.resolve(), entries)
+    except Refusal as refusal:
+        raise click.ClickException(str(refusal)) from None
 
 
 if __name__ == "__main__":

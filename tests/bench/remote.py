@@ -1,0 +1,107 @@
+"""A hosted table, with the real ssh client in each seat."""
+
+import json
+import time
+from statistics import median, quantiles
+
+from tests.bench.report import Goal, megabytes, within
+from tests.bench.screen import Screen, memory, pasted
+from tests.bench.script import PLAYERS
+from tests.remote.ssh import Clients, children, wait_until
+
+IDLE_SECONDS = 10
+# Longer than any pause within the dice's reveal.
+REVEAL_QUIET = 0.4
+ROLLS_AT_ONCE = 25
+# How much memory may grow, once warm, and still be called flat.
+FLAT = 0.05
+
+
+class Host(Clients):
+    def __init__(self, rig):
+        super().__init__(rig.scratch / "ssh")
+        self._invites = {name: self._ask(rig, name) for name in PLAYERS}
+        self.gm = self.enter_context(rig.table("large", "--host", "--port", "0"))
+        wait_until(lambda: self._ask(rig)["hosting"])
+        self.port = self._ask(rig)["port"]
+        self.gm.settle(0.5)
+
+    def _ask(self, rig, *player):
+        return json.loads(rig.run("invite", "large", *player, "--json"))
+
+    def join(self, name):
+        invite = self._invites[name]
+        seat = Screen(self.command(invite, "-e", "none"), self.environment(invite))
+        self.enter_context(seat).expect(f"you: {name}", "Help")
+        return seat
+
+    def memory(self):
+        """The GM's, and the largest seat's."""
+        pid = self.gm.process.pid
+        return memory(pid), max(map(memory, children(pid)))
+
+
+def _roll_to_all(gm, seats, label):
+    """Seconds until every seat shows the result, and the most bytes that any was sent."""
+    gm.paste(f"/check Mira {label} +1 rope")
+    gm.settle()
+    for seat in seats:
+        seat.forget()
+    start = time.perf_counter()
+    gm.type("\r")
+    for seat in seats:
+        seat.expect(label, "% chance")
+    seconds = time.perf_counter() - start
+    seats[-1].settle(REVEAL_QUIET)
+    return seconds, max(seat.forget() for seat in seats)
+
+
+def seats(rig):
+    key, bare = rig.bare_key, rig.bare_memory
+    with Host(rig) as host:
+        joined = [host.join(name) for name in PLAYERS]
+        rolls = [_roll_to_all(host.gm, joined, f"leap{n}x") for n in (-1, *rig.times(40), -2)]
+        times, sizes = zip(*rolls[1:], strict=True)
+        time.sleep(len(rig.times(IDLE_SECONDS)))
+        idle = sum(seat.forget() for seat in joined)
+        gm, seat = host.memory()
+    what = "Enter to saved and on six remote screens"
+    yield within(f"{what}, median", 10, "bare's key", median(times), key)
+    p95 = quantiles(times, n=20, method="inclusive")[-1]
+    yield within(f"{what}, p95", 20, "bare's key", p95, key)
+    yield Goal("bytes to an idle seat", "0", str(idle), idle == 0)
+    figures = f"{median(sizes) / 1000:.1f} KB (at most {max(sizes) / 1000:.1f})"
+    yield Goal("bytes to a seat for a roll, median", "≤ 12 KB", figures, median(sizes) <= 12_000)
+    yield within("the GM's memory, hosting six", 2.2, "bare", gm, bare, megabytes)
+    yield within("a seat's memory", 2, "bare", seat, bare, megabytes)
+
+
+def _flat(what, before, after):
+    figures = f"{after / before - 1:+.1%} ({megabytes(before)} to {megabytes(after)})"
+    return Goal(what, f"flat (≤ +{FLAT:.0%})", figures, after <= before * (1 + FLAT))
+
+
+def _roll_many(gm, seat, batches, name):
+    for batch in batches:
+        for number in range(ROLLS_AT_ONCE):
+            gm.type(pasted(f"/check Mira {name}{batch}-{number}x +1 rope") + "\r")
+        seat.expect(f"{name}{batch}-{ROLLS_AT_ONCE - 1}x")
+        seat.forget()
+        gm.forget()
+
+
+def endurance(rig):
+    batches, rejoins = rig.times(5000 // ROLLS_AT_ONCE), rig.times(100)
+    with Host(rig) as host:
+        seat = host.join("Ana")
+        _roll_many(host.gm, seat, rig.times(20), "warm")
+        warm = host.memory()
+        _roll_many(host.gm, seat, batches, "leap")
+        played = host.memory()
+        for _ in rejoins:
+            host.join("Ben").close()
+        rejoined = memory(host.gm.process.pid)
+    rolls = f"{len(batches) * ROLLS_AT_ONCE:,} rolls"
+    yield _flat(f"the GM's memory over {rolls}", warm[0], played[0])
+    yield _flat(f"a seat's memory over {rolls}", warm[1], played[1])
+    yield _flat(f"the GM's memory over {len(rejoins)} rejoins", played[0], rejoined)

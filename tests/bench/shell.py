@@ -1,0 +1,75 @@
+"""Every subcommand, as a whole process."""
+
+import time
+from itertools import count
+from statistics import median
+
+from tests.bench.report import Timing
+from tests.bench.rig import SIZES
+
+# {size} is the campaign, and {new} has not been used before.
+COMMANDS = (
+    "--help",
+    "new campaign-{new}",
+    "list",
+    "roll 3d6",
+    "odds +2",
+    "rules",
+    "rules nkr-d20",
+    "play {size} --plain",
+    "invite {size} Ana",
+    "import {size} party-{new}.csv",
+    "log {size} --session 1",
+    "log {size} --search lantern",
+    *(f"log {{size}} --format {form}" for form in ("text", "md", "html", "json", "csv")),
+    "stats {size}",
+    "doctor {size}",
+)
+# What takes longer than this is timed once.
+SLOW_SECONDS = 2
+
+_numbers = count(1)
+
+
+def _typical(rig, measure, *arguments):
+    first = measure(rig, *arguments)
+    more = rig.times(3)[1:] if first < SLOW_SECONDS else ()
+    return median([first, *(measure(rig, *arguments) for _ in more)])
+
+
+def _command(rig, command, size):
+    new = next(_numbers)
+    party = "".join(f"Hero {new}-{number},Falconry\n" for number in range(6))
+    (rig.scratch / f"party-{new}.csv").write_text(f"name,skills\n{party}")
+    return rig.seconds(*command.format(size=size, new=new).split())
+
+
+def _until_shown(rig, command, text, size):
+    start = time.perf_counter()
+    with rig.screen(*command.format(size=size).split()) as screen:
+        screen.expect(text.format(size=size))
+        return time.perf_counter() - start
+
+
+def _completion(rig, size):
+    typed = {"COMP_WORDS": f"nkr play {size[:2]}", "COMP_CWORD": "2"}
+    return rig.seconds(_NKR_COMPLETE="bash_complete", **typed)
+
+
+def _title(command):
+    return f"`{' '.join(['nkr', *command.format(size='NAME', new='N').split()])}`"
+
+
+def subcommands(rig):
+    def timing(what, measure, *arguments):
+        return Timing(what, *(_typical(rig, measure, *arguments, size) for size in SIZES))
+
+    for command in COMMANDS:
+        yield timing(_title(command), _command, command)
+    for command, text, what in (
+        ("", "{size}", "to its list of campaigns"),
+        ("demo", "Help", "to its screen"),
+        ("serve {size} --port 0", "127.0.0.1", "until it listens"),
+    ):
+        yield timing(f"{_title(command)}, {what}", _until_shown, command, text)
+    yield timing("the shell completes a campaign's name", _completion)
