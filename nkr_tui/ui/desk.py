@@ -12,6 +12,7 @@ from nkr_tui.game.entities import Character
 from nkr_tui.game.view import View
 from nkr_tui.journal.reports import status_words
 from nkr_tui.rules.refusal import Refusal
+from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.ui.dialogs.picker import Option, Picker
 
 if TYPE_CHECKING:
@@ -50,6 +51,10 @@ class Desk:
     @property
     def is_gm(self) -> bool:
         return self.view.seat.is_gm
+
+    @property
+    def rulesets(self) -> dict[str, Ruleset]:
+        return {name: self.view.ruleset(name) for name in self.view.ruleset_names}
 
     async def send(self, command: Command) -> None:
         if notice := await self.app.client.send(command):

@@ -64,7 +64,7 @@ def rules_reader(view: View) -> Reader:
 
     def lines(width: int) -> list[Line]:
         drawn = [line for text in ruleset.explained() for line in (*prose(text, width), BLANK)]
-        drawn += [(Span(row, "muted"),) for row in odds_table(ruleset, range(-2, 3))]
+        drawn += [(Span(row, "muted"),) for row in odds_table(ruleset, (-2, 0, 2))]
         key = (
             span
             for die, name in samples

@@ -8,40 +8,19 @@ from typing import TYPE_CHECKING
 from textual.app import ComposeResult
 from textual.screen import Screen
 
-from nkr_tui.journal.rulebook import odds_at, summary_words
 from nkr_tui.link.lobby import Lobby
-from nkr_tui.rules.check import WINS, percent
 from nkr_tui.rules.dice import Die
 from nkr_tui.rules.loading import bundled_sources, parse_ruleset
 from nkr_tui.ui.dialogs.form import Field, Form, Values
 from nkr_tui.ui.dialogs.picker import Step, take
 from nkr_tui.ui.drawing import dice_lines
+from nkr_tui.ui.forms.rulesets import ruleset_picker
 from nkr_tui.ui.keys import keys
 from nkr_tui.ui.pane import ListPane, Row
-from nkr_tui.ui.spans import BLANK, Line, Span, prose, spread, styled
+from nkr_tui.ui.spans import BLANK, Line, Span, prose, spread
 
 if TYPE_CHECKING:
     from nkr_tui.ui.app import NkrApp
-
-
-def _rulesets_guide(values: Values, key: str, width: int) -> Sequence[Line]:
-    lines = [spread((), (Span("succeeds at 0, +2", "muted"),), width)]
-    for name, source in bundled_sources().items():
-        ruleset = parse_ruleset(source)
-        wins = (
-            sum(c.probability for c in odds_at(ruleset, net) if c.grade in WINS) for net in (0, 2)
-        )
-        chosen = name == values["rules"]
-        left = (
-            Span(f"{'›' if chosen else ' '} {name:<11}", "accent bold" if chosen else "bold"),
-            Span(ruleset.summary),
-        )
-        line = spread(
-            left, (Span("".join(f"{percent(win):>6}" for win in wins), "success"),), width
-        )
-        lines.append(styled(line, "cursor" if chosen else ""))
-    about = summary_words(parse_ruleset(bundled_sources()[values["rules"]]))
-    return [*lines, BLANK, *prose(f"{about} You can change the rules later.", width, "muted")]
 
 
 class Doorway(ListPane):
@@ -56,7 +35,7 @@ class Doorway(ListPane):
     def __init__(self, lobby: Lobby) -> None:
         super().__init__("nkr")
         self._lobby = lobby
-        self._listings = lobby.listings()
+        self.listings = lobby.listings()
         self.trouble = ""
 
     def rows(self, width: int) -> Sequence[Row]:
@@ -80,7 +59,7 @@ class Doorway(ListPane):
                 partial(self._open, listing.folder),
                 f"campaign {listing.folder}",
             )
-            for listing in self._listings
+            for listing in self.listings
         ]
         return [
             Row(
@@ -115,17 +94,17 @@ class Doorway(ListPane):
         await self.app.sit_down(self._lobby.open_demo())
 
     async def action_new(self) -> None:
+        rulesets = {name: parse_ruleset(source) for name, source in bundled_sources().items()}
+        title = "Which rules? You can change them later"
+        await self.app.push_screen(ruleset_picker(title, rulesets, self._ask_name))
+
+    async def _ask_name(self, ruleset: str) -> None:
         async def submit(values: Values) -> None:
-            self._lobby.create(values["name"], values["rules"])
+            self._lobby.create(values["name"], ruleset)
             form.action_close()
             await self._open(values["name"])
 
-        fields = [
-            Field("name", "Name", hint="The Salt Road"),
-            Field("rules", "Rules", options=list(bundled_sources())),
-        ]
-        form = Form("New campaign", fields, submit, _rulesets_guide, "create", step_through=True)
-        form.widest = 104
+        form = Form("New campaign", [Field("name", "Name", hint="The Salt Road")], submit)
         await self.app.push_screen(form)
 
 
@@ -133,12 +112,13 @@ class LobbyScreen(Screen[None]):
     app: "NkrApp"
     DEFAULT_CSS = """
     LobbyScreen { align: center middle; }
-    LobbyScreen Doorway { width: 64; max-width: 100%; height: 18; max-height: 100%; }
+    LobbyScreen Doorway { width: 64; max-width: 100%; max-height: 100%; }
     """
 
     def __init__(self, lobby: Lobby) -> None:
         super().__init__()
         self._doorway = Doorway(lobby)
+        self._doorway.styles.height = 13 + len(self._doorway.listings)
 
     def compose(self) -> ComposeResult:
         yield self._doorway

@@ -52,11 +52,14 @@ def _theme_picker(app: "NkrApp") -> Picker:
 
     names, current = app.themes.names, app.settings.theme
     options = [
-        Option(name, partial(_keep_theme, app, name), summary(name), partial(app.wear, name))
+        Option(
+            name, partial(_keep_theme, app, name), summary(name), preview=partial(app.wear, name)
+        )
         for name in names
     ]
     start = names.index(current) if current in names else 0
-    return Picker("Theme", options, start, cancelled=app.wear_chosen)
+    picker = Picker("Theme", options, start, cancelled=app.wear_chosen)
+    return picker.add_class("clear")  # the table behind it is the preview
 
 
 def _colours_picker(app: "NkrApp") -> Picker:

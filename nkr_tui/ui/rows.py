@@ -84,7 +84,7 @@ def sheet_row(
     character: Character, width: int, marked: int | None = None, whole: bool = False
 ) -> Row:
     """`marked` is the place of the trait with the cursor. `whole` adds the numbers and notes."""
-    name = (_name(character), Span(f" {character.player}", "muted"))
+    name = (_name(character), Span(character.player and f" ({character.player})", "muted"))
     lines = [spread(name, _status(character), width)]
     traits = (
         (Span(write_trait(trait, kind), "reverse" if place == marked else _TRAIT_STYLES[kind]),)

@@ -258,7 +258,7 @@ class TableScreen(Screen[None]):
             for action, word in pane.footer()
             if pane.check_action(action, ())
         ]
-        always = [("quick_check", "Roll"), ("command", "Command"), ("help", "Help")]
+        always = [("quick_check", "New check"), ("command", "Command"), ("help", "Help")]
         if width >= 110:
             always.insert(2, ("palette", "More"))
         last = [

@@ -10,7 +10,6 @@ from nkr_tui.game.planning import plan_check, set_up
 from nkr_tui.game.precedent import Suggestion, ruling_words, who_is_good
 from nkr_tui.game.sheets import write_trait
 from nkr_tui.game.sides import standing_sides
-from nkr_tui.journal.rulebook import summary_words
 from nkr_tui.rules.check import Question
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.text import clean_line, fold, plain_signs
@@ -18,6 +17,7 @@ from nkr_tui.ui.check import edits
 from nkr_tui.ui.desk import Desk
 from nkr_tui.ui.dialogs.form import Field, Form, Values
 from nkr_tui.ui.dialogs.picker import DIGITS, Option, Picker
+from nkr_tui.ui.forms.rulesets import ruleset_picker
 
 
 def _revise(desk: Desk, draft: Draft) -> None:
@@ -210,14 +210,8 @@ async def ask_audience(desk: Desk, draft: Draft) -> None:
 
 
 async def ask_rules(desk: Desk, draft: Draft) -> None:
-    view = desk.view
-    options = [
-        Option(
-            name,
-            partial(_revise, desk, edits.ruled_by(draft, name, view)),
-            summary_words(view.ruleset(name)),
-        )
-        for name in view.ruleset_names
-    ]
-    current = view.ruleset_names.index(draft.rules or view.campaign.ruleset)
-    await desk.open(Picker("Rules for this check", options, current))
+    def choose(name: str) -> None:
+        _revise(desk, edits.ruled_by(draft, name, desk.view))
+
+    current = draft.rules or desk.view.campaign.ruleset
+    await desk.open(ruleset_picker("Rules for this check", desk.rulesets, choose, current))

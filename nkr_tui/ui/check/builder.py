@@ -20,9 +20,9 @@ from nkr_tui.ui.spans import Line, Span, spread, width_of, wrap
 _BOXES = {None: "[ ]", "loose": "[x]", "extreme": "[X]", "none": "[-]"}
 _BLOWS = {
     (False, None): "no blows",
-    (True, None): "a fight: the winner's blow lands",
-    (True, "chosen"): "a fight: the winner chooses",
-    (False, 0): "only the actor's blow",
+    (True, None): "a fight",
+    (True, "chosen"): "a fight; winner chooses",
+    (False, 0): "actor's blow only",
 }
 
 
@@ -86,7 +86,7 @@ class BuilderRows:
     ) -> Row:
         shown = Span(value, style) if value else Span(empty, "muted italic")
         return Row(
-            [(Span(f"{label:<8}", "muted"), shown)],
+            [(Span(f"{label:<10}", "muted"), shown)],
             Control(partial(ask, self.desk, self.draft)),
             label,
         )
@@ -96,10 +96,10 @@ class BuilderRows:
         return Row([(Span(" +  ", "accent"), Span(what, "muted"))], control, f"add {what}")
 
     def _dial(self, label: str, value: str, control: Control, key: str) -> Row:
-        name = Span(f"{label:<7} ", "muted")
+        name = Span(f"{label:<9} ", "muted")
         dial = (Span("‹ ", "muted"), Span(value, "bold"), Span(" ›", "muted"))
         if width_of((name, *dial)) > self.width:
-            return Row([(name,), (Span(" " * 8), *dial)], control, key)
+            return Row([(name,), (Span(" " * 10), *dial)], control, key)
         return Row([(name, *dial)], control, key)
 
     def _blows(self) -> Row:
@@ -112,7 +112,7 @@ class BuilderRows:
             ]
             self.desk.revise(self.draft.but(fight=fight, harm=harm))
 
-        words = _BLOWS.get(current, f"the actor's blow, harm={self.draft.harm}")
+        words = _BLOWS.get(current, f"{'a fight, ' * self.draft.fight}harm={self.draft.harm}")
         return self._dial("Harm", words, Control(partial(turn, 1), turn), "blows")
 
     def _question(self, question: Question) -> Row:

@@ -14,7 +14,7 @@ from nkr_tui.ui.check.asking import quick_check
 from nkr_tui.ui.check.builder import Control
 from nkr_tui.ui.desk import Desk
 from nkr_tui.ui.dialogs.picker import Step
-from nkr_tui.ui.drawing import entry_lines
+from nkr_tui.ui.drawing import entry_lines, odds_lines
 from nkr_tui.ui.forms.scenes import declare_intent
 from nkr_tui.ui.forms.sheets import creation_form
 from nkr_tui.ui.pane import Row
@@ -32,6 +32,9 @@ def card_lines(entry: Entry, width: int, height: int) -> list[Line]:
     lines = entry_lines(entry, width, spelled_out=True)
     if len(lines) >= height:
         lines = entry_lines(entry, width, boxed=False, spelled_out=True)
+    odds = odds_lines(entry.roll.odds, width) if entry.roll and entry.roll.label else []
+    if len(odds) > 1 and len(lines) + len(odds) + 2 <= height:
+        lines += [BLANK, *odds]
     return [*lines, BLANK][:height]
 
 

@@ -25,6 +25,9 @@ from nkr_tui.ui.keys import keys
 from nkr_tui.ui.pane import ListPane, Row
 from nkr_tui.ui.spans import Line, Span, prose
 
+# In a shorter pane, notes that only restate the builder's rows are left out.
+ROOM_FOR_NOTES = 24
+
 
 @dataclass(frozen=True)
 class Preview:
@@ -181,7 +184,7 @@ class CheckPane(AtDesk, ListPane):
 
     def body(self, width: int, height: int) -> Sequence[Line]:
         if self.building:
-            odds = self._odds(width - 2)[: max(height - 5, height // 2)]
+            odds = self._odds(width - 2, brief=height < ROOM_FOR_NOTES)[: max(height - 5, height // 2)]
             room = height - len(odds) - 1
             rows = [*super().body(width, room), *[()] * room][:room]
             more, self.foot = self.foot, self._waiting_note()
@@ -198,12 +201,13 @@ class CheckPane(AtDesk, ListPane):
         self.foot = self._waiting_note()
         return [*((Span(" "), *line) for line in card), *steps]
 
-    def _odds(self, width: int) -> list[Line]:
+    def _odds(self, width: int, brief: bool) -> list[Line]:
         planned = self.preview.planned
         if not planned:
             return [*prose(self.preview.trouble, width, "failure")]
         lines = [*prose(planned.plan.summary, width, "bold"), *odds_lines(planned.plan.odds, width)]
-        return lines + [line for d in planned.entry.details for line in detail_lines(d, width)]
+        details = (d for d in planned.entry.details if d.probability or not brief)
+        return lines + [line for detail in details for line in detail_lines(detail, width)]
 
     def _waiting_note(self) -> Line:
         others = len(self.view.pending) - bool(self.pending)

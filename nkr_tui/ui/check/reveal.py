@@ -5,7 +5,7 @@ from collections.abc import Callable
 from textual.timer import Timer
 from textual.widget import Widget
 
-from nkr_tui.game.entries import Entry
+from nkr_tui.game.entries import Detail, Entry
 
 FRAMES = 4
 SECONDS_A_FRAME = 0.09
@@ -44,5 +44,5 @@ class Reveal:
             die.but(face=(die.face + self._frames_left * (7 + place)) % die.sides + 1, kept=True)
             for place, die in enumerate(entry.roll.dice)
         )
-        roll = entry.roll.but(dice=turning, label="…", grade=None, total=None, odds=())
-        return entry.but(roll=roll, details=())
+        roll = entry.roll.but(dice=turning, label="…", grade=None, total=None)
+        return entry.but(roll=roll, details=tuple(Detail(text="") for _ in entry.details))

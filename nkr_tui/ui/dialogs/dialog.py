@@ -35,7 +35,8 @@ class Dialog(ModalScreen[None]):
 
     app: "NkrApp"
     DEFAULT_CSS = """
-    Dialog { align: center top; background: transparent; }
+    Dialog { align: center top; background: $background 60%; }
+    Dialog:ansi, Dialog.clear { background: transparent; }
     Dialog > Container { margin-top: 1; }
     Dialog _Sheet { width: 100%; height: 100%; }
     Dialog LineInput { position: absolute; }

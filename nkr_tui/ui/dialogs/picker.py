@@ -23,6 +23,8 @@ class Option:
     label: str
     step: Step
     note: str = ""
+    # A second line, under the label.
+    detail: str = ""
     # Runs when the cursor reaches it, for a live preview.
     preview: Callable[[], object] | None = None
 
@@ -86,19 +88,26 @@ class Picker(Dialog):
         return (Span("enter choose  ", "muted", "screen.choose"), *super().foot())
 
     def body(self, width: int, height: int) -> Sequence[Line]:
-        room = min(height - 1, 16)
+        tall = any(option.detail for option in self._options)
+        room = max(min((height - 1) // (1 + tall), 16), 1)
         self._top = min(max(self._top, self._place - room + 1), self._place)
         lines: list[Line] = [(Span("› ", "accent bold"),)]
         for place, option in list(enumerate(self._options))[self._top : self._top + room]:
             here = place == self._place
             number = DIGITS[place] if self._numbered and place < len(DIGITS) else " "
+            # Where the options are themselves numbers, the number is not said twice.
+            label = option.label
+            if number != " " and label.startswith(f"{place + 1} "):
+                number, label = label.split(" ", 1)
             left = (
                 Span("▌" if here else " ", "accent"),
-                Span(f"{number} ", "accent bold"),
-                Span(option.label),
+                Span(f"{number:>2} ", "accent bold"),
+                Span(label),
             )
-            line = fit(spread(left, (Span(option.note, "muted"),), width), width)
-            lines.append(styled(line, "cursor" if here else "", f"screen.pick({place})"))
+            drawn = [spread(left, (Span(option.note, "muted"),), width)]
+            drawn += [(left[0], Span(f"   {option.detail}", "muted"))] if tall else []
+            style, click = "cursor" if here else "", f"screen.pick({place})"
+            lines += [styled(fit(line, width), style, click) for line in drawn]
         return lines if self._options else [*lines, (Span("   Nothing matches.", "muted"),)]
 
     def action_move(self, steps: int) -> None:

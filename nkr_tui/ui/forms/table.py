@@ -18,7 +18,6 @@ from nkr_tui.game.commands import (
 from nkr_tui.game.draft import Draft
 from nkr_tui.game.grammar.terms import write_draft
 from nkr_tui.game.view import View
-from nkr_tui.journal.rulebook import summary_words
 from nkr_tui.rules.free import parse_formula
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.tables import RandomTable, parse_table
@@ -27,6 +26,7 @@ from nkr_tui.ui.desk import Desk
 from nkr_tui.ui.dialogs.form import NO_YES, Field, Form, Values
 from nkr_tui.ui.dialogs.picker import Option, Picker
 from nkr_tui.ui.forms.asking import text_form
+from nkr_tui.ui.forms.rulesets import ruleset_picker
 from nkr_tui.ui.spans import Line, Span
 
 _UNSURE = "from worst to best"
@@ -172,16 +172,17 @@ def whisper_picker(desk: Desk) -> Picker:
 
 
 def _ruleset_picker(desk: Desk) -> Picker:
-    view = desk.view
-    options = [
-        Option(name, partial(desk.send, UseRuleset(name=name)), summary_words(view.ruleset(name)))
-        for name in view.ruleset_names
-    ]
     own = Option(
-        "Your own file", lambda: desk.open(_file_form(desk, "rules", "A ruleset", "grim.toml"))
+        "Your own file",
+        lambda: desk.open(_file_form(desk, "rules", "A ruleset", "grim.toml")),
+        detail="The campaign keeps a copy of it.",
     )
-    return Picker(
-        "The campaign's rules", [*options, own], view.ruleset_names.index(view.campaign.ruleset)
+    return ruleset_picker(
+        "The campaign's rules",
+        desk.rulesets,
+        lambda name: desk.send(UseRuleset(name=name)),
+        desk.view.campaign.ruleset,
+        [own],
     )
 
 

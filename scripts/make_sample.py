@@ -1,0 +1,71 @@
+"""Play sample_play.txt through a real table, and keep the result as the sample campaign.
+
+uv run python scripts/make_sample.py
+"""
+
+import asyncio
+import shutil
+from datetime import UTC, datetime
+from pathlib import Path
+from random import Random
+
+from nkr_tui.game.grammar.parse import parse
+from nkr_tui.game.grammar.verb import Context
+from nkr_tui.game.seats import GM, Seat
+from nkr_tui.link.client import Client
+from nkr_tui.link.queries import History
+from nkr_tui.rules.check import WINS
+from nkr_tui.rules.loading import DEFAULT_RULESET, load_source
+from nkr_tui.rules.refusal import Refusal
+from nkr_tui.storage.shelf import Shelf
+from nkr_tui.table.table import Table
+
+HERE = Path(__file__).parent
+SAVES = HERE.parent / "saves"
+SEED = 11
+
+
+class Clock:
+    def __init__(self) -> None:
+        self.now = datetime(2026, 12, 4, tzinfo=UTC).timestamp()
+        self._pauses = Random(SEED)
+
+    def __call__(self) -> float:
+        self.now += self._pauses.randint(60, 360)
+        return self.now
+
+
+async def play(table: Table, clock: Clock) -> None:
+    seats = [GM, *(Seat(name=name, role="player") for name in ("Ana", "Ben", "Cy"))]
+    clients = {seat.name: Client(table.link(seat)) for seat in seats}
+    for client in clients.values():
+        await client.open()
+    for line in (HERE / "sample_play.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("@"):
+            clock.now = datetime.fromisoformat(line[2:]).replace(tzinfo=UTC).timestamp()
+        elif line and not line.startswith("#"):
+            name, _, typed = line.partition("> ")
+            client, line = (clients[name], typed) if name in clients else (clients["GM"], line)
+            recent = (await client.ask(History(limit=10))).entries
+            if line.startswith("?"):
+                grade = [entry.roll.grade for entry in recent if entry.kind == "check"][-1]
+                line = "/narrate " + line[2:].split(" | ")[grade not in WINS]
+            if line == "/accept" and not client.view.pending:
+                continue  # the dice left nothing to choose
+            try:
+                await client.send(parse(line, Context(client.view)))
+            except Refusal as refusal:
+                raise SystemExit(f"{line}\n{refusal}") from None
+
+
+def main() -> None:
+    shutil.rmtree(SAVES / "the-drowned-bell", ignore_errors=True)
+    clock = Clock()
+    folder = Shelf(SAVES).create("The Drowned Bell", *load_source(DEFAULT_RULESET), now=clock())
+    with Table(folder, Random(SEED), clock) as table:
+        asyncio.run(play(table, clock))
+    (folder / "table.lock").unlink(missing_ok=True)
+
+
+if __name__ == "__main__":
+    main()
