@@ -6,12 +6,11 @@ from typing import Literal, NamedTuple
 from rich.cells import cell_len, set_cell_size
 
 from nkr_tui.journal.figures import Faces, Figures, Luck
-from nkr_tui.journal.reports import bar
 from nkr_tui.rules.check import GRADE_LABELS, Grade, percent
 
 Tone = Literal["", "heading", "name", "quiet", "bar", "lucky", "unlucky"] | Grade
 
-NO_ROLLS = "No dice have been rolled here yet."
+MARK = "┃"
 HEIGHT = 4
 WIDEST_NAME = 20
 WIDEST_BAR = 40
@@ -25,48 +24,64 @@ class Span(NamedTuple):
 Line = Sequence[Span]
 
 
-def chart_lines(figures: Figures, width: int) -> Iterator[Line]:
+def luck_lines(figures: Figures, width: int) -> list[Line]:
+    charts = [line for luck in figures.luck for line in ([], *_luck(luck, width))]
+    key = [Span(f"Bars are results. {MARK} is what the odds expected.", "quiet")]
+    return _section("Luck", [key, *charts] if charts else [], width)
+
+
+def other_lines(figures: Figures, width: int) -> list[Line]:
+    faces = [line for faces in figures.faces for line in ([], *_faces(faces))][1:]
+    return [
+        *_section("Least likely moments", list(_moments(figures)), width),
+        *_section("Spotlight", list(_spotlight(figures, width)), width),
+        *_section("Skills", list(_skills(figures)), width),
+        *_section("Faces", faces, width),
+    ]
+
+
+def chart_lines(figures: Figures, width: int) -> list[Line]:
     if not figures.rolls:
-        yield [Span(NO_ROLLS, "quiet")]
-        return
-    sections = {
-        "Luck": [line for luck in figures.luck for line in _luck(luck, width)][:-1],
-        "Least likely moments": list(_moments(figures)),
-        "Spotlight": list(_spotlight(figures, width)),
-        "Skills": list(_skills(figures)),
-        "Faces": [line for faces in figures.faces for line in _faces(faces)][:-1],
-    }
-    for at, title in enumerate(title for title, lines in sections.items() if lines):
-        yield from [[]] if at else []
-        yield [Span(f"── {title} ".ljust(width, "─"), "heading")]
-        yield from sections[title]
+        return [[Span("No dice have been rolled here yet.", "quiet")]]
+    return [*luck_lines(figures, width), *other_lines(figures, width)][:-1]
+
+
+def _bar(share: float, room: int) -> str:
+    """Short of the line's height, so that bars stay apart. Anything above nothing shows."""
+    return "▆" * max(round(share * room), bool(share))
+
+
+def _section(title: str, lines: Sequence[Line], width: int) -> list[Line]:
+    return [[Span(f"── {title} ".ljust(width, "─"), "heading")], *lines, []] if lines else []
 
 
 def _luck(luck: Luck, width: int) -> Iterator[Line]:
     yield [Span(luck.name, "name"), Span(": "), Span(luck.verdict, luck.mood)]
-    yield from ([Span(f"  {sentence}", "quiet")] for sentence in luck.evidence)
+    yield [Span(f"  {' '.join(luck.evidence)}", "quiet")]
     most = max(max(count.rolled, count.expected) for count in luck.grades)
     digits = len(f"{round(most):,}")
-    room = max(min((width - 40 - 2 * digits) // 2, WIDEST_BAR // 2), 3)
+    room = max(min(width - 24 - 2 * digits, WIDEST_BAR), 3)
     for count in luck.grades:
-        expected = "░" * round(count.expected / most * room)
+        drawn = _bar(count.rolled / most, room).ljust(room)
+        mark = min(int(count.expected / most * room), room - 1)
         yield [
             Span(f"  {GRADE_LABELS[count.grade]:<17}{count.rolled:>{digits},} "),
-            Span(bar(count.rolled / most, room).ljust(room), count.grade),
-            Span(f"  expected {count.expected:>{digits + 2},.1f} {expected}", "quiet"),
+            Span(drawn[:mark], count.grade),
+            Span(MARK, "name"),
+            Span(drawn[mark + 1 :], count.grade),
+            Span(f" {count.expected:>{digits + 2},.1f}", "quiet"),
         ]
-    yield []
 
 
 def _moments(figures: Figures) -> Iterator[Line]:
     for entry in figures.least_likely:
         assert entry.roll and entry.roll.chance
         yield [
-            Span(f"{percent(entry.roll.chance):>6}  ", "name"),
-            Span(f"{entry.title} → "),
-            Span(entry.roll.label, entry.roll.grade or ""),
-            Span(f"  session {entry.session}", "quiet"),
+            Span(percent(entry.roll.chance), "name"),
+            Span(f" {entry.roll.label}", entry.roll.grade or ""),
+            Span(f" in session {entry.session}", "quiet"),
         ]
+        yield [Span(f"  {entry.title}")]
 
 
 def _spotlight(figures: Figures, width: int) -> Iterator[Line]:
@@ -79,7 +94,7 @@ def _spotlight(figures: Figures, width: int) -> Iterator[Line]:
         yield [
             Span(set_cell_size(share.name, names), "name"),
             Span(f" {percent(share.share):>6} "),
-            Span(bar(share.checks / most, room), "bar"),
+            Span(_bar(share.checks / most, room).ljust(room), "bar"),
             Span(f" {share.words}", "quiet"),
         ]
 
@@ -92,15 +107,13 @@ def _skills(figures: Figures) -> Iterator[Line]:
 
 
 def _faces(faces: Faces) -> Iterator[Line]:
-    yield [Span(faces.title, "name"), Span(f": {faces.caption}", "quiet")]
     columns = faces.columns
     most = max(count for _, count in columns)
+    yield [Span(faces.title, "name"), Span(f": {faces.caption}; tallest {most:,}", "quiet")]
     cell = max(len(str(faces.sides)), 2)
     # Anything that fell shows.
     eighths = [max(round(count / most * HEIGHT * 8), bool(count)) for _, count in columns]
     for level in reversed(range(HEIGHT)):
         blocks = (" ▁▂▃▄▅▆▇█"[min(max(height - level * 8, 0), 8)] * cell for height in eighths)
-        scale = f" {most:,}" if level == HEIGHT - 1 else ""
-        yield [Span("  " + " ".join(blocks), "bar"), Span(scale, "quiet")]
+        yield [Span("  " + " ".join(blocks), "bar")]
     yield [Span("  " + " ".join(f"{face:>{cell}}" for face, _ in columns), "quiet")]
-    yield []

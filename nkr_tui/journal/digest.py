@@ -11,7 +11,7 @@ from nkr_tui.game.visibility import entity_for
 from nkr_tui.journal.filters import session_of
 from nkr_tui.journal.index import Sight, Spot
 from nkr_tui.journal.tally import UNLIKELY
-from nkr_tui.journal.wording import entry_text
+from nkr_tui.journal.wording import wording
 from nkr_tui.rules.check import percent
 from nkr_tui.rules.durations import write_duration
 from nkr_tui.rules.model import Model
@@ -63,7 +63,7 @@ def time_of_day(at: float) -> str:
 
 def in_a_line(entry: Entry) -> str:
     if not (entry.roll and entry.roll.label):
-        return " ".join(entry_text(entry).split())
+        return "★ " * entry.starred + " ".join(str(next(wording(entry))).split())
     chance = entry.roll.chance
     odds = "" if chance is None else f" ({percent(chance)} chance)"
     return f"{'★ ' * entry.starred}{entry.headline}{odds}"

@@ -30,6 +30,7 @@ class ListSessions(Query[Sessions]):
     """From one session, else the newest, backwards."""
 
     start: int | None = Field(default=None, ge=1)
+    just_one: bool = False
 
 
 class Hits(Response):

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
-from threading import Event
+from queue import SimpleQueue
 
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.seats import PUBLIC
@@ -14,6 +14,7 @@ from nkr_tui.journal.files import WriteFile
 from nkr_tui.journal.filters import last_session
 from nkr_tui.journal.tally import Tallier
 from nkr_tui.link.client import Client
+from nkr_tui.link.queries import Page
 from nkr_tui.link.review import CountRolls, ListSessions, Read, Sessions
 from nkr_tui.rules.refusal import Refusal
 
@@ -28,7 +29,8 @@ def unwatched(done: int, total: int) -> None:
 
 
 async def list_sessions(client: Client) -> AsyncIterator[Sessions]:
-    listed = await client.ask(ListSessions())
+    """The newest comes alone, so that a screen has something to show at once."""
+    listed = await client.ask(ListSessions(just_one=True))
     yield listed
     while listed.rest:
         listed = await client.ask(ListSessions(start=listed.rest))
@@ -59,27 +61,39 @@ async def export_file(
 ) -> str:
     """Write the log in the format that the path's ending names. Returns words that say so."""
     form = format_of(path)
-    loop, cancelled = asyncio.get_running_loop(), Event()
     secrets = secrets and not client.players_view
     view = client.view if secrets else View(PUBLIC, state_for(PUBLIC, client.view.state))
-    total = last_session(view.state)
+    # The file is written on a thread, which takes one page at a time and asks for the next.
+    pages: SimpleQueue[Page | Refusal] = SimpleQueue()
+    loop, taken = asyncio.get_running_loop(), asyncio.Event()
+
+    async def fetch() -> None:
+        query = Read(session=session, public=not secrets)
+        try:
+            while (page := await client.ask(query)).more:
+                pages.put(page)
+                query = query.but(after=page.entries[-1].id)
+                await taken.wait()
+                taken.clear()
+                if not session:
+                    progress(page.entries[-1].session - 1, last_session(view.state))
+            pages.put(page)
+        except Refusal as refusal:
+            pages.put(refusal)
 
     def entries() -> Iterator[Entry]:
-        query = Read(session=session, public=not secrets)
-        while True:
-            if cancelled.is_set():
-                raise Refusal("The export was stopped.")
-            page = asyncio.run_coroutine_threadsafe(client.ask(query), loop).result()
+        while not isinstance(page := pages.get(), Refusal):
+            loop.call_soon_threadsafe(taken.set)
             yield from page.entries
             if not page.more:
                 return
-            query = query.but(after=page.entries[-1].id)
-            if not session:
-                loop.call_soon_threadsafe(progress, page.entries[-1].session - 1, total)
+        raise page
 
+    fetching = asyncio.create_task(fetch())
     try:
         story = Story(view, session, entries())
         written = await asyncio.to_thread(lambda: write_file(path, export(story, form)))
     finally:
-        cancelled.set()
+        fetching.cancel()
+        pages.put(Refusal("The export was stopped."))
     return f"Wrote {written}, {'secrets included' if secrets else 'with public entries only'}."

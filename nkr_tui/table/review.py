@@ -58,8 +58,7 @@ class Review:
     def _list_sessions(self, query: ListSessions, asker: Asker) -> Sessions:
         sight = Sight(asker.viewer, asker.archive.state)
         start = query.start or last_session(sight.state)
-        # The newest session is sent alone, so that the screen has something to show at once.
-        deadline = monotonic() + (SLICE_SECONDS if query.start else 0)
+        deadline = monotonic() + (0 if query.just_one else SLICE_SECONDS)
         digests: list[Digest] = []
         for number, spots in self._catalogue.sessions(asker.archive, sight, start):
             if spots:

@@ -1,0 +1,113 @@
+"""Fills the list of sessions and the list of hits, and keeps both up to date."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from textual.widget import Widget
+
+from nkr_tui.journal.filters import Filters, last_session
+from nkr_tui.link.messages import Update
+from nkr_tui.link.review import ListSessions, Search
+from nkr_tui.link.review_jobs import list_sessions
+from nkr_tui.ui.review.contents import Contents
+from nkr_tui.ui.review.follower import Follower
+from nkr_tui.ui.review.hits_pane import HitsPane
+from nkr_tui.ui.review.search_bar import SearchBar
+from nkr_tui.ui.review.sessions_pane import SessionsPane
+
+if TYPE_CHECKING:
+    from nkr_tui.ui.app import NkrApp
+
+HITS_AT_ONCE = 20
+MOST_REFRESHED = 500
+
+
+class Finder:
+    def __init__(
+        self,
+        app: "NkrApp",
+        screen: Widget,
+        changed: Callable[[], None],
+        pointed: Callable[[], None],
+    ) -> None:
+        """`changed` is called when a list has been refilled, and `pointed` when a cursor moves."""
+        self.bar = SearchBar(self._asked)
+        self.sessions = SessionsPane(pointed)
+        self.hits = HitsPane(self._hit_pointed)
+        self.searching = Follower(app, screen, self._search)
+        self._listing = Follower(app, screen, self._list)
+        self._client = app.client
+        self._changed, self._pointed = changed, pointed
+        # Sessions before this one are still being read.
+        self._earliest = last_session(app.client.view.state)
+        self._stale: set[int] = set()
+        self._outdated = False
+        self._shown: Filters | None = None
+
+    @property
+    def contents(self) -> Contents:
+        return self.hits if self.bar.in_use else self.sessions
+
+    @property
+    def progress(self) -> str:
+        last = last_session(self._client.view.state)
+        done = last - self._earliest + 1
+        return "" if self.sessions.complete else f"reading {done} of {last} sessions"
+
+    def start(self, text: str) -> None:
+        self._listing.poke()
+        self.bar.field.show(text)
+        self._asked()
+
+    def hear(self, update: Update) -> None:
+        self._stale |= {entry.session for entry in update.entries}
+        for digest in self.sessions.digests.values():
+            if any(digest.first <= id <= digest.last for id in update.withdrawn):
+                self._stale.add(digest.number)
+        self._listing.poke()
+        self._search_again()
+
+    def _asked(self) -> None:
+        self._search_again()
+        self._changed()
+
+    def _search_again(self) -> None:
+        self._outdated = True
+        self.searching.poke()
+
+    def _hit_pointed(self) -> None:
+        self.searching.poke()
+        self._pointed()
+
+    async def _list(self) -> None:
+        if not self.sessions.complete:
+            async for listed in list_sessions(self._client):
+                self._earliest, self.sessions.complete = listed.rest + 1, not listed.rest
+                self.sessions.take(listed.digests)
+                self._search_again()
+                self._changed()
+        while self._stale:
+            number = self._stale.pop()
+            listed = await self._client.ask(ListSessions(start=number, just_one=True))
+            if all(digest.number != number for digest in listed.digests):
+                self.sessions.digests.pop(number, None)
+            self.sessions.take(listed.digests)
+
+    async def _search(self) -> None:
+        outdated, self._outdated = self._outdated, False
+        if not self.bar.in_use:
+            self._shown = None
+            return
+        filters, complete = self.bar.filters, self.sessions.complete
+        query = Search(filters=filters, earliest=self._earliest, limit=HITS_AT_ONCE)
+        if outdated:
+            afresh = filters != self._shown
+            held = 0 if afresh else min(len(self.hits.entries), MOST_REFRESHED)
+            hits = await self._client.ask(query.but(limit=max(held, HITS_AT_ONCE)))
+            before = self.hits.bookmark
+            self.hits.show(hits, filters.words, complete, afresh)
+            self._shown = filters
+            if afresh or self.hits.bookmark != before:
+                self._pointed()
+        elif self.hits.wants_more:
+            self.hits.extend(await self._client.ask(query.but(before=self.hits.entries[-1].id)))
