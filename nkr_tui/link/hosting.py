@@ -94,7 +94,7 @@ class ListSeats(Query[Seating]):
 
 
 class StartHosting(Query[Seating]):
-    """What is not given stays as it is while hosting, and takes its default otherwise."""
+    """What is not given stays as it was, except that stopping turns `public` off."""
 
     port: int | None = Field(default=None, ge=0, le=65535)
     public: bool | None = None

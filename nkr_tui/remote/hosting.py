@@ -62,8 +62,7 @@ class Hosting:
         with self._lock:
             if self._closing.is_set():
                 raise Refusal("The table has closed.")
-            door = self._door if self._server else Door(open=True)
-            door = door.but(**query.model_dump(exclude_none=True))
+            door = self._door.but(open=True, **query.model_dump(exclude_none=True))
             server = self._server or Server(self._table, self.office.guests)
             try:
                 self._door = door.but(port=server.listen(door.port, door.public))
@@ -99,7 +98,10 @@ class Hosting:
                 return invitation
             # Only the host's own front end holds this very seat. A guest's is made from an invite.
             case StartHosting(public=True) if asker.seat is not GM and not self._door.public:
-                raise Refusal("Only the machine that holds the campaign can make it public.")
+                raise Refusal(
+                    "Only the machine that holds the campaign can make it public. "
+                    "Start nkr there with --public."
+                )
             case StartHosting():
                 self.start(query)
             case StopHosting():

@@ -140,7 +140,8 @@ class Terminal(Program):
             stdin=far_end,
             stdout=far_end,
             stderr=far_end,
-            env=environment,
+            # Not the C environment, in which readline leaves a COLUMNS that would fix the width.
+            env=environment or dict(os.environ),
             start_new_session=True,
         )
         os.close(far_end)

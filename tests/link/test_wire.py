@@ -1,0 +1,77 @@
+import json
+
+import pytest
+
+from nkr_tui.game.commands import COMMANDS, Check, Say
+from nkr_tui.game.draft import Draft, Pick
+from nkr_tui.link.hosting import InviteGuest
+from nkr_tui.link.messages import Goodbye, Reply, Request, Update
+from nkr_tui.link.queries import History, Query, Response, ShowPlayersView
+from nkr_tui.link.review import CountRolls, ListSessions, Read, Replay
+from nkr_tui.link.wire import _family, read_message, read_request, write_message, write_request
+from nkr_tui.rules.refusal import Refusal
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        Say(text="李雷 says\n“two lines” 🎲", to=()),
+        Check(draft=Draft(action="climb", picks=(Pick(name="Rope"),), harm=0, to=("Ana",))),
+        History(after=0),
+        ShowPlayersView(on=False),
+        InviteGuest(name="Zoë", role="spectator"),
+    ],
+)
+def test_a_request_arrives_as_it_was_sent(body):
+    line = write_request(Request(7, body))
+    assert line.count(b"\n") == 1
+    assert read_request(line).opened() == Request(7, body)
+
+
+@pytest.mark.parametrize("ruleset", ["nkr-cowboy", "scale", "one-roll"])
+def test_all_that_a_table_sends_arrives_as_it_was_sent(new_game, ruleset):
+    game = new_game(ruleset)
+    gm, ana = game.gm, game.seat("Ana")
+    gm.do(
+        "/pc Mira player=Ana", "/scene Ford", "/npc Orcs count=3", "/clock Alarm 4", "/mod -1 Rain"
+    )
+    terms = "diff=6" if ruleset == "scale" else "fight=Orcs"
+    gm.do(f"/check Mira hack {terms}", "/star", "/pc Wren player=Ana")
+    gm.do(f"/call Wren run {terms.replace('fight=Orcs', '')}", "oops", "/undo")
+    queries = (History(), Read(), ListSessions(), CountRolls(first=1, last=1))
+    replies = [gm.request(query) for query in (*queries, Replay(entry=gm.last.id))]
+    assert ana.view.pending
+    others = [Reply(1, refusal="No."), Reply(2, response=Response()), Update(), Goodbye("Closed.")]
+    for message in (*gm.updates, *ana.updates, *replies, *others):
+        assert read_message(write_message(message)) == message
+
+
+def test_no_two_kinds_share_a_name():
+    for base in (Query, Response):
+        names = [kind.__name__ for kind in set(_family(base)) if "[" not in kind.__name__]
+        assert len(names) == len(set(names))
+
+
+def sealed(family, kind, **fields):
+    request = {"number": 1, "family": family, "kind": kind, "fields": fields}
+    return read_request(json.dumps(request).encode())
+
+
+def test_a_seats_words_are_cleaned_and_checked_again():
+    assert sealed("command", "Say", text="a\x1b[2Jb").opened().body == Say(text="a[2Jb")
+    assert "Answer" not in COMMANDS
+    for faulty, cause in (
+        (sealed("command", "Say", text="x" * 10_001), "at most 10,000"),
+        (sealed("command", "Say", text="hi", for_players=True), "unknown key"),
+        (sealed("command", "Answer", pending="1", revision=1), "does not know"),
+        (sealed("query", "Say", text="hi"), "does not know"),
+        (sealed("query", "History", limit=10**9), "limit"),
+    ):
+        with pytest.raises(Refusal, match=cause):
+            faulty.opened()
+
+
+@pytest.mark.parametrize("line", [b"\n", b"[]\n", b"\xff\n", b"[" * 100_000, b'{"number": 1}\n'])
+def test_a_line_that_is_no_request_raises_one_kind_of_error(line):
+    with pytest.raises(ValueError, match="SealedRequest"):
+        read_request(line)
