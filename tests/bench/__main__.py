@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from tests.bench import local, remote, shell
+from tests.bench import local, remote, review, shell
 from tests.bench.campaign import generate_in_view
 from tests.bench.report import markdown
 from tests.bench.rig import SIZES, Rig, install
@@ -20,6 +20,7 @@ GROUPS = {
         local.keys,
         remote.seats,
         local.saving,
+        review.search,
         remote.endurance,
         local.commands,
         shell.subcommands,

@@ -6,9 +6,7 @@ from statistics import median
 
 from tests.bench.report import Goal, Timing, duration, within
 from tests.bench.rig import SIZES, WORD
-from tests.bench.screen import CLEAR_LINE
-
-ESCAPE, BACKSPACE = "\x1b", "\x7f"
+from tests.bench.screen import BACKSPACE, CLEAR_LINE, ESCAPE
 
 
 def launch(rig):

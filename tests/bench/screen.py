@@ -7,7 +7,8 @@ import time
 from tests.remote.ssh import Terminal
 
 ESCAPES = re.compile(r"\x1b\[[0-9;?<>=$ ]*[A-Za-z~]")
-CLEAR_LINE = "\x15"
+CLEAR_LINE, BACKSPACE, ESCAPE = "\x15", "\x7f", "\x1b"
+QUIET = 0.05
 
 
 def pasted(text):
@@ -32,15 +33,15 @@ class Screen(Terminal):
             count, self.received = len(self.received), b""
         return count
 
-    def settle(self, quiet=0.05):
+    def settle(self, quiet=QUIET):
         """Wait until nothing has been drawn for a while."""
         start = time.perf_counter()
         while (wait := max(start, self.last_received_at) + quiet - time.perf_counter()) > 0:
             time.sleep(wait)
 
-    def paint(self, keys, *texts):
+    def paint(self, keys, *texts, quiet=QUIET):
         """Seconds from typing the keys until all of the texts have been drawn."""
-        self.settle()
+        self.settle(quiet)
         self.forget()
         start = time.perf_counter()
         self.type(keys)
