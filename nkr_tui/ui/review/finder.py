@@ -9,6 +9,7 @@ from nkr_tui.journal.filters import Filters, last_session
 from nkr_tui.link.messages import Update
 from nkr_tui.link.review import ListSessions, Search
 from nkr_tui.link.review_jobs import list_sessions
+from nkr_tui.rules.refusal import Refusal
 from nkr_tui.ui.review.contents import Contents
 from nkr_tui.ui.review.follower import Follower
 from nkr_tui.ui.review.hits_pane import HitsPane
@@ -98,14 +99,20 @@ class Finder:
         if not self.bar.in_use:
             self._shown = None
             return
-        filters, complete = self.bar.filters, self.sessions.complete
+        try:
+            filters = self.bar.filters
+            words, complete = filters.words, self.sessions.complete
+        except Refusal as refusal:
+            self._shown = None
+            self.hits.refuse(str(refusal))
+            return
         query = Search(filters=filters, earliest=self._earliest, limit=HITS_AT_ONCE)
         if outdated:
             afresh = filters != self._shown
             held = 0 if afresh else min(len(self.hits.entries), MOST_REFRESHED)
             hits = await self._client.ask(query.but(limit=max(held, HITS_AT_ONCE)))
             before = self.hits.bookmark
-            self.hits.show(hits, filters.words, complete, afresh)
+            self.hits.show(hits, words, complete, afresh)
             self._shown = filters
             if afresh or self.hits.bookmark != before:
                 self._pointed()

@@ -41,6 +41,10 @@ class HitsPane(Contents):
             self.cursor = str(hits.entries[0].id)
         self.changed()
 
+    def refuse(self, reason: str) -> None:
+        self.entries, self._more, self._absence, self.heading = (), False, reason, "Search"
+        self.changed()
+
     def extend(self, hits: Hits) -> None:
         self.entries, self._more = (*self.entries, *hits.entries), hits.more
         self.changed()

@@ -126,8 +126,6 @@ class ReviewScreen(Screen[None]):
 
     def _contents_changed(self) -> None:
         contents = str(self.finder.contents.id)
-        if self._in_field:
-            self.say("", False)
         if self._in_contents and contents != self._front:
             self.go_to(contents, take_focus=not self._in_field)
             self._pointed()
@@ -136,6 +134,7 @@ class ReviewScreen(Screen[None]):
         self._heading.redraw()
 
     def _pointed(self) -> None:
+        self.say("", False)
         if self._typing:
             self._typing.stop()
         if self._in_field:
@@ -157,7 +156,8 @@ class ReviewScreen(Screen[None]):
 
     def _stepped(self) -> None:
         self._rewinding.poke()
-        self.say("", False)
+        if not self._in_contents:
+            self.say("", False)
         self._footer.redraw()
 
     async def _rewind(self) -> None:
