@@ -162,7 +162,7 @@ class Import(Command):
     source: Name
     sheets: tuple[Sheet, ...] = ()
     tables: tuple[RandomTable, ...] = ()
-    # The titles of columns that no sheet has a place for.
+    # The titles of columns that a sheet or a table has no place for.
     left_out: tuple[Name, ...] = ()
 
 

@@ -12,7 +12,7 @@ MOST_DICE = 500
 MOST_SIDES = 1000
 LARGEST_CONSTANT = 1_000_000
 # Dice times sides. Exact odds of larger sums take seconds.
-MOST_FACES_FOR_ODDS = 600
+MOST_FACES_FOR_ODDS = 1000
 
 _PART = re.compile(
     r"\s*+(?P<sign>[+-]?)\s*+"
@@ -78,7 +78,7 @@ class Formula:
 
         if sum(pool.count * pool.sides for pool in self.pools) > MOST_FACES_FOR_ODDS:
             raise Refusal(
-                f"Odds are worked out for at most {MOST_FACES_FOR_ODDS} faces in all, as in 6d100."
+                f"Odds are worked out for at most {MOST_FACES_FOR_ODDS:,} faces, as in 10d100."
             )
         total = icepool.Die([self.constant])
         for pool in self.pools:
@@ -141,4 +141,4 @@ def _pool(part: re.Match[str], sign: int) -> Pool:
     kept = count if part["end"] is None else _number(part["keep"] or "1")
     if not 1 <= kept <= count:
         raise Refusal(f"Of {count} dice you can keep from 1 to {count}.")
-    return Pool(count, sides, kept, (part["end"] or "h").lower() == "h", sign)
+    return Pool(count, sides, kept, kept == count or part["end"].lower() != "l", sign)

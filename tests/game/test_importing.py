@@ -63,7 +63,12 @@ def test_an_outcome_is_not_taken_for_a_partys_heading(text):
 def test_columns_with_no_place_are_named(gm, tmp_path):
     (tmp_path / "party.csv").write_text("Name,Class,Age\nMira,Rogue,31\n")
     gm.do(f"/import {tmp_path}/party.csv")
-    assert gm.last.details[0].text.endswith("no place on a sheet: Class and Age")
+    assert gm.last.details[0].text == "Columns left out: Class and Age"
+    (tmp_path / "doors.csv").write_text("d4,Door,Truth\n1-2,oak,a mimic\n3-4,iron,safe\n")
+    gm.do(f"/import {tmp_path}/doors.csv")
+    assert gm.last.details[0].text == "Columns left out: Truth"
+    gm.do("/table doors dice=1")
+    assert gm.last.roll.label == "oak"
 
 
 def test_a_remote_seat_cannot_name_a_file(gm):

@@ -172,6 +172,22 @@ def test_a_secret_entry_is_as_absent_as_one_that_never_was(haunted):
     assert len(causes) == 1
 
 
+def test_an_edit_to_an_npc_is_logged_as_secret_only_if_it_is(ford):
+    game = ford()
+    ana = game.seat("Ana")
+    for line in (
+        "/set Ogre weapon=3",
+        "/set Ogre notes=cursed",
+        "/mod Ogre -1 Drunk",
+        "/item Ogre Key",
+        "/drop Ogre Drunk",
+        "/drop Ogre Key",
+    ):
+        before = ana.sheet("Ogre")
+        game.gm.do(line)
+        assert (game.gm.last.audience is None) == (ana.sheet("Ogre") != before), line
+
+
 def test_a_whisper_reaches_its_audience_and_the_gm(ford):
     game = ford()
     seats = [game.gm, *map(game.seat, ("Ana", "Ben", "Cy")), game.seat("Di", "spectator")]

@@ -84,7 +84,7 @@ def bring_in(command: Import, turn: Turn) -> None:
                 join_scene(turn, character, scene)
     found = [counted(len(characters), "character")] if characters else []
     found += [f"the table {_table_words(saved.table)}" for saved in tables]
-    notes = [f"Left out, having no place on a sheet: {listed(command.left_out)}"]
+    notes = [f"Columns left out: {listed(command.left_out)}"]
     details = tuple(Detail(text=note) for note in notes if command.left_out)
     turn.say("edit", f"Imported {listed(found)} from {command.source}", GM_ONLY, details=details)
 

@@ -80,13 +80,18 @@ def edit_sheet(command: EditSheet, turn: Turn) -> None:
         changes.append(f"side {clean_name(side) or 'reset'}")
     if before.hidden and not character.secret:
         turn.edited(f"{character.title} is revealed", True)
-    elif character.npc or (side is not None and scene and scene.prepared):
+    elif character.secret or (side is not None and scene and scene.prepared):
         turn.edited(f"{before.name}: {', '.join(changes) or 'notes'}", False)
     elif changes:
         turn.edited(f"{before.name}: {', '.join(changes)}", True)
     else:
         owner = (character.player,) if character.player else GM_ONLY
         turn.say("edit", f"{before.name}: notes changed", owner)
+
+
+def _in_plain_sight(character: Character, kind: TraitKind) -> bool:
+    """Whether players can read these traits, so that a change is not logged as a secret."""
+    return not character.secret and (not character.npc or kind == "conditions")
 
 
 def _change_words(key: str, after: Character) -> str:
@@ -106,7 +111,9 @@ def put_traits(command: PutTraits, turn: Turn) -> None:
         raise Refusal(f"Name the {command.kind} to add.")
     turn.put(with_traits(character, command.kind, command.traits, command.replacing))
     words = ", ".join(write_trait(trait, command.kind) for trait in command.traits)
-    turn.edited(f"{character.name}'s {command.kind}: {words}", not character.npc)
+    turn.edited(
+        f"{character.name}'s {command.kind}: {words}", _in_plain_sight(character, command.kind)
+    )
 
 
 @act.register
@@ -119,7 +126,7 @@ def drop_trait(command: DropTrait, turn: Turn) -> None:
         text = f"{character.name}'s {command.name} is turned down as too broad"
     else:
         text = f"{character.name} loses {command.name}"
-    turn.edited(text, not character.npc)
+    turn.edited(text, _in_plain_sight(character, command.kind))
 
 
 @act.register

@@ -20,7 +20,7 @@ from nkr_tui.rules.check import NET_LIMIT
 from nkr_tui.rules.files import validated
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.systems import SYSTEM_KEYS
-from nkr_tui.rules.text import choose, clean_name, find, fold, quoted, whole_number
+from nkr_tui.rules.text import choose, clean_name, find, fold, matches, quoted, whole_number
 
 COMMON_KEYS = ("vs", "fight", "help", "stunt", "stakes", "harm", "to", "dice", "rules")
 KEYS = (*COMMON_KEYS, "without", "not", "side", *SYSTEM_KEYS)
@@ -77,8 +77,7 @@ def _with_term(draft: Draft, term: Term, view: View) -> Draft:
                 raise Refusal(f"{quoted(key + value)} is not a term. Try +2 high ground or +Skill.")
             return _with_pick(draft, key, value)
         case "vs" | "fight" if draft.purpose == "clash":
-            sides = standing_sides(view, view.live_scene)
-            return draft.but(against=find(value, sides, "There is no standing side"))
+            return draft.but(against=_side_called(value, view))
         case "side" if draft.purpose == "clash":
             return draft.but(side=value)
         case "side":
@@ -110,6 +109,15 @@ def _with_term(draft: Draft, term: Term, view: View) -> Draft:
         case "rules":
             return draft.but(rules=view.find_ruleset(value))
     return draft.but(answers={**draft.answers, key: value})
+
+
+def _side_called(typed: str, view: View) -> str:
+    """A side goes by its own name, or by that of anyone on it."""
+    sides = standing_sides(view, view.live_scene)
+    names = {side: side for side in sides}
+    if not matches(typed, sides):
+        names |= {member.name: side for side, members in sides.items() for member in members}
+    return names[find(typed, names, "There is no standing side")]
 
 
 def _with_pick(draft: Draft, key: str, name: str) -> Draft:

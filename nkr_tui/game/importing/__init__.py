@@ -36,4 +36,5 @@ def read_import(path: PurePath, text: str, table: str = "", dice: str = "") -> I
         stem = path.stem if form in (".csv", ".tsv", ".md") else path.name
         read = table_from_grid if form in (".csv", ".tsv") else table_from_lines
         name = table or stem.replace("_", " ")[:NAME_LIMIT]
-        return Import(source=source, tables=(read(name, text, dice),))
+        found, left_out = read(name, text, dice)
+        return Import(source=source, tables=(found,), left_out=left_out)

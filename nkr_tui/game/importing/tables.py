@@ -27,26 +27,29 @@ _MOST_ROWS = MOST_SIDES + HEADING_REACH + 1
 # No file holds this, so it leaves each line as one cell, with its quotes taken off.
 _NO_DELIMITER = "\x1f"
 
+# A table, and the titles of the columns that were left out of it.
+Found = tuple[RandomTable, tuple[str, ...]]
+
 
 def is_roll_heading(title: str) -> bool:
     title = fold_text(title[:NAME_LIMIT])
     return title in _ROLL_WORDS or bool(_DICE.fullmatch(title))
 
 
-def table_from_lines(name: str, text: str, dice: str) -> RandomTable:
+def table_from_lines(name: str, text: str, dice: str) -> Found:
     if re.search(r"\S\t+\S|^\|", text, re.MULTILINE):  # saved from a sheet, or Markdown
         return table_from_grid(name, text, dice)
     lines = ((number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip())
     rows = [Row(n, [printable(line).strip()]) for n, line in islice(lines, _MOST_ROWS)]
     if len(rows) == 1:
-        return parse_table(name, clean_line(text), dice)
-    return _from_one_column(name, rows, dice)
+        return parse_table(name, clean_line(text), dice), ()
+    return _from_one_column(name, rows, dice), ()
 
 
-def table_from_grid(name: str, text: str, dice: str) -> RandomTable:
+def table_from_grid(name: str, text: str, dice: str) -> Found:
     rows = list(islice(read_rows(text, _delimiter(text)), _MOST_ROWS))
     if all(len(row.filled) <= 1 for row in rows) and not _ranges_in(rows):
-        return _from_one_column(name, [Row(r.number, r.filled) for r in rows if r.filled], dice)
+        return _from_one_column(name, [Row(r.number, r.filled) for r in rows if r.filled], dice), ()
     column = _range_column(rows)
     first = next((at for at, row in enumerate(rows) if _is_spanlike(row.cell(column))), 0)
     for row in rows[:first]:
@@ -55,12 +58,16 @@ def table_from_grid(name: str, text: str, dice: str) -> RandomTable:
             break
     titles, rows = rows[:first], rows[first:]
     paired = _has_upper_bounds(rows, column)
+    after = column + 1 + paired
+    # A further column with a heading may be the GM's notes, which a public draw must not show.
+    headings = titles[-1].cells if titles and titles[-1].cell(after) else []
+    left_out = tuple(title[:NAME_LIMIT] for title in headings[after + 1 :] if title)
     spans = []
     for row in rows:
         span = f"{row.cell(column)}-{row.cell(column + 1)}" if paired else row.cell(column)
-        cells = row.cells[column + 1 + paired :]
+        cells = [row.cell(after)] if left_out else row.cells[after:]
         spans.append((row.number, span, cells if any(cells) else row.cells[:column]))
-    return _checked(name, spans, dice or _dice_in(titles))
+    return _checked(name, spans, dice or _dice_in(titles)), left_out
 
 
 def _delimiter(text: str) -> str:
