@@ -1,6 +1,6 @@
 """Play sample_play.txt through a real table, and keep the result as the sample campaign.
 
-uv run python scripts/make_sample.py
+uv run python -m scripts.make_sample
 """
 
 import asyncio

@@ -137,15 +137,15 @@ def entry_lines(
             )
         elif not lines:
             lines += wrap((*labels, *styled(words, "strike" * entry.struck)), width)
+        elif entry.kind == "call" and not spelled_out and part not in ("narration", "remark"):
+            continue  # its card has the terms, and the roll's own entry will repeat them
         elif roll and part == "terms":
             lines += flow(((factor_span(factor),) for factor in roll.factors), width)
         elif part == "summary":
             # In the log, the net or target is enough: the dice are there to be seen.
             lines += prose(text if spelled_out else text.partition(":")[0], width, "muted")
         elif roll and part == "odds":
-            lines += (
-                odds_lines(roll.odds, width) if spelled_out else wrap(styled(words, "muted"), width)
-            )
+            lines += odds_lines(roll.odds, width)
         elif roll and part == "outcome":
             lines += result_lines(roll, width, boxed)
         elif part in ("stakes", "narration", "remark"):

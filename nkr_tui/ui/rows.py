@@ -9,7 +9,7 @@ from nkr_tui.journal.reports import number_words, status_words
 from nkr_tui.rules.durations import write_duration
 from nkr_tui.rules.text import signed
 from nkr_tui.ui.pane import Row
-from nkr_tui.ui.spans import BLANK, Line, Span, flow, joined, prose, spread, wrap
+from nkr_tui.ui.spans import BLANK, Line, Span, flow, joined, spread, wrap
 
 SPOTLIGHT = "◆"
 _STATUS_STYLES = {"injured": "mixed", "downed": "failure", "dead": "failure", "hidden": "secret"}
@@ -63,8 +63,7 @@ def encounter_rows(view: View, width: int) -> Iterator[Row]:
             )
             lines = [spread((mark, _name(member)), _status(member), width)]
             if member.intent:
-                intent = prose(f"“{member.intent}”", width - 2, "italic")[:3]
-                lines += [(Span("  "), *line) for line in intent]
+                lines.append((Span(f"  “{member.intent}”", "italic"),))
             yield Row(lines, member, member.id)
     others = [other for other in view.scenes if not scene or other.id != scene.id]
     if others:
@@ -90,7 +89,8 @@ def sheet_row(
         (Span(write_trait(trait, kind), "reverse" if place == marked else _TRAIT_STYLES[kind]),)
         for place, (kind, trait) in enumerate(held_traits(character))
     )
-    lines += flow(traits, width, indent=1)
+    if held := joined(traits, Span(", ", "muted")):
+        lines += [(Span(" "), *line) for line in wrap(held, width - 1)]
     for text in (number_words(character), character.notes) if whole else ():
         if text:
             lines += [(Span(" "), *line) for line in wrap((Span(text, "muted"),), width - 1)[:6]]

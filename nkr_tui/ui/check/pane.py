@@ -184,7 +184,9 @@ class CheckPane(AtDesk, ListPane):
 
     def body(self, width: int, height: int) -> Sequence[Line]:
         if self.building:
-            odds = self._odds(width - 2, brief=height < ROOM_FOR_NOTES)[: max(height - 5, height // 2)]
+            odds = self._odds(width - 2, brief=height < ROOM_FOR_NOTES)[
+                : max(height - 5, height // 2)
+            ]
             room = height - len(odds) - 1
             rows = [*super().body(width, room), *[()] * room][:room]
             more, self.foot = self.foot, self._waiting_note()

@@ -117,7 +117,7 @@ def _sheet_fields(desk: Desk, character: Character) -> Iterator[Field]:
     yield field("name")
     for kind in TRAIT_KINDS:
         written = ", ".join(write_trait(trait, kind) for trait in character.traits(kind))
-        yield Field(kind, kind.capitalize(), written, _HINTS[kind])
+        yield Field(kind, kind.capitalize(), written, f"none; as in {_HINTS[kind]}")
     yield field("notes")
     yield field("harm", options=HARMS)
     yield field("tally", "Attrition")

@@ -1,0 +1,57 @@
+"""Take the pictures in docs/images from the real app, playing the sample campaign.
+
+uv run python -m scripts.make_screenshots
+"""
+
+import asyncio
+import re
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from nkr_tui.game.seats import Seat
+from nkr_tui.storage.sample import copy_sample
+from nkr_tui.table.table import Table
+from nkr_tui.ui.app import NkrApp
+from tests.ui.driver import Terminal, running
+
+IMAGES = Path(__file__).parent.parent / "docs" / "images"
+
+
+def keep(screen: Terminal, name: str) -> None:
+    with screen.app._context():
+        picture = screen.app.export_screenshot(title="nkr", simplify=True)
+    # The picture must not fetch a font from elsewhere, nor change with each run's ids.
+    picture = re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)
+    picture = picture.replace("Fira Code,", "Menlo, Consolas, DejaVu Sans Mono,")
+    picture = re.sub(r"terminal-[0-9]+", "terminal", picture)
+    (IMAGES / f"{name}.svg").write_text(picture, encoding="utf-8")
+
+
+async def shoot(table: Table) -> None:
+    async with running(NkrApp(table.link())) as gm:
+        await gm.enter(
+            "/check Wren swing across on the bell rope +Rooftop +Grapnel +Quick",
+            "/narrate The bell shudders, and does not sound.",
+            "/check Odile find the ringing chamber +Clockwork rules=one-roll time=10m impact=+0",
+        )
+        await gm.press(("/check Brother Tam sing the burial hymn +Exor +Funeral +Stub fight=Drow",))
+        await gm.press("escape")
+        keep(gm, "table")
+        await gm.press("c")
+        async with running(NkrApp(table.link(Seat(name="Ben", role="player"))), (80, 24)) as ben:
+            keep(ben, "player")
+    async with running(NkrApp(table.link())) as gm:
+        await gm.enter("/review bell")
+        await gm.pilot.pause(1)
+        keep(gm, "review")
+
+
+def main() -> None:
+    IMAGES.mkdir(exist_ok=True)
+    with TemporaryDirectory() as scratch, Table(copy_sample(Path(scratch)), Random(5)) as table:
+        asyncio.run(shoot(table))
+
+
+if __name__ == "__main__":
+    main()
