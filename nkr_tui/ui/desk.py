@@ -64,14 +64,15 @@ class Desk:
         await self.app.push_screen(dialog)
 
     def revise(self, draft: Draft | None, typed: bool = False) -> None:
+        if not (draft and self.draft and draft.actor == self.draft.actor):
+            self.replacing = ""
         self.draft = draft
-        self.replacing = self.replacing if draft else ""
         self.stage.draft_changed(typed)
 
     def build(self, draft: Draft, replacing: str = "") -> None:
         """Begin a check in the builder."""
-        self.replacing = replacing
         self.revise(draft)
+        self.replacing = replacing
         self.stage.go_to("check")
 
     async def pick_character(

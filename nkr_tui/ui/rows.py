@@ -89,8 +89,7 @@ def sheet_row(
         (Span(write_trait(trait, kind), "reverse" if place == marked else _TRAIT_STYLES[kind]),)
         for place, (kind, trait) in enumerate(held_traits(character))
     )
-    if held := joined(traits, Span(", ", "muted")):
-        lines += [(Span(" "), *line) for line in wrap(held, width - 1)]
+    lines += flow(traits, width, indent=1)
     for text in (number_words(character), character.notes) if whole else ():
         if text:
             lines += [(Span(" "), *line) for line in wrap((Span(text, "muted"),), width - 1)[:6]]
