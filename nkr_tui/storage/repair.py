@@ -8,6 +8,7 @@ from pathlib import Path
 
 from nkr_tui.game.entries import Entry
 from nkr_tui.rules.loading import DEFAULT_RULESET
+from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.text import counted
 from nkr_tui.storage.diagnosis import Diagnosis, Loss, Progress, diagnose
 from nkr_tui.storage.files import make_folder, read_file, replace_file, sync_folder, write_rows
@@ -26,12 +27,17 @@ def repair(folder: Path, progress: Progress = iter) -> list[str]:
         events, pages = counted(diagnosis.events, "event"), counted(diagnosis.pages, "page")
         if not diagnosis.findings:
             return [f"{diagnosis.name} is sound: {events} on {pages}. Nothing was changed."]
+        report = [*_account(layout, diagnosis)]
         copies = _keep_copies(layout, diagnosis)
+        replace_file(copies / "report.txt", "\n".join([*report, ""]).encode())
         _mend(layout, diagnosis)
+    except OSError as error:
+        raise Refusal(
+            f"The repair could not be saved: {error.strerror or error}. "
+            "Nothing more is lost. Mend that, and run nkr doctor again."
+        ) from None
     finally:
         lock.release()
-    report = [*_account(layout, diagnosis)]
-    replace_file(copies / "report.txt", "\n".join([*report, ""]).encode())
     return [
         *report,
         f"The files as they were, and this report, are kept in {copies}",

@@ -19,7 +19,7 @@ from nkr_tui.game.view import View
 from nkr_tui.game.visibility import news_for, state_for
 from nkr_tui.rules.loading import load_source
 from nkr_tui.rules.refusal import Refusal
-from nkr_tui.storage.layout import PAGE_EVENTS
+from nkr_tui.storage.layout import PAGE_EVENTS, PAGES_PER_SNAPSHOT
 from nkr_tui.storage.shelf import Shelf
 from nkr_tui.storage.store import Store
 from tests.bench.script import PLAYERS, Script
@@ -88,8 +88,9 @@ class BulkTable:
     def save(self):
         if self._unsaved:
             self.store.append(self._unsaved)
-            self.store.tidy()
             self._unsaved = []
+        if self.store.archive.pages % PAGES_PER_SNAPSHOT == 1:
+            self.store.tidy()  # the snapshots between these would only be removed again
 
 
 def _lines(table, script, entries):
@@ -116,6 +117,7 @@ def generate(folder, entries, progress=lambda done: None):
             table.type(who, line)
             progress(table.entries - before)
         table.save()
+        store.tidy()
     return folder
 
 

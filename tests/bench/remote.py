@@ -81,27 +81,28 @@ def _flat(what, before, after):
     return Goal(what, f"flat (≤ +{FLAT:.0%})", figures, after <= before * (1 + FLAT))
 
 
-def _roll_many(gm, seat, batches, name):
+def _roll_many(gm, seat, batches):
     for batch in batches:
         for number in range(ROLLS_AT_ONCE):
-            gm.type(pasted(f"/check Mira {name}{batch}-{number}x +1 rope") + "\r")
-        seat.expect(f"{name}{batch}-{ROLLS_AT_ONCE - 1}x")
+            gm.type(pasted(f"/check Mira leap{batch}-{number}x +1 rope") + "\r")
+        seat.expect(f"leap{batch}-{ROLLS_AT_ONCE - 1}x")
         seat.forget()
         gm.forget()
 
 
 def endurance(rig):
     batches, rejoins = rig.times(5000 // ROLLS_AT_ONCE), rig.times(100)
+    warming = len(batches) // 10  # while the screens' caches fill
     with Host(rig) as host:
         seat = host.join("Ana")
-        _roll_many(host.gm, seat, rig.times(20), "warm")
+        _roll_many(host.gm, seat, batches[:warming])
         warm = host.memory()
-        _roll_many(host.gm, seat, batches, "leap")
+        _roll_many(host.gm, seat, batches[warming:])
         played = host.memory()
         for _ in rejoins:
             host.join("Ben").close()
         rejoined = memory(host.gm.process.pid)
-    rolls = f"{len(batches) * ROLLS_AT_ONCE:,} rolls"
-    yield _flat(f"the GM's memory over {rolls}", warm[0], played[0])
-    yield _flat(f"a seat's memory over {rolls}", warm[1], played[1])
+    rolls = f"from roll {warming * ROLLS_AT_ONCE} to roll {len(batches) * ROLLS_AT_ONCE:,}"
+    yield _flat(f"the GM's memory {rolls}", warm[0], played[0])
+    yield _flat(f"a seat's memory {rolls}", warm[1], played[1])
     yield _flat(f"the GM's memory over {len(rejoins)} rejoins", played[0], rejoined)

@@ -1,14 +1,23 @@
 """The disk fills, or stops taking writes, under a running table."""
 
+import subprocess
 import sys
 
 import pytest
 
+from nkr_tui.rules.refusal import Refusal
 from nkr_tui.storage.archive import Archive
 from tests.faults.process import AS_A_USER, Playing
 from tests.storage.campaigns import contents, last_texts
+from tests.support import NKR, run_nkr
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit and /dev/full")
+
+
+@pytest.fixture(autouse=True)
+def no_bytecode(monkeypatch):
+    """Under a limit on file size, Python would cache a truncated module."""
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
 
 
 def test_a_write_that_stops_half_way_is_refused_and_play_goes_on(folder):
@@ -59,3 +68,24 @@ def test_a_read_only_campaign_is_refused_in_one_line(folder):
         assert table.wait() == 1
     folder.chmod(0o700)
     assert shown == ["nkr: The campaign's folder cannot be written to: Permission denied.\n"]
+
+
+def test_the_gm_is_told_why_a_players_roll_was_not_saved(game, gm):
+    ana = game.seat("Ana")
+    (game.folder / "log/.000001.json.tmp").symlink_to("/dev/full")
+    with pytest.raises(Refusal, match="No space left on device"):
+        ana.do("/roll 1d20")
+    assert gm.entries == ana.entries == []
+    assert "No space left on device" in gm.updates[-1].alert
+
+
+def test_a_doctor_with_no_room_for_its_copies_changes_nothing(folder):
+    page = folder / "log/000013.json"
+    page.write_bytes(page.read_bytes()[:-20])
+    damaged = contents(folder)
+    starved = ["prlimit", "--fsize=1000", NKR, "doctor", "road"]
+    doctor = subprocess.run(starved, capture_output=True, text=True)
+    assert doctor.returncode == 1
+    assert doctor.stderr.startswith("nkr: The repair could not be saved: File too large.")
+    assert damaged.items() <= contents(folder).items()
+    assert "is mended" in run_nkr("doctor", "road").stdout
