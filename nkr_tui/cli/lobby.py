@@ -1,5 +1,6 @@
 """The campaigns on this machine, as the GM's front end is given them."""
 
+import signal
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -19,6 +20,19 @@ class LocalLobby(ExitStack):
     def __init__(self, shelf: Shelf) -> None:
         super().__init__()
         self._shelf = shelf
+
+    def close_on_signals(self) -> None:
+        """When the GM's window is shut, guests still get a goodbye and their terminals back."""
+
+        def close_and_end(number: int, frame: object) -> None:
+            self.close()
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
+
+        for number in signal.Signals:
+            # One that is ignored, as under nohup, stays so.
+            if number.name in ("SIGHUP", "SIGTERM") and signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, close_and_end)
 
     def listings(self) -> list[Listing]:
         return self._shelf.listings()

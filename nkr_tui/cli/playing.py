@@ -52,6 +52,7 @@ def run_plain(
     typed = sys.stdin.isatty()
     complain = partial(click.echo, err=True)
     with LocalLobby(shelf_at(saves)) as lobby:
+        lobby.close_on_signals()
         link = lobby.open_demo() if demo else lobby.open(name)
         if door:
             lobby.hosting.start(door)
@@ -70,6 +71,7 @@ def run_app(
     from nkr_tui.storage.config import config_folder
 
     with LocalLobby(shelf_at(saves)) as lobby:
+        lobby.close_on_signals()
         link = lobby.open_demo() if demo else lobby.open(name) if name else None
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise Refusal("The screen needs a terminal. For a pipe, use nkr play NAME --plain.")

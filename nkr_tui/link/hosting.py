@@ -11,6 +11,7 @@ from nkr_tui.rules.model import Model, Name
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.text import quoted, whole_number
 
+LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 2222
 MOST_SEATS = 16
 ROLE_WORDS: dict[SeatRole, str] = {"player": "player", "spectator": "spectator", "gm": "GM"}

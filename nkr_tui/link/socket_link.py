@@ -4,10 +4,9 @@ import socket
 from contextlib import suppress
 from threading import Event, Thread
 
+from nkr_tui.link.hosting import LOOPBACK
 from nkr_tui.link.messages import Deliver, Goodbye, Request
 from nkr_tui.link.wire import read_message, write_request
-
-LOOPBACK = "127.0.0.1"
 
 
 class SocketLink:

@@ -5,8 +5,7 @@ import sys
 from contextlib import suppress
 from ipaddress import IPv4Address
 
-from nkr_tui.link.hosting import Door
-from nkr_tui.link.socket_link import LOOPBACK
+from nkr_tui.link.hosting import LOOPBACK, Door
 
 # Networks that lead only to this machine's own containers and virtual machines.
 INNER_INTERFACES = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "bridge", "lxc", "lxd")

@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from nkr_tui.game.seats import Seat
+from nkr_tui.link.hosting import LOOPBACK
 from nkr_tui.link.messages import Goodbye, Message, Reply
-from nkr_tui.link.socket_link import LOOPBACK
 from nkr_tui.link.wire import read_request, write_message
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.table.table import Table

@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import logging
 import os
 from collections.abc import Coroutine
 from functools import partial
@@ -10,8 +11,7 @@ from typing import Any, TypeVar
 
 import asyncssh
 
-from nkr_tui.link.hosting import MOST_SEATS
-from nkr_tui.link.socket_link import LOOPBACK
+from nkr_tui.link.hosting import LOOPBACK, MOST_SEATS
 from nkr_tui.remote.bridge import PARTING_SECONDS, Bridge, Channel, part
 from nkr_tui.remote.desk import Desk, Ticket
 from nkr_tui.remote.keys import host_key
@@ -60,6 +60,8 @@ class Server:
         self._listener: asyncssh.SSHAcceptor | None = None
         self._bound = ("", 0)
         self._closing = ""
+        # asyncio warns on the host's terminal of each write to a guest who has just hung up.
+        logging.getLogger("asyncio").setLevel(logging.ERROR)
         self._loop = asyncio.new_event_loop()
         self._thread = Thread(target=self._run, name="ssh", daemon=True)
         self._thread.start()

@@ -1,5 +1,6 @@
 """Who may join a campaign. It is kept beside the log, and any process may change it."""
 
+import json
 import re
 import secrets
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from nkr_tui.game.seats import GM, Seat, SeatRole
 from nkr_tui.rules.model import Model, Name
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.text import did_you_mean, fold, quoted
-from nkr_tui.storage.files import read_rows, write_rows
+from nkr_tui.storage.files import write_rows
 
 # No two of these are easily mistaken for each other. Twenty-five of them hold 123 bits.
 CODE_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"
@@ -59,6 +60,17 @@ def _named(name: str, invites: Invites) -> Invite | None:
     return next((invite for invite in invites.values() if fold(invite.name) == fold(name)), None)
 
 
+def _parsed(data: bytes) -> Invites:
+    try:
+        invites = [Invite.model_validate(row) for row in json.loads(data)["invites"].values()]
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise Refusal(
+            "The campaign's file invites.json cannot be read. "
+            "Delete it, and then invite everyone again."
+        ) from None
+    return {invite.login: invite for invite in invites}
+
+
 class GuestList:
     def __init__(self, folder: Path) -> None:
         self._path = folder / "invites.json"
@@ -66,22 +78,18 @@ class GuestList:
 
     def read(self) -> Invites:
         try:
-            invites = [Invite.model_validate(row) for row in read_rows(self._path, "invites")]
+            return _parsed(self._path.read_bytes())
         except FileNotFoundError:
             return {}
-        except (OSError, ValueError, TypeError, AttributeError):
-            raise Refusal(
-                "The campaign's file invites.json cannot be read. "
-                "Mend or delete it, and then invite everyone again."
-            ) from None
-        return {invite.login: invite for invite in invites}
+        except OSError as error:
+            raise Refusal(f"The campaign's file invites.json: {error.strerror}.") from None
 
     def current(self) -> Invites:
         """Cheap enough to ask before every message. A damaged list lets no one in."""
         try:
             data = self._path.read_bytes()
             if data != self._known[0]:
-                self._known = data, self.read()
+                self._known = data, _parsed(data)
         except (FileNotFoundError, Refusal):
             self._known = b"", {}
         except OSError:

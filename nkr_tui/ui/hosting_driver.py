@@ -1,11 +1,13 @@
 """Textual's remote driver, made to survive whatever a guest's terminal sends."""
 
 import time
+from collections.abc import Iterable
 
 from textual import events
 from textual._xterm_parser import BRACKETED_PASTE_END, BRACKETED_PASTE_START, XTermParser
 from textual.drivers._byte_stream import ByteStream
 from textual.drivers.web_driver import WebDriver
+from textual.message import Message
 
 # A paste whose end never comes would swallow every key after it.
 PASTE_SECONDS = 5
@@ -22,35 +24,43 @@ class SeatDriver(WebDriver):
     def run_input_thread(self) -> None:
         packets = ByteStream()
         self._parser = XTermParser()
-        # Characters that have made no event yet, and when the last one came.
-        self._swallowed, self._heard = 0, 0.0
+        # How many characters have made no event yet.
+        self._swallowed = 0
+        heard = 0.0
         for data in self._input_reader:
             for kind, payload in packets.feed(data) if data else ():
                 if kind == "D":
                     self._type(payload.decode())
+                    heard = time.monotonic()
                 else:
                     self._on_meta(kind, payload)
-            self._type("")
-            if self._swallowed and time.monotonic() - self._heard > PASTE_SECONDS:
+            self._pass_on(self._parser.tick())
+            if self._swallowed and time.monotonic() - heard > PASTE_SECONDS:
                 self._type(BRACKETED_PASTE_END)
                 self._swallowed = 0
         if not self.exit_event.is_set():
             self.on_meta("quit", {})
 
     def _type(self, text: str) -> None:
-        if text:
-            self._swallowed, self._heard = self._swallowed + len(text), time.monotonic()
-        if self._swallowed > LONGEST_PASTE:
-            self._parser, self._swallowed = XTermParser(), 0
-            self._type(BRACKETED_PASTE_START)
+        # One at a time, so that a malformed sequence takes no good key with it.
+        for character in text:
+            self._swallowed += 1
+            if self._swallowed > LONGEST_PASTE:
+                self._parser, self._swallowed = XTermParser(), 0
+                self._type(BRACKETED_PASTE_START)
+            self._pass_on(self._parser.feed(character))
+
+    def _pass_on(self, parsed: Iterable[Message]) -> None:
         try:
-            for event in self._parser.feed(text) if text else self._parser.tick():
-                self._swallowed = min(self._swallowed, len(text))
-                # Only the server, which clamps them, gives sizes.
-                if not isinstance(event, events.Resize):
+            for event in parsed:
+                self._swallowed = 0
+                if isinstance(event, events.Resize):
+                    # Only the server, which clamps them, gives sizes. The parser forgets it too.
+                    self._parser = XTermParser()
+                else:
                     self._wait_for_room()
                     self.process_message(event)
-        except (ValueError, OverflowError):  # a malformed sequence, which ends the parser
+        except (ValueError, ArithmeticError):  # a malformed sequence, which ends the parser
             self._parser = XTermParser()
 
     def _wait_for_room(self) -> None:

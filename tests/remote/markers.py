@@ -20,7 +20,7 @@ SECRETS = (
     "/table zztable to=gm",
     "/check Goblins zzcheck -1 zzreason to=gm dice=20",
     "/check Mira listen vs=zzlurker",
-    "/save zzsaved: Mira zzplan",
+    "/save zzsaved: Mira zzcheck",
     "/prep zzprep",
     "/npc zzunmet",
     "/mod -1 zzfog",

@@ -34,8 +34,9 @@ def test_a_scene_is_played_and_no_secret_leaves_its_audience(served):
         guest.expect("Ana: done")
         guest.enter("/look", "/sheet", "/review", "/review z", "/sheet Lurkr", "/pc zz")
         guest.finish()
-    gm.enter("/sheet Goblins")
-    assert gm.finish() == 0, gm.text
+    gm.enter("/sheet Goblins", "/host off")
+    assert (gm.wait(), served.server.wait()) == (0, 0)
+    assert "The GM has stopped hosting." in gm.text
 
     log = run_nkr("log", served.campaign).stdout
     result = " ".join(log.rpartition("Mira: cut the rope")[2].partition("% chance)")[0].split())

@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 import subprocess
 import uuid
 
@@ -86,10 +87,19 @@ def test_a_gm_hosts_three_players_on_different_terminals(game, tmp_path):
             assert player.wait() == 1
             assert farewell in player.received.partition(RESTORE)[2].decode()
         [last_seat] = wait_until(lambda: (s := children(gm.process.pid)) and len(s) == 1 and s)
-        gm.type("\x03")
-        assert (gm.wait(), cy.wait()) == (0, 0)
-        assert "The table has closed." in cy.text
+        gm.click("Off")
+        gm.click("Stop hosting")
+        gm.expect("Not hosting.")
+        assert cy.wait() == 0
+        assert "The GM has stopped hosting." in cy.text
         assert not alive(last_seat)
+
+        gm.type("2")
+        gm.expect(f"Hosting at 127.0.0.1, port {clients.port}")
+        ana = clients.plain(invites[0])
+        ana.expect("all done")
+        gm.process.send_signal(signal.SIGHUP)
+        ana.expect("The table has closed.")
     assert not (game.folder / "errors.log").exists()
 
 
