@@ -13,7 +13,6 @@ from nkr_tui.game.seats import GM, PUBLIC, Seat
 from nkr_tui.game.view import View
 from nkr_tui.game.visibility import state_for
 from nkr_tui.journal.filters import known_session, last_session, parse_filters
-from nkr_tui.journal.index import Sight
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.text import did_you_mean, fold, listed, quoted
 from nkr_tui.storage.archive import Archive
@@ -65,8 +64,9 @@ class Reader:
     def search(self, typed: str) -> Iterator[Entry]:
         filters = parse_filters(typed, self.view)
         filters = filters.but(session=self._session or filters.session)
-        sight = Sight(self.view.seat, self._archive.state)
-        leaves = Catalogue().leaves(self._archive, filters.session or 1)
+        catalogue = Catalogue()
+        sight = catalogue.sight(self.view.seat, self._archive.state)
+        leaves = catalogue.leaves(self._archive, filters.session or 1)
         return map(sight.entry, reversed(list(sight.find(leaves, filters))))
 
     def with_progress(self, entries: Iterable[Entry]) -> Iterator[Entry]:

@@ -60,7 +60,7 @@ def _luck(luck: Luck, width: int) -> Iterator[Line]:
     yield [Span(f"  {' '.join(luck.evidence)}", "quiet")]
     most = max(max(count.rolled, count.expected) for count in luck.grades)
     digits = len(f"{round(most):,}")
-    room = max(min(width - 24 - 2 * digits, WIDEST_BAR), 3)
+    room = max(min(width - 25 - 2 * digits, WIDEST_BAR), 3)
     for count in luck.grades:
         drawn = _bar(count.rolled / most, room).ljust(room)
         mark = min(int(count.expected / most * room), room - 1)
@@ -69,7 +69,7 @@ def _luck(luck: Luck, width: int) -> Iterator[Line]:
             Span(drawn[:mark], count.grade),
             Span(MARK, "name"),
             Span(drawn[mark + 1 :], count.grade),
-            Span(f" {count.expected:>{digits + 2},.1f}", "quiet"),
+            Span(f" {count.expected_words:>{digits + 3}}", "quiet"),
         ]
 
 

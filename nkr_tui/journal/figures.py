@@ -21,6 +21,10 @@ class GradeCount(Model):
     rolled: int
     expected: float
 
+    @property
+    def expected_words(self) -> str:
+        return f"{self.expected:,.1f}" if self.expected >= 0.05 else "<0.1"
+
 
 class Luck(Model):
     name: str

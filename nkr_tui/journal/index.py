@@ -141,13 +141,32 @@ class Spot(NamedTuple):
         return self.leaf.ids[self.row]
 
 
+class Margins:
+    """What has been marked on entries, which the index leaves out because it changes."""
+
+    def __init__(self, state: State) -> None:
+        self._source = state.entities.get(Mark.kind)
+        self.marks = {int(mark.id): mark for mark in state.all(Mark)}
+        self.starred = sorted(id for id, mark in self.marks.items() if mark.starred)
+        written = (
+            (id, " ".join([mark.narration, *(remark.text for remark in mark.remarks)]))
+            for id, mark in self.marks.items()
+            if mark.narration or mark.remarks
+        )
+        self.words = {id: _narrow(f" {fold(text)}") for id, text in written}
+
+    def fit(self, state: State) -> bool:
+        return self._source is state.entities.get(Mark.kind)
+
+
 class Sight:
     """The index as one seat may see it now, with whatever has been marked since it was made."""
 
-    def __init__(self, seat: Seat, state: State) -> None:
+    def __init__(self, seat: Seat, state: State, margins: Margins) -> None:
         self.seat = seat
         self.state = state
-        self.marks = {int(mark.id): mark for mark in state.all(Mark)}
+        self.marks = margins.marks
+        self._margins = margins
         self._sees_unmarked = cache(lambda card: self._judge(card, 0))
 
     def _judge(self, card: Card, entry_id: int) -> bool:
@@ -169,9 +188,8 @@ class Sight:
         """The hits from session `earliest` on. Both they and the leaves go newest first."""
         # The longest word is likely to be the rarest, and to leave least for the others to do.
         words = sorted(map(_narrow, filters.words), key=len, reverse=True)
-        added = self._added_words(words)
-        amended = sorted(added)
-        starred = sorted(id for id, mark in self.marks.items() if mark.starred)
+        added, starred = self._margins.words, self._margins.starred
+        amended = sorted({id for word in words for id, text in added.items() if word in text})
         suits_card = cache(lambda card: _suits(card, filters))
         suits_place = cache(lambda place: place.session >= earliest and _within(place, filters))
         for leaf in leaves:
@@ -192,16 +210,6 @@ class Sight:
             for row in reversed(rows):
                 if suits_place(leaf.places[row]) and self.sees(leaf, row):
                     yield Spot(leaf, row)
-
-    def _added_words(self, words: Sequence[str]) -> dict[int, str]:
-        """The narration and remarks that hold any of the words."""
-        added = (
-            (id, fold(" ".join([mark.narration, *(remark.text for remark in mark.remarks)])))
-            for id, mark in self.marks.items()
-            if words and (mark.narration or mark.remarks)
-        )
-        narrowed = ((id, _narrow(f" {text}")) for id, text in added)
-        return {id: text for id, text in narrowed if any(word in text for word in words)}
 
 
 def _suits(card: Card, filters: Filters) -> bool:

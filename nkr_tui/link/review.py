@@ -15,7 +15,7 @@ from nkr_tui.link.queries import Page, Query, Response
 from nkr_tui.rules.text import counted
 
 # A search stops counting its hits here.
-MOST_COUNTED = 200
+MOST_COUNTED = 100
 
 
 class Sessions(Response):

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from threading import Lock
 
-from nkr_tui.journal.index import Leaf, Sight, Spot
+from nkr_tui.game.seats import Seat
+from nkr_tui.game.state import State
+from nkr_tui.journal.index import Leaf, Margins, Sight, Spot
 from nkr_tui.storage.archive import Archive, read_page
 from nkr_tui.storage.layout import reading
 
@@ -13,7 +15,14 @@ class Catalogue:
         # Full pages, which never change.
         self._leaves: dict[int, Leaf] = {}
         self._tail: tuple[object, Leaf] | None = None
+        self._margins = Margins(State())
         self._reading = Lock()
+
+    def sight(self, seat: Seat, state: State) -> Sight:
+        margins = self._margins
+        if not margins.fit(state):
+            self._margins = margins = Margins(state)
+        return Sight(seat, state, margins)
 
     def _leaf(self, archive: Archive, page: int) -> Leaf:
         if page == archive.pages:

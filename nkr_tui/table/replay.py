@@ -1,8 +1,10 @@
 """The state at any entry, as one seat saw it."""
 
 from collections import OrderedDict
+from math import inf
 from threading import Lock
 
+from nkr_tui.game.entities import Mark
 from nkr_tui.game.events import Change, apply
 from nkr_tui.game.seats import Seat
 from nkr_tui.game.state import State
@@ -27,20 +29,36 @@ class Rewinder:
         if not (event and entry_for(viewer, event.entry, archive.state)):
             raise Refusal("That entry is no longer in the log.")
         page = archive.page_of(entry_id)
-        rows = [row for row in archive.rows(page) if row["entry"]["id"] <= entry_id]
+        changes = _changes(archive, page, until=entry_id)
         opening = self._opening(archive, page)
         with reading(archive.layout.page(page)):
-            state = apply(opening, (Change(*c) for row in rows for c in row.get("changes", ())))
-        return state_for(viewer, state)
+            return state_for(viewer, apply(opening, changes))
 
     def _opening(self, archive: Archive, page: int) -> State:
-        if page == 1:
-            return State()
         with self._lock:
             if page not in self._openings:
-                last = archive.rows(page - 1)[-1]["entry"]["id"]
-                self._openings[page] = archive.state_at(last, page - 1)
+                with reading(archive.layout.page(page)):
+                    self._openings[page] = self._reach(archive, page)
             self._openings.move_to_end(page)
             if len(self._openings) > KEPT_PAGES:
                 self._openings.popitem(last=False)
             return self._openings[page]
+
+    def _reach(self, archive: Archive, page: int) -> State:
+        """From the page before or after, if that is at hand, and else from a snapshot."""
+        if page == 1:
+            return State()
+        if before := self._openings.get(page - 1):
+            return apply(before, _changes(archive, page - 1))
+        if (after := self._openings.get(page + 1)) and page < archive.pages:
+            return apply(after, (change.inverse() for change in _changes(archive, page)[::-1]))
+        state = archive.state_at(archive.rows(page - 1)[-1]["entry"]["id"], page - 1)
+        return State({kind: ids for kind, ids in state.entities.items() if kind != Mark.kind})
+
+
+def _changes(archive: Archive, page: int, until: float = inf) -> list[Change]:
+    """Marks are left out: there can be thousands, and no seat's state holds them."""
+    rows = (row for row in archive.rows(page) if row["entry"]["id"] <= until)
+    with reading(archive.layout.page(page)):
+        changes = (Change(*change) for row in rows for change in row.get("changes", ()))
+        return [change for change in changes if change.kind != Mark.kind]

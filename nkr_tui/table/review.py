@@ -11,7 +11,6 @@ from nkr_tui.game.view import View
 from nkr_tui.game.visibility import state_for
 from nkr_tui.journal.digest import Digest, digest
 from nkr_tui.journal.filters import last_session
-from nkr_tui.journal.index import Sight
 from nkr_tui.journal.tally import Tallier
 from nkr_tui.link.queries import Page, Query, Response
 from nkr_tui.link.review import (
@@ -34,6 +33,8 @@ from nkr_tui.table.services import Asker
 
 # A long job answers with the sessions that it has finished after about this long.
 SLICE_SECONDS = 0.2
+# Shorter for the list of sessions, which gives way to a search between two slices.
+LIST_SECONDS = 0.03
 
 
 class Review:
@@ -56,9 +57,9 @@ class Review:
         raise Refusal("This table cannot answer that.")
 
     def _list_sessions(self, query: ListSessions, asker: Asker) -> Sessions:
-        sight = Sight(asker.viewer, asker.archive.state)
+        sight = self._catalogue.sight(asker.viewer, asker.archive.state)
         start = query.start or last_session(sight.state)
-        deadline = monotonic() + (0 if query.just_one else SLICE_SECONDS)
+        deadline = monotonic() + (0 if query.just_one else LIST_SECONDS)
         digests: list[Digest] = []
         for number, spots in self._catalogue.sessions(asker.archive, sight, start):
             if spots:
@@ -68,7 +69,7 @@ class Review:
         return Sessions(digests=tuple(digests), rest=0)
 
     def _search(self, query: Search, asker: Asker) -> Hits:
-        sight = Sight(asker.viewer, asker.archive.state)
+        sight = self._catalogue.sight(asker.viewer, asker.archive.state)
         leaves = self._catalogue.leaves(asker.archive, query.earliest)
         before = query.before
         older = (leaf for leaf in leaves if before is None or leaf.ids[0] < before)

@@ -97,11 +97,9 @@ async def test_filters_are_chosen_from_lists_and_more_hits_come_as_needed(played
         assert "hold the rope" in pane(terminal, "hits")
         await terminal.press("escape", "/", ("gull",))
         await terminal.see("45 entries match")
-        await terminal.press("tab", "end")
-        await terminal.see("gull 25")
-        await until(terminal, "hits", "↑↓ more")
-        await terminal.press("end")
-        await terminal.see("gull 5")
+        assert len(terminal.app.screen.finder.hits.entries) < 20
+        await terminal.press(*["down"] * 44)
+        await until(terminal, "hits", "▌GM: gull 0")
         await terminal.press("/", (" who=Zed",))
         await terminal.see("There is no one called")
 

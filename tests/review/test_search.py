@@ -86,7 +86,7 @@ def test_hits_come_in_pages(played):
     rest = search(played, "gull", limit=4, before=first.entries[-1].id)
     assert [e.text[-1] for e in first.entries + rest.entries] == list("6543210")
     assert (first.more, rest.more, first.words) == (True, False, "7 entries match")
-    assert first.but(count=MOST_COUNTED + 1).words == "Over 200 entries match"
+    assert first.but(count=MOST_COUNTED + 1).words == "Over 100 entries match"
 
 
 def test_sessions_are_listed_with_their_scenes_and_highlights(game):

@@ -1,10 +1,12 @@
 """Fills the list of sessions and the list of hits, and keeps both up to date."""
 
 from collections.abc import Callable
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from textual.widget import Widget
 
+from nkr_tui.journal.digest import Digest
 from nkr_tui.journal.filters import Filters, last_session
 from nkr_tui.link.messages import Update
 from nkr_tui.link.review import ListSessions, Search
@@ -19,7 +21,7 @@ from nkr_tui.ui.review.sessions_pane import SessionsPane
 if TYPE_CHECKING:
     from nkr_tui.ui.app import NkrApp
 
-HITS_AT_ONCE = 20
+PROGRESS_SECONDS = 0.3
 MOST_REFRESHED = 500
 
 
@@ -82,17 +84,26 @@ class Finder:
 
     async def _list(self) -> None:
         if not self.sessions.complete:
-            async for listed in list_sessions(self._client):
-                self._earliest, self.sessions.complete = listed.rest + 1, not listed.rest
-                self.sessions.take(listed.digests)
-                self._search_again()
-                self._changed()
+            await self._list_all()
         while self._stale:
             number = self._stale.pop()
             listed = await self._client.ask(ListSessions(start=number, just_one=True))
             if all(digest.number != number for digest in listed.digests):
                 self.sessions.digests.pop(number, None)
             self.sessions.take(listed.digests)
+
+    async def _list_all(self) -> None:
+        """Reading competes with the screen for the interpreter, so it waits for each search."""
+        unshown: list[Digest] = []
+        due = 0.0
+        async for listed in list_sessions(self._client):
+            unshown += listed.digests
+            if monotonic() > due or not listed.rest:
+                self._earliest, self.sessions.complete = listed.rest + 1, not listed.rest
+                self.sessions.take(unshown)
+                self._asked()
+                unshown, due = [], monotonic() + PROGRESS_SECONDS
+            await self.searching.settled()
 
     async def _search(self) -> None:
         outdated, self._outdated = self._outdated, False
@@ -106,11 +117,11 @@ class Finder:
             self._shown = None
             self.hits.refuse(str(refusal))
             return
-        query = Search(filters=filters, earliest=self._earliest, limit=HITS_AT_ONCE)
+        query = Search(filters=filters, earliest=self._earliest, limit=self.hits.screenful)
         if outdated:
             afresh = filters != self._shown
             held = 0 if afresh else min(len(self.hits.entries), MOST_REFRESHED)
-            hits = await self._client.ask(query.but(limit=max(held, HITS_AT_ONCE)))
+            hits = await self._client.ask(query.but(limit=max(held, query.limit)))
             before = self.hits.bookmark
             self.hits.show(hits, words, complete, afresh)
             self._shown = filters

@@ -24,11 +24,11 @@ class Follower:
 
     def poke(self) -> None:
         self._wanted = True
-        if not self._worker:
+        if not self._worker or self._worker.is_finished:
             self._worker = self._owner.run_worker(self._follow)
 
     async def settled(self) -> None:
-        if self._worker:
+        if self._worker and not self._worker.is_finished:
             await self._worker.wait()
 
     async def _follow(self) -> None:
@@ -38,4 +38,3 @@ class Follower:
                 await self._job()
             except Refusal as refusal:
                 self._app.say(str(refusal), trouble=True)
-        self._worker = None

@@ -13,7 +13,7 @@ from nkr_tui.ui.review.contents import Bookmark, Contents
 from nkr_tui.ui.spans import BLANK, Line, Span, prose, spread, wrap
 
 # More hits are asked for when the cursor comes this near to the last.
-LOOK_AHEAD = 8
+LOOK_AHEAD = 6
 
 
 class HitsPane(Contents):
@@ -28,6 +28,10 @@ class HitsPane(Contents):
     def active(self) -> bool:
         """The arrows move its cursor from the search field too."""
         return self.screen.focused is self or not isinstance(self.screen.focused, Pane)
+
+    @property
+    def screenful(self) -> int:
+        return min(self.app.size.height // 3 + LOOK_AHEAD // 2, 100)
 
     @property
     def wants_more(self) -> bool:
@@ -82,10 +86,11 @@ def _excerpt(text: str, words: Sequence[str], room: int) -> Line:
     pattern = "|".join(map(re.escape, words))
     found = [match.span() for match in re.finditer(pattern, _plain(text))] if words else []
     start = 0
-    if found and found[0][1] > room - 8:
+    if found and len(text) > room and found[0][1] > room - 8:
         # From the start of a word, shortly before the first match.
         first = found[0][0]
-        start = text.find(" ", max(first - room // 3, 0), first) + 1 or first
+        lead = max(min(first - room // 3, len(text) - room + 1), 0)
+        start = text.find(" ", lead, first) + 1 or first
     end = start + room
     spans, at = [Span("…" * bool(start), "muted")], start
     for left, right in (span for span in found if span[0] < end):

@@ -15,7 +15,7 @@ def arrange(width: int, height: int, front: str, contents: str) -> dict[str, Reg
         left, right = width // 2, 0
     else:
         left, right = 0, width * 38 // 100
-    upper = height * 11 // 20
+    upper = height * 3 // 5
     places = {
         contents: Region(0, 0, left, height),
         "log": Region(left, 0, width - left - right, height),

@@ -3,8 +3,6 @@
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
 
-from textual.worker import Worker
-
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.events import apply
 from nkr_tui.game.state import State
@@ -32,11 +30,7 @@ class ReplayLog(LogView):
         self.empty_words = ""
         self.speed: float = 1
         self._stepped = stepped
-        self._player: Worker[None] | None = None
-
-    @property
-    def playing(self) -> bool:
-        return self._player is not None
+        self.playing = False
 
     def moved(self) -> None:
         if entry := self.selected_entry:
@@ -53,13 +47,14 @@ class ReplayLog(LogView):
             self.redraw()
 
     def play(self) -> None:
-        self._player = self.run_worker(self._play_on)
+        self.playing = True
         self.moved()
+        self.run_worker(self._play_on(), exclusive=True)
 
     def pause(self) -> None:
-        if self._player:
-            self._player.cancel()
-            self._player = None
+        if self.playing:
+            self.playing = False
+            self.workers.cancel_node(self)
             self.moved()
 
     def change_speed(self, steps: int) -> None:
@@ -79,7 +74,7 @@ class ReplayLog(LogView):
                 await asyncio.sleep(SECONDS_PER_ENTRY / self.speed / (1 + (entry.kind == "edit")))
         except Refusal as refusal:
             words, trouble = str(refusal), True
-        self._player = None
+        self.playing = False
         self.moved()
         self.app.say(words, trouble)
 

@@ -161,8 +161,11 @@ class ReviewScreen(Screen[None]):
         self._footer.redraw()
 
     async def _rewind(self) -> None:
-        if self.replay.selected not in (None, self.past.entry):
-            await self.past.move_to(self.replay.selected or 0)
+        entry = self.replay.selected_entry
+        if entry and entry.id != self.past.entry:
+            await self.past.move_to(entry.id)
+            party = self._past_panes[1]
+            party.cursor = entry.actor or party.cursor  # which brings that sheet into sight
             for pane in self._past_panes:
                 pane.redraw()
 
