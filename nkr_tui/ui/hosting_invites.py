@@ -68,7 +68,8 @@ class LiveDialog(Dialog):
 
 
 class InvitationCard(LiveDialog):
-    BINDINGS = keys("invitation", ("enter", "close", ""), ("c", "copy", ""), ("h", "host", ""))
+    # Enter does not close it: one press too many on the form would lose the code.
+    BINDINGS = keys("invitation", ("c", "copy", ""), ("h", "host", ""))
 
     def __init__(self, invitation: Invitation) -> None:
         guest = invitation.guest

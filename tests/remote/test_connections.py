@@ -4,8 +4,9 @@ import socket
 
 import pytest
 
-from nkr_tui.link.hosting import KickGuest, ListSeats, StartHosting
+from nkr_tui.link.hosting import KickGuest, ListSeats, StartHosting, StopHosting
 from nkr_tui.link.queries import ShowPlayersView
+from nkr_tui.remote import server
 from nkr_tui.rules.refusal import Refusal
 from tests.remote.ssh import alive, wait_until
 from tests.support import run_nkr
@@ -114,7 +115,8 @@ def test_a_server_that_is_told_to_stop_says_goodbye(served):
     assert "Traceback" not in served.server.text
 
 
-def test_a_busy_port_is_refused_and_moving_the_port_unseats_no_one(hosted):
+def test_a_busy_port_is_refused_and_moving_the_port_unseats_no_one(hosted, monkeypatch):
+    monkeypatch.setattr(server, "EVERY_INTERFACE", "127.0.0.01")  # loopback, spelt another way
     invite = hosted.invite("Ana")
     ana = hosted.plain(invite)
     ana.expect("as Ana.")
@@ -123,11 +125,15 @@ def test_a_busy_port_is_refused_and_moving_the_port_unseats_no_one(hosted):
         with pytest.raises(Refusal, match=f"Port {port} is already in use"):
             hosted.ask(StartHosting(port=port))
     assert hosted.ask(ListSeats()).port == hosted.port
+    public = hosted.ask(StartHosting(public=True))
+    assert (public.port, public.reachable) == (hosted.port, True)
     hosted.join("Ben")
     hosted.port = hosted.ask(StartHosting(port=0)).port
     hosted.join("Cy")
     ana.enter("still here")
     ana.expect("Ana: still here")
+    hosted.ask(StopHosting())
+    assert not hosted.ask(StartHosting()).door.public
 
 
 def test_no_code_is_made_in_the_players_view(hosted):

@@ -2,6 +2,7 @@
 
 from nkr_tui.game.grammar.parse import VERBS
 from tests.remote.markers import MARKER, SECRETS, WHISPERED
+from tests.remote.ssh import wait_until
 from tests.support import run_nkr
 
 
@@ -59,3 +60,20 @@ def test_every_gm_verb_is_refused_to_a_player_and_a_spectator(hosted):
         assert guest.finish() == 1
         assert guest.text.count(refusal) == len(verbs)
     assert hosted.game.gm.entries == before
+
+
+def test_a_pick_and_a_spend_wait_for_the_player_who_rolled(hosted, gm):
+    ana, ben = hosted.join("Ana"), hosted.join("Ben")
+    gm.do("/pc Mira player=Ana skills=Charm", "/pc Oskar player=Ben", "/npc Wolves")
+    for check, prompt, answer in (
+        ("greet +Charm rules=scale table=gradient dice=2,9", "/pick", "/pick Mira 9"),
+        ("hunt vs=Wolves rules=one-roll attrition=d6 dice=10,3,3", "/spend", "/spend Mira -1 +1"),
+    ):
+        gm.do(f"/check Mira {check}")
+        ana.expect(prompt)
+        ben.enter(answer, f"tried {prompt}")
+        ben.expect(f"Ben: tried {prompt}")
+        assert gm.view.pending
+        ana.enter(answer)
+        wait_until(lambda: not gm.view.pending, lambda: ana.text)
+        assert gm.last.author == "Ana"
