@@ -27,6 +27,7 @@ def _odds(screen, key, net):
 
 
 def keys(rig):
+    bare = rig.baseline()[0]
     with rig.table("large") as screen:
         screen.type("t")
         key = rig.keys(screen)
@@ -39,9 +40,9 @@ def keys(rig):
         screen.paint(ESCAPE, "Modifier")
         steps = cycle((("+", 2), ("+", 3), ("-", 2), ("-", 1)))
         toggled = [_odds(screen, *next(steps)) for _ in rig.times(36)]
-    yield within("typed key to paint, median", 1.5, "bare", key, rig.bare_key)
-    yield within("a modifier typed, to new odds", 3, "bare's key", median(typed), rig.bare_key)
-    yield within("a modifier toggled, to new odds", 3, "bare's key", median(toggled), rig.bare_key)
+    yield within("typed key to paint, median", 1.5, "bare", key, bare)
+    yield within("a modifier typed, to new odds", 3, "bare's key", median(typed), bare)
+    yield within("a modifier toggled, to new odds", 3, "bare's key", median(toggled), bare)
 
 
 def saving(rig):

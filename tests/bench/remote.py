@@ -57,7 +57,7 @@ def _roll_to_all(gm, seats, label):
 
 
 def seats(rig):
-    key, bare = rig.bare_key, rig.bare_memory
+    key, bare = rig.baseline()
     with Host(rig) as host:
         joined = [host.join(name) for name in PLAYERS]
         rolls = [_roll_to_all(host.gm, joined, f"leap{n}x") for n in (-1, *rig.times(40), -2)]

@@ -82,7 +82,8 @@ def _measure(rig, size):
 
 def search(rig):
     (small, *_), (large, key, blocked, added) = (_measure(rig, size) for size in SIZES)
-    yield within("search across the campaign, per key", 15, "bare's key", key, rig.bare_key)
+    bare = rig.baseline()[0]
+    yield within("search across the campaign, per key", 15, "bare's key", key, bare)
     target = f"never blocks (≤ {duration(NOTICEABLE_PAUSE)})"
     met = blocked <= NOTICEABLE_PAUSE
     yield Goal("the slowest key while search loads", target, duration(blocked), met)

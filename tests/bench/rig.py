@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 import time
-from functools import cached_property
 from pathlib import Path
 from statistics import median
 
@@ -113,15 +112,7 @@ class Rig:
             screen.type(CLEAR_LINE)
         return median(times)
 
-    @cached_property
-    def _bare_in_use(self):
+    def baseline(self):
+        """The bare app's key and memory. Each group asks afresh, since a machine's pace drifts."""
         with self.bare() as screen:
             return self.keys(screen), memory(screen.process.pid)
-
-    @property
-    def bare_key(self):
-        return self._bare_in_use[0]
-
-    @property
-    def bare_memory(self):
-        return self._bare_in_use[1]
