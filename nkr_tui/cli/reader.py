@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from time import monotonic
+from typing import TypeVar
 
 import click
 
@@ -20,6 +21,8 @@ from nkr_tui.storage.files import Row
 from nkr_tui.storage.invites import GuestList
 from nkr_tui.table.catalogue import Catalogue
 from nkr_tui.table.passages import leaves_out, passage
+
+T = TypeVar("T")
 
 # A job that is done sooner than this shows no progress.
 QUIET_SECONDS = 0.5
@@ -67,16 +70,22 @@ class Reader:
         catalogue = Catalogue()
         sight = catalogue.sight(self.view.seat, self._archive.state)
         leaves = catalogue.leaves(self._archive, filters.session or 1)
-        return map(sight.entry, reversed(list(sight.find(leaves, filters))))
+        spots = list(sight.find(self._watched(leaves, lambda leaf: leaf.earliest), filters))
+        return map(sight.entry, reversed(spots))
 
     def with_progress(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        return self._watched(entries, lambda entry: entry.session)
+
+    def _watched(self, things: Iterable[T], session_of: Callable[[T], int]) -> Iterator[T]:
         due, shown, last = monotonic() + QUIET_SECONDS, 0, last_session(self.view.state)
         watched = sys.stderr.isatty() and not self._session
-        for entry in entries:
-            if watched and entry.session != shown and monotonic() > due:
-                shown = entry.session
-                click.echo(f"Reading session {shown} of {last}\r", err=True, nl=False)
-            yield entry
+        for thing in things:
+            if watched and session_of(thing) != shown and monotonic() > due:
+                shown = session_of(thing)
+                click.echo(
+                    f"Reading session {shown} of {last}".ljust(40) + "\r", err=True, nl=False
+                )
+            yield thing
         if shown:
             click.echo(" " * 40 + "\r", err=True, nl=False)
 

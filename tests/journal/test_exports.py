@@ -87,6 +87,14 @@ def test_users_text_stays_text(new_game, trick):
     assert [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))] == []
 
 
+def test_no_export_holds_an_escape_character(game):
+    gm = play_with(game, "\x1b[2Jwiped")
+    for form in ENDINGS:
+        text = exported(gm, form)
+        assert "[2Jwiped" in as_read(text, form)
+        assert "\x1b" not in text and "\\u001b" not in text
+
+
 @settings(max_examples=300)
 @given(st.lists(st.sampled_from([*"\\`*_[]()<>#|~$^=%&!+-:.1 a\n", "&amp;", "    "])).map("".join))
 def test_any_text_reads_the_same_in_markdown(text):

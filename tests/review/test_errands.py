@@ -1,14 +1,18 @@
+import asyncio
 import json
+import threading
 
 import pytest
 
 from nkr_tui.game.seats import GM, Seat
 from nkr_tui.journal.files import write_new_file
 from nkr_tui.link.client import Client
+from nkr_tui.link.review import Read
 from nkr_tui.link.review_errands import errands
 from nkr_tui.link.review_jobs import export_file
 from nkr_tui.rules.refusal import Refusal
 from tests.review.asking import SECRETS, play_with_secrets
+from tests.support import PATIENCE
 
 
 async def seated(game, seat):
@@ -49,3 +53,28 @@ async def test_a_remote_seat_writes_no_file(game, tmp_path):
     with pytest.raises(Refusal, match="remote seat"):
         await errands(await seated(game, GM), None)["export"](str(tmp_path / "log.md"))
     assert not (tmp_path / "log.md").exists()
+
+
+async def test_an_export_comes_in_pages_and_a_stopped_one_leaves_no_file(game, tmp_path):
+    game.gm.do(*(f"line {number}" for number in range(Read().limit + 20)))
+    client, path = await seated(game, GM), tmp_path / "log.json"
+    await export_file(client, write_new_file, str(path))
+    texts = [entry["text"] for entry in json.loads(path.read_bytes())]
+    assert texts[1:] == [f"line {number}" for number in range(Read().limit + 20)]
+
+    stopped, ended = tmp_path / "stopped.md", threading.Event()
+
+    def write(path, pieces):
+        try:
+            return write_new_file(path, pieces)
+        finally:
+            ended.set()
+
+    def stop(done, total):
+        # Before the second page can arrive.
+        client.close()
+        job.cancel()
+
+    job = asyncio.create_task(export_file(client, write, str(stopped), progress=stop))
+    assert await asyncio.to_thread(ended.wait, PATIENCE)
+    assert not stopped.exists()

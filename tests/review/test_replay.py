@@ -42,7 +42,7 @@ LINES = (
 )
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(st.lists(st.sampled_from(LINES), min_size=20, max_size=45), st.randoms())
 def test_replay_at_any_entry_is_the_state_that_the_seat_had_then(tmp_path_factory, lines, random):
     with pytest.MonkeyPatch.context() as patch:

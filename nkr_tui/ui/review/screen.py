@@ -190,6 +190,8 @@ class ReviewScreen(Screen[None]):
         self.say("", False)
         if self._in_contents or pane == "figures":
             self.replay.pause()
+        if pane != "figures":
+            self.workers.cancel_node(self.figures)
         self._arrange()
         if take_focus:
             self.set_focus(self.panes[pane], scroll_visible=False)
