@@ -23,10 +23,9 @@ def import_command(name: str, file: Path, table: str, roll: str, saves: Path | N
     """Bring in a party (CSV, TOML) or a table (text, CSV)."""
     import asyncio
 
-    from filelock import Timeout
-
     from nkr_tui.game.importing import check_file_type, read_import
     from nkr_tui.rules.files import read_text
+    from nkr_tui.storage.store import AlreadyOpen
     from nkr_tui.table.table import Table
 
     folder = shelf_at(saves).find(name)
@@ -34,10 +33,8 @@ def import_command(name: str, file: Path, table: str, roll: str, saves: Path | N
     command = read_import(file, read_text(file), table, roll)
     try:
         opened = Table(folder)
-    except Refusal as refusal:
-        if isinstance(refusal.__context__, Timeout):
-            raise Refusal("That campaign is open. Type /import FILE there, or close it.") from None
-        raise
+    except AlreadyOpen:
+        raise Refusal("That campaign is open. Type /import FILE there, or close it.") from None
     with opened:
         click.echo(asyncio.run(_send(command, opened.link())))
 

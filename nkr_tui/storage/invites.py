@@ -16,6 +16,7 @@ from nkr_tui.rules.model import Model, Name
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.text import did_you_mean, fold, quoted
 from nkr_tui.storage.files import write_rows
+from nkr_tui.storage.layout import Layout
 
 # No two of these are easily mistaken for each other. Twenty-five of them hold 123 bits.
 CODE_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"
@@ -73,7 +74,7 @@ def _parsed(data: bytes) -> Invites:
 
 class GuestList:
     def __init__(self, folder: Path) -> None:
-        self._path = folder / "invites.json"
+        self._path = Layout(folder).invites
         self._known: tuple[bytes, Invites] = (b"", {})
 
     def read(self) -> Invites:

@@ -20,12 +20,16 @@ class SaveFailed(Refusal):
         super().__init__(f"Not saved, so it did not happen: {error.strerror or error}.")
 
 
+class AlreadyOpen(Refusal):
+    pass
+
+
 def take_lock(layout: Layout) -> BaseFileLock:
     lock = FileLock(layout.lock, thread_local=False)
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        raise Refusal(
+        raise AlreadyOpen(
             "That campaign is already open in another nkr. Close that one first."
         ) from None
     except OSError as error:

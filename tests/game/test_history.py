@@ -142,3 +142,13 @@ def test_a_logged_roll_keeps_its_whole_story(ford):
         "    Dice: d20 4 (dropped), bonus d20 17\n"
         "    Success (on 17, 70% chance, real dice)"
     )
+
+
+def test_a_void_cannot_be_undone_past_a_reveal_that_left_out_the_harm(gm):
+    gm.do("/pc Mira", "/harm Mira dice=5 to=gm", "/void")
+    void = gm.last.id
+    gm.do("/reveal")
+    with pytest.raises(Refusal, match="Undo the reveal first"):
+        gm.do("/undo", selected=void)
+    gm.do("/undo", "/undo", "/reveal")
+    assert gm.sheet("Mira").harm == "injured"

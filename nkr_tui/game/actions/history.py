@@ -78,11 +78,19 @@ def undo(command: Undo, turn: Turn) -> None:
         raise Refusal("A roll is final. The GM can strike it with /void.")
     if _starts_session(event) and any(_seen(turn, e) for e in turn.log.forwards(entry.id)):
         raise Refusal("That session has been played in. /session title renames it.")
+    if entry.kind == "void" and _revealed_since(turn, entry):
+        raise Refusal("That roll has been revealed since. Undo the reveal first.")
     _replay(turn, (change.inverse() for change in reversed(event.changes)), "undone")
     for withdrawn in (event, *_followers(turn, event)):
         turn.mark(withdrawn.entry.id, withdrawn=True)
     _point_at(turn, "undo", entry)
     turn.notice = f"Undid {_quote(turn, entry)}. /redo puts it back."
+
+
+def _revealed_since(turn: Turn, void: Entry) -> bool:
+    """A struck roll is revealed without its held effects, so it cannot simply stand again."""
+    roll = turn.log.event(void.target or 0)
+    return bool(roll and any(later.entry.id > void.id for later in _followers(turn, roll)))
 
 
 def _quote(turn: Turn, entry: Entry) -> str:
@@ -128,7 +136,8 @@ def redo(command: Redo, turn: Turn) -> None:
         if redone < 0:
             _replay(turn, (change.inverse() for change in reversed(event.changes)), "redone")
             original = turn.log.event(entry.target or 0)
-            assert original
+            if not original:
+                raise Refusal("That entry is no longer in the log.")
             _point_at(turn, "redo", original.entry)
             turn.notice = f"Redid {_quote(turn, original.entry)}."
             return

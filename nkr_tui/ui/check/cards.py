@@ -1,6 +1,6 @@
 """What the check pane shows when no draft is open: a call, a choice, or the next step."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from nkr_tui.game.commands import Accept, ChooseFate, PickOutcome, Spend
@@ -18,7 +18,8 @@ from nkr_tui.ui.drawing import entry_lines, odds_lines
 from nkr_tui.ui.forms.scenes import declare_intent
 from nkr_tui.ui.forms.sheets import creation_form
 from nkr_tui.ui.pane import Row
-from nkr_tui.ui.spans import BLANK, Line, Span, prose
+from nkr_tui.ui.rows import sheet_row
+from nkr_tui.ui.spans import BLANK, Line, Span, flow, prose
 
 
 def button(words: str, step: Step, verb: str, key: str = "") -> Row:
@@ -41,6 +42,15 @@ def card_lines(entry: Entry, width: int, height: int) -> list[Line]:
 def settled(choice: Entry) -> tuple[Detail, ...]:
     """A choice, as lines to go under the roll that it answers."""
     return (Detail(text=f"{choice.who} {choice.text}"), *choice.details)
+
+
+def keys_row(keys: Iterable[tuple[str, str, str]], width: int) -> Row:
+    """(key, word, action) for each other way to answer."""
+    hints = (
+        (Span(key, "accent bold", action), Span(f" {word}", "", action))
+        for key, word, action in keys
+    )
+    return Row(flow(hints, width, "   "))
 
 
 def may_answer(desk: Desk, pending: Pending) -> bool:
@@ -127,4 +137,5 @@ def next_step_rows(desk: Desk, width: int) -> Iterator[Row]:
         verb = "Make" if view.campaign.trust else "Ask for"
         yield button(f"{verb} a roll", lambda: quick_check(desk), "Choose")
         yield button("How do the dice work?", lambda: desk.stage.obey("/rules"), "Choose")
+        yield Row([BLANK, *sheet_row(own, width, whole=True).lines])
         yield Row([BLANK, *prose("The GM sees everything, whispers too.", width, "muted")])

@@ -27,6 +27,7 @@ from nkr_tui.ui.spans import Line, Span, prose
 
 # In a shorter pane, notes that only restate the builder's rows are left out.
 ROOM_FOR_NOTES = 24
+ROOM_FOR_STEPS = 5
 
 
 @dataclass(frozen=True)
@@ -177,10 +178,22 @@ class CheckPane(AtDesk, ListPane):
                 pending.id: self._spends.get(pending.id)
                 or [*(default_spend(spend) if spend else ())]
             }
-            return list(cards.pending_rows(self.desk, pending, self._spends[pending.id], width))
+            extras = (
+                (self.desk.stage.key_for(f"check.{action}"), word, action)
+                for action, word in answers.footer(self.desk, pending)
+            )
+            rows = cards.pending_rows(self.desk, pending, self._spends[pending.id], width)
+            return [*rows, cards.keys_row(extras, width)]
         if self.view.pending:
             return [cards.button("See what is waiting", self.show_waiting, "Next")]
+        just_rolled = self.result and self.result.author == self.view.seat.name
+        if self._holding_result and just_rolled and not self.desk.is_gm:
+            return [cards.button("Carry on", self._carry_on, "Carry on")]
         return list(cards.next_step_rows(self.desk, width))
+
+    def _carry_on(self) -> None:
+        self._holding_result = False
+        self.moved()
 
     def body(self, width: int, height: int) -> Sequence[Line]:
         if self.building:
@@ -198,8 +211,10 @@ class CheckPane(AtDesk, ListPane):
         entry = pending.entry if pending else self.result
         if entry and self.result and entry.id == self.result.id:
             entry = self.reveal.frame(entry)
-        steps = super().body(width, height * 2 // 3 if entry else height)
-        card = cards.card_lines(entry, width - 2, height - len(steps)) if entry else []
+        # The card may take all the room but that of the first few steps.
+        least = min(sum(len(row.lines) for row in self.rows(width - 2)), ROOM_FOR_STEPS, height)
+        card = cards.card_lines(entry, width - 2, height - least) if entry else []
+        steps = super().body(width, height - len(card))
         self.foot = self._waiting_note()
         return [*((Span(" "), *line) for line in card), *steps]
 

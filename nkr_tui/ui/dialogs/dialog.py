@@ -47,6 +47,8 @@ class Dialog(ModalScreen[None]):
     def __init__(self, title: str) -> None:
         super().__init__()
         self.heading = title
+        # With fewer colours, dimming what is behind would change its hues.
+        self.set_class(self.app.console.color_system != "truecolor", "clear")
         self.field = LineInput(self.typed)
         self.shown: Sequence[Line] = ()
         self.trouble = ""
