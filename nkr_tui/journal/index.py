@@ -114,7 +114,7 @@ class Leaf:
         self.earliest = min(place.session for place in self.visited)
         self.words = "\n".join(map(_words_of, saved))
         # Unpacking a hit from here is ten times as quick as reading its page again.
-        self._packed = zlib.compress(marshal.dumps([marshal.dumps(dict(e)) for e in saved]), 1)
+        self._packed = zlib.compress(marshal.dumps([marshal.dumps(dict(e)) for e in saved]))
 
     def rows_of(self, ids: Sequence[int]) -> Sequence[int]:
         """Where any of these ids, which are in order, are on this page."""
