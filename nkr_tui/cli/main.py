@@ -10,6 +10,7 @@ import click
 
 from nkr_tui.cli.options import saves_option
 from nkr_tui.rules.refusal import Refusal
+from nkr_tui.tuning import tune
 
 # Where each subcommand lives, as the function NAME_command.
 MODULES = {
@@ -72,6 +73,7 @@ def nkr(context: click.Context, saves: Path | None) -> None:
 
 
 def main() -> None:
+    tune()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

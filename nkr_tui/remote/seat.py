@@ -12,6 +12,7 @@ from threading import Thread
 
 from nkr_tui.link.socket_link import SocketLink
 from nkr_tui.remote import packets
+from nkr_tui.tuning import tune
 
 TOKEN_VARIABLE = "NKR_SEAT_TOKEN"
 # The exit status of plain mode that refused a line. Python's own 1 means a crash.
@@ -49,6 +50,7 @@ def exit_when_lost(link: SocketLink) -> None:
 
 
 def main(port: str, settings_file: str = "") -> int:
+    tune()
     link = SocketLink(int(port), os.environ.pop(TOKEN_VARIABLE))
     Thread(target=exit_when_lost, args=(link,), daemon=True).start()
     return run_screen(link, Path(settings_file)) if settings_file else run_plain(link)

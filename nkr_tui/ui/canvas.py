@@ -1,6 +1,7 @@
 """A widget that is a list of lines, and repaints only those that change."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
@@ -11,9 +12,17 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from nkr_tui.ui.spans import Line
+from nkr_tui.ui.themes import Palette
 
 if TYPE_CHECKING:
     from nkr_tui.ui.app import NkrApp
+
+
+@lru_cache(maxsize=512)
+def _strip(line: Line, width: int, palette: Palette) -> Strip:
+    """A strip remembers its escape codes, so a line that only scrolls costs almost nothing."""
+    strip = Strip([Segment(span.text, palette.style(span.style)) for span in line if span.text])
+    return strip.adjust_cell_length(width, palette.style("")).simplify()
 
 
 class Canvas(Widget):
@@ -46,11 +55,13 @@ class Canvas(Widget):
         self._drawn = None
         self.refresh()
 
-    def render_line(self, y: int) -> Strip:
-        style = self.app.palette.style
-        line = self.lines[y] if y < len(self.lines) else ()
-        strip = Strip([Segment(span.text, style(span.style)) for span in line if span.text])
-        return strip.adjust_cell_length(self.size.width, style("")).simplify()
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # A canvas has no CSS border, padding or tint, so Textual's pass for those is skipped.
+        lines, width, palette = self.lines, self.size.width, self.app.palette
+        return [
+            _strip(lines[y] if y < len(lines) else (), width, palette).crop(crop.x, crop.right)
+            for y in crop.line_range
+        ]
 
     def on_click(self, event: events.Click) -> None:
         x = event.x

@@ -96,6 +96,8 @@ class TableScreen(Screen[None]):
         panes: tuple[TablePane, ...] = (self.encounter, PartyPane(desk), self.check, self.log_pane)
         self.panes = dict(zip(PANES, panes, strict=True))
         self.bar = CommandBar(desk)
+        bindings = (binding for owner in (self, *panes) for binding in described(owner.BINDINGS))
+        self._usual_keys = {binding.id: binding.key for binding in bindings}
         self._area = Container(*panes, id="panes")
         self._heading = chrome.Strip(self._heading_lines)
         self._message = chrome.Strip(self._message_lines)
@@ -221,10 +223,7 @@ class TableScreen(Screen[None]):
         self._footer.redraw()
 
     def key_for(self, action: str) -> str:
-        group = action.partition(".")[0]
-        owner = self if group == "table" else self.panes[group]
-        usual = next(binding.key for binding in described(owner.BINDINGS) if binding.id == action)
-        return key_name(self.app.settings.keys.get(action, usual))
+        return key_name(self.app.settings.keys.get(action, self._usual_keys[action]))
 
     def _heading_lines(self, width: int) -> Sequence[Line]:
         return [

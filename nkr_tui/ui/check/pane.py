@@ -1,51 +1,31 @@
 """The check pane: the builder while there is a draft; else what is waiting, or the last roll."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from nkr_tui.game.commands import Call, Check, SaveCheck
 from nkr_tui.game.draft import Draft
 from nkr_tui.game.entities import Pending
 from nkr_tui.game.entries import ROLLS, Entry
 from nkr_tui.game.grammar.terms import write_draft
-from nkr_tui.game.planning import Planned, Setup, plan_setup, set_up
-from nkr_tui.game.view import View
+from nkr_tui.game.planning import plan_setup, set_up
 from nkr_tui.link.messages import Update
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.spend import default_spend
 from nkr_tui.ui.check import answers, asking, cards, edits
-from nkr_tui.ui.check.builder import BuilderRows, Control
+from nkr_tui.ui.check.builder import Control
+from nkr_tui.ui.check.preview import Preview
 from nkr_tui.ui.check.reveal import Reveal
 from nkr_tui.ui.desk import Desk
 from nkr_tui.ui.desk_pane import AtDesk
 from nkr_tui.ui.dialogs.picker import take
-from nkr_tui.ui.drawing import detail_lines, odds_lines
 from nkr_tui.ui.forms.asking import text_form
 from nkr_tui.ui.keys import keys
 from nkr_tui.ui.pane import ListPane, Row
-from nkr_tui.ui.spans import Line, Span, prose
+from nkr_tui.ui.spans import Line, Span
 
 # In a shorter pane, notes that only restate the builder's rows are left out.
 ROOM_FOR_NOTES = 24
 ROOM_FOR_STEPS = 5
-
-
-@dataclass(frozen=True)
-class Preview:
-    draft: Draft
-    view: View
-    setup: Setup | None = None
-    planned: Planned | None = None
-    trouble: str = ""
-
-    @classmethod
-    def of(cls, draft: Draft, view: View) -> "Preview":
-        setup = None
-        try:
-            setup = set_up(draft, view)
-            return cls(draft, view, setup, plan_setup(setup, view))
-        except Refusal as refusal:
-            return cls(draft, view, setup, None, str(refusal))
 
 
 class CheckPane(AtDesk, ListPane):
@@ -116,7 +96,7 @@ class CheckPane(AtDesk, ListPane):
     def preview(self) -> Preview:
         held, draft = self._preview, self.desk.draft or self._blank
         if not held or held.draft is not draft or held.view is not self.view:
-            held = self._preview = Preview.of(draft, self.view)
+            held = self._preview = Preview(draft, self.view)
         return held
 
     def take(self, update: Update, newest: int) -> None:
@@ -166,12 +146,7 @@ class CheckPane(AtDesk, ListPane):
 
     def _rows(self, width: int) -> list[Row]:
         if self.building:
-            preview = self.preview
-            return (
-                list(BuilderRows(self.desk, preview.setup, preview.planned, width))
-                if preview.setup
-                else []
-            )
+            return self.preview.rows(self.desk, width)
         if pending := self.pending:
             spend = pending.choice if pending.choice and pending.choice.kind == "spend" else None
             self._spends = {
@@ -197,7 +172,7 @@ class CheckPane(AtDesk, ListPane):
 
     def body(self, width: int, height: int) -> Sequence[Line]:
         if self.building:
-            odds = self._odds(width - 2, brief=height < ROOM_FOR_NOTES)[
+            odds = self.preview.odds(width - 2, brief=height < ROOM_FOR_NOTES)[
                 : max(height - 5, height // 2)
             ]
             room = height - len(odds) - 1
@@ -217,14 +192,6 @@ class CheckPane(AtDesk, ListPane):
         steps = super().body(width, height - len(card))
         self.foot = self._waiting_note()
         return [*((Span(" "), *line) for line in card), *steps]
-
-    def _odds(self, width: int, brief: bool) -> list[Line]:
-        planned = self.preview.planned
-        if not planned:
-            return [*prose(self.preview.trouble, width, "failure")]
-        lines = [*prose(planned.plan.summary, width, "bold"), *odds_lines(planned.plan.odds, width)]
-        details = (d for d in planned.entry.details if d.probability or not brief)
-        return lines + [line for detail in details for line in detail_lines(detail, width)]
 
     def _waiting_note(self) -> Line:
         others = len(self.view.pending) - bool(self.pending)
