@@ -1,15 +1,25 @@
-"""Settings of the interpreter that every nkr process makes first, for a quick start."""
+"""Settings of the interpreter, for speed."""
 
 import atexit
 import gc
 import os
+import sys
 
 
 def tune() -> None:
+    """Every nkr process calls this first."""
     # Imports and log pages make many objects and few cycles. At Python's usual threshold of 700,
     # scanning them is a tenth of a launch.
-    gc.set_threshold(20_000)
+    gc.set_threshold(500_000)
+    # After each write to disk the table waits this long at most for a screen that is drawing.
+    sys.setswitchinterval(0.001)
     # There is no need to look for cycles in a process that is ending.
     atexit.register(gc.freeze)
     # Looking for plugins reads the metadata of every installed package.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+
+
+def settle() -> None:
+    """Once a long run has started, collect often again, but only among what is new."""
+    gc.freeze()
+    gc.set_threshold(5000)

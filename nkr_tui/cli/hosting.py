@@ -12,6 +12,7 @@ import click
 
 from nkr_tui.cli.options import campaign_argument, json_option, saves_option, shelf_at
 from nkr_tui.rules.refusal import Refusal
+from nkr_tui.tuning import settle
 
 if TYPE_CHECKING:
     from nkr_tui.game.seats import SeatRole
@@ -70,6 +71,7 @@ def serve_command(
         click.echo("\n".join(seating_lines(seating, _opener(folder))))
         if not any(guest.is_gm for guest in seating.guests):
             click.echo(f"For the GM's seat: nkr invite {shlex.quote(folder.name)} GM --role gm")
+        settle()
         # In steps, since on Windows ctrl+c does not interrupt a wait.
         while not hosting.stopped.wait(1):
             pass

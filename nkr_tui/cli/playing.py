@@ -1,6 +1,5 @@
 """`nkr play`, and `nkr` on its own."""
 
-import os
 import sys
 from functools import partial
 from pathlib import Path
@@ -11,6 +10,7 @@ import click
 from nkr_tui.cli.hosting import door_options, door_request
 from nkr_tui.cli.options import campaign_argument, saves_option, shelf_at
 from nkr_tui.rules.refusal import Refusal
+from nkr_tui.tuning import settle
 
 if TYPE_CHECKING:
     from nkr_tui.link.hosting import StartHosting
@@ -58,6 +58,7 @@ def run_plain(
             lobby.hosting.start(door)
             click.echo("\n".join(door_lines(lobby.hosting.office.seating())))
         session = PlainSession(link, click.echo, complain, lobby.read_file, write_new_file)
+        settle()
         clean = asyncio.run(session.run(input_lines(), greet=typed))
     if not (clean or typed):
         sys.exit(1)
@@ -68,18 +69,12 @@ def run_app(
 ) -> None:
     """With no name and no demo, the app asks which campaign to open."""
     from nkr_tui.cli.lobby import LocalLobby
-    from nkr_tui.storage.config import config_folder
+    from nkr_tui.cli.terminal import ready_for_screen
 
     with LocalLobby(shelf_at(saves)) as lobby:
         lobby.close_on_signals()
         link = lobby.open_demo() if demo else lobby.open(name) if name else None
-        if not (sys.stdin.isatty() and sys.stdout.isatty()):
-            raise Refusal("The screen needs a terminal. For a pipe, use nkr play NAME --plain.")
-        from nkr_tui.ui.settings import load_settings
-
-        settings_file = config_folder() / "settings.json"
-        # Textual reads these when it is imported.
-        os.environ.update(load_settings(settings_file).environment())
+        settings_file = ready_for_screen(instead="nkr play NAME --plain")
         from nkr_tui.ui.app import NkrApp
 
         app = NkrApp(link, lobby, settings_file)

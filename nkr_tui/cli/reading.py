@@ -1,6 +1,5 @@
 """`nkr review`, `nkr log` and `nkr stats`."""
 
-import os
 import sys
 from pathlib import Path
 
@@ -23,18 +22,13 @@ def review_command(name: str, reader: str | None, saves: Path | None) -> None:
     """Read, search and replay a campaign's sessions."""
     from nkr_tui.cli.lobby import LocalLobby
     from nkr_tui.cli.reader import find_seat
-    from nkr_tui.storage.config import config_folder
+    from nkr_tui.cli.terminal import ready_for_screen
     from nkr_tui.table.reading import ReadingTable
-    from nkr_tui.ui.settings import load_settings
 
     shelf = shelf_at(saves)
     with LocalLobby(shelf) as lobby, ReadingTable(shelf.find(name)) as table:
         seat = find_seat(reader or "gm", table.archive)
-        if not (sys.stdin.isatty() and sys.stdout.isatty()):
-            raise Refusal("The screen needs a terminal. For a pipe, use nkr log NAME.")
-        settings_file = config_folder() / "settings.json"
-        # Textual reads these when it is imported.
-        os.environ.update(load_settings(settings_file).environment())
+        settings_file = ready_for_screen(instead="nkr log NAME")
         from nkr_tui.ui.review.app import ReviewApp
 
         app = ReviewApp(table.link(seat), lobby, settings_file)

@@ -47,8 +47,10 @@ class State:
 
     @classmethod
     def load(cls, data: Mapping[str, Iterable[Mapping[str, Any]]]) -> "State":
-        entities = (KINDS[kind].model_validate(row) for kind, rows in data.items() for row in rows)
-        return cls().updated((key_of(entity), entity) for entity in entities)
+        loaded = {
+            kind: map(KINDS[kind].model_validate, rows) for kind, rows in data.items() if rows
+        }
+        return cls({kind: {e.id: e for e in entities} for kind, entities in loaded.items()})
 
 
 def key_of(entity: Entity) -> Key:

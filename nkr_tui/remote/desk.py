@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
+# Queries arrive by the name of their class, which must exist before the first one does.
+import nkr_tui.link.review  # noqa: F401
 from nkr_tui.game.seats import Seat
 from nkr_tui.link.hosting import LOOPBACK
 from nkr_tui.link.messages import Goodbye, Message, Reply

@@ -12,7 +12,7 @@ from threading import Thread
 
 from nkr_tui.link.socket_link import SocketLink
 from nkr_tui.remote import packets
-from nkr_tui.tuning import tune
+from nkr_tui.tuning import settle, tune
 
 TOKEN_VARIABLE = "NKR_SEAT_TOKEN"
 # The exit status of plain mode that refused a line. Python's own 1 means a crash.
@@ -20,10 +20,10 @@ REFUSED = 3
 
 
 def run_screen(link: SocketLink, settings_file: Path) -> int:
-    from nkr_tui.ui.settings import load_settings
+    from nkr_tui.ui.settings import prepare_for_textual
 
-    os.environ.update(load_settings(settings_file).environment())
-    os.environ["TEXTUAL_DRIVER"] = "nkr_tui.ui.hosting_driver:SeatDriver"
+    prepare_for_textual(settings_file)
+    os.environ["TEXTUAL_DRIVER"] = "nkr_tui.ui.hosting.driver:SeatDriver"
     from nkr_tui.ui.app import NkrApp
 
     app = NkrApp(link, settings_file=settings_file)
@@ -40,6 +40,7 @@ def run_plain(link: SocketLink) -> int:
         sys.stdout.buffer.flush()
 
     session = PlainSession(link, partial(write, packets.DATA), partial(write, packets.COMPLAINT))
+    settle()
     return 0 if asyncio.run(session.run(input_lines(), greet=True)) else REFUSED
 
 

@@ -12,7 +12,7 @@ from nkr_tui.game.state import State
 from nkr_tui.storage.files import Row, read_rows
 from nkr_tui.storage.layout import Damage, Layout, reading
 
-CACHED_PAGES = 12
+CACHED_PAGES = 4
 
 
 def read_page(layout: Layout, number: int) -> Sequence[Row]:

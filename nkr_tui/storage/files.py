@@ -1,7 +1,6 @@
 """TinyDB files that are replaced whole, so that a crash leaves the old one or the new."""
 
 import errno
-import json
 import os
 import time
 from collections.abc import Callable, Iterable
@@ -9,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from pydantic_core import from_json, to_json
 from tinydb import Storage, TinyDB
 
 Row = dict[str, Any]
@@ -27,12 +27,12 @@ class AtomicStorage(Storage):
         self._fresh = fresh
 
     def read(self) -> Tables:
-        tables: Tables = {} if self._fresh else json.loads(read_file(self._path))
+        tables: Tables = {} if self._fresh else from_json(read_file(self._path))
         return tables
 
     def write(self, data: Tables) -> None:
         # ASCII, because stock TinyDB reads in the locale's encoding.
-        replace_file(self._path, json.dumps(data, separators=(",", ":")).encode("ascii"))
+        replace_file(self._path, to_json(data, ensure_ascii=True))
 
 
 def read_rows(path: Path, table: str) -> list[Row]:

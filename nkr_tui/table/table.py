@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property
-from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from random import Random, SystemRandom
@@ -80,9 +79,6 @@ class Table:
         self._store.close()
 
     def link(self, seat: Seat = GM) -> "LocalLink":
-        if seat is not GM:
-            # A guest's queries arrive by name, so their classes must exist before the first does.
-            import_module("nkr_tui.link.review")
         return LocalLink(self, seat)
 
     def offer(self, kind: type[Q], service: Service[Q]) -> None:

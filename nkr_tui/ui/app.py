@@ -1,7 +1,6 @@
 """The Textual app: one seat, on one link."""
 
 import asyncio
-import gc
 import os
 import traceback
 from collections.abc import Coroutine, Iterator, Mapping
@@ -22,6 +21,7 @@ from nkr_tui.link.lobby import Lobby
 from nkr_tui.link.messages import Goodbye, Link, Update
 from nkr_tui.rules.files import describe
 from nkr_tui.rules.refusal import Refusal
+from nkr_tui.tuning import settle
 from nkr_tui.ui.canvas import Canvas
 from nkr_tui.ui.dialogs.picker import Picker
 from nkr_tui.ui.line_input import LineInput
@@ -88,8 +88,7 @@ class NkrApp(App[None]):
         if len(self.screen_stack) > 1:
             self.pop_screen()
         await self.push_screen(self.first_screen())
-        # What start-up made lasts for the session, so no collection need pause a key to scan it.
-        gc.freeze()
+        self.call_after_refresh(settle)
 
     def on_unmount(self) -> None:
         if hasattr(self, "client"):

@@ -9,8 +9,8 @@ from nkr_tui.game.entries import Entry
 from nkr_tui.link.queries import History, Page
 from nkr_tui.ui.drawing import entry_lines
 from nkr_tui.ui.keys import keys
-from nkr_tui.ui.pane import Pane
-from nkr_tui.ui.spans import BLANK, Line, Span, fit, prose, styled
+from nkr_tui.ui.pane import Pane, listed_line
+from nkr_tui.ui.spans import BLANK, Line, Span, prose
 
 PAGE = 60
 MOST_HELD = 400
@@ -185,8 +185,7 @@ class LogView(Pane):
             id = self.entries[place].id
             for line in self._lines_of(place):
                 here = id == self.selected and line is not BLANK
-                line = fit((Span("▌" if here else " ", "accent"), *line), width)
-                lines.append(styled(line, "cursor" if here else "", f"click_entry({id})"))
+                lines.append(listed_line(line, width, here, f"click_entry({id})"))
             if len(lines) > hidden + height:
                 break
         below = self._newer or len(lines) > hidden + height

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from textual import events
@@ -9,6 +10,18 @@ from textual import events
 from nkr_tui.ui.canvas import Canvas
 from nkr_tui.ui.keys import keys
 from nkr_tui.ui.spans import Line, Span, crop, fit, styled, width_of
+
+
+@lru_cache(maxsize=1024)
+def _between(line: Line, side: Span, width: int) -> Line:
+    return (side, *fit(line, width), side)
+
+
+@lru_cache(maxsize=1024)
+def listed_line(line: Line, width: int, chosen: bool, click: str) -> Line:
+    """A line of a list: the cursor's mark in its gutter, and its whole width to click on."""
+    line = fit((Span("▌" if chosen else " ", "accent"), *line), width)
+    return styled(line, "cursor" if chosen else "", click)
 
 
 def framed(
@@ -29,11 +42,10 @@ def framed(
         before, after = (rule, across) if flush_right else (across, rule)
         return (Span(left + before, style), *label, Span(after + right, style))
 
-    side = Span(down, style)
     rows = [*body[: height - 2], *[()] * (height - 2 - len(body))]
     return [
         edge(top_left, title, top_right, False),
-        *((side, *fit(row, width - 2), side) for row in rows),
+        *(_between(row, Span(down, style), width - 2) for row in rows),
         edge(low_left, foot, low_right, True),
     ]
 
@@ -142,9 +154,9 @@ class ListPane(Pane):
     def _marked(self, row: Row, line: Line, place: int, width: int) -> Line:
         if not row.key:
             return (Span(" "), *line)
-        here = row.key == self.cursor and self.active
-        line = fit((Span("▌" if here else " ", "accent"), *line), width)
-        return styled(line, "cursor" if here else "", f"click_row({place})")
+        return listed_line(
+            line, width, row.key == self.cursor and self.active, f"click_row({place})"
+        )
 
     def moved(self) -> None:
         self.redraw()

@@ -1,6 +1,7 @@
 """One seat's preferences. This is read before Textual is imported."""
 
 import json
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -21,16 +22,6 @@ class Settings(Model):
     # Keys that replace the usual ones, by the id of their action.
     keys: dict[Name, Name] = Field(default_factory=dict)
 
-    def environment(self) -> dict[str, str]:
-        """Textual takes these from the environment, once, as it is imported."""
-        # At its usual 60 frames a second, a result can wait 16 ms behind the key that caused it.
-        variables = {"TEXTUAL_FPS": "240"}
-        if self.colours == "none":
-            variables["NO_COLOR"] = "1"
-        elif self.colours != "auto":
-            variables["TEXTUAL_COLOR_SYSTEM"] = self.colours
-        return variables
-
 
 def read_settings(path: Path | None) -> Settings:
     if path is None or not path.exists():
@@ -48,6 +39,17 @@ def load_settings(path: Path | None) -> Settings:
     with suppress(Refusal):
         return read_settings(path)
     return Settings()
+
+
+def prepare_for_textual(path: Path | None) -> None:
+    """Textual reads its settings from the environment, once, as it is imported."""
+    # At its usual 60 frames a second, a result can wait 16 ms behind the key that caused it.
+    os.environ["TEXTUAL_FPS"] = "240"
+    colours = load_settings(path).colours
+    if colours == "none":
+        os.environ["NO_COLOR"] = "1"
+    elif colours != "auto":
+        os.environ["TEXTUAL_COLOR_SYSTEM"] = colours
 
 
 def save_settings(path: Path | None, settings: Settings) -> None:

@@ -1,6 +1,6 @@
 """Lines of styled text. Users' words are only ever the text of a span, and never markup."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -87,6 +87,11 @@ def prose(text: str, width: int, style: str = "") -> tuple[Line, ...]:
 
 def flow(parts: Iterable[Line], width: int, between: str = ", ", indent: int = 0) -> list[Line]:
     """Parts in a row, broken between them rather than inside them."""
+    return list(_flowed(tuple(parts), width, between, indent))
+
+
+@lru_cache(maxsize=512)
+def _flowed(parts: tuple[Line, ...], width: int, between: str, indent: int) -> Sequence[Line]:
     lines: list[Line] = []
     margin = Span(" " * indent)
     for part in parts:

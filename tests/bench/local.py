@@ -4,9 +4,9 @@ import json
 from itertools import cycle
 from statistics import median
 
-from tests.bench.report import Goal, Timing, duration, within
+from tests.bench.report import Goal, Timing, duration, megabytes, within
 from tests.bench.rig import SIZES, WORD
-from tests.bench.screen import BACKSPACE, CLEAR_LINE, ESCAPE
+from tests.bench.screen import BACKSPACE, CLEAR_LINE, ESCAPE, memory
 
 
 def launch(rig):
@@ -27,7 +27,7 @@ def _odds(screen, key, net):
 
 
 def keys(rig):
-    bare = rig.baseline()[0]
+    bare, bare_memory = rig.baseline()
     with rig.table("large") as screen:
         screen.type("t")
         key = rig.keys(screen)
@@ -40,9 +40,11 @@ def keys(rig):
         screen.paint(ESCAPE, "Modifier")
         steps = cycle((("+", 2), ("+", 3), ("-", 2), ("-", 1)))
         toggled = [_odds(screen, *next(steps)) for _ in rig.times(36)]
+        used = memory(screen.process.pid)
     yield within("typed key to paint, median", 1.5, "bare", key, bare)
     yield within("a modifier typed, to new odds", 3, "bare's key", median(typed), bare)
     yield within("a modifier toggled, to new odds", 3, "bare's key", median(toggled), bare)
+    yield within("the GM's memory, not hosting", 2.2, "bare", used, bare_memory, megabytes)
 
 
 def saving(rig):

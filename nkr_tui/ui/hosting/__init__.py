@@ -7,8 +7,8 @@ from nkr_tui.game.grammar.verb import Ask
 from nkr_tui.link.hosting import ListSeats, StartHosting
 from nkr_tui.link.hosting_errands import answer, door_lines, invite_query
 from nkr_tui.rules.refusal import Refusal
-from nkr_tui.ui.hosting_invites import InvitationCard, invite_form
-from nkr_tui.ui.hosting_seats import Seats
+from nkr_tui.ui.hosting.invites import InvitationCard, invite_form
+from nkr_tui.ui.hosting.seats import Seats
 
 if TYPE_CHECKING:
     from nkr_tui.ui.app import NkrApp

@@ -23,7 +23,7 @@ from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.text import counted
 from nkr_tui.ui.dialogs.form import Field, Form, Values
 from nkr_tui.ui.dialogs.picker import Option, Picker, Step, take
-from nkr_tui.ui.hosting_invites import InvitationCard, LiveDialog, invite_form
+from nkr_tui.ui.hosting.invites import InvitationCard, LiveDialog, invite_form
 from nkr_tui.ui.keys import keys
 from nkr_tui.ui.spans import BLANK, Line, Span, fit, prose, spread, styled
 
