@@ -152,6 +152,13 @@ class Pending(Entity):
     losers: tuple[str, ...] = ()
 
     @property
+    def other_side(self) -> str:
+        """Whoever the chooser rolled against."""
+        if self.choice and self.choice.by == "opponent":
+            return self.entry.who or "The actor"
+        return (self.entry.roll.against if self.entry.roll else "") or "The opponent"
+
+    @property
     def needs_gm(self) -> bool:
         return bool(self.argued) or not self.waiting_on
 

@@ -120,7 +120,8 @@ class Entry(Model):
         """Who did what, against whom."""
         title = ": ".join(part for part in (self.who, self.text) if part)
         if self.roll and self.roll.against:
-            title += f" {'fighting' if self.roll.fight else 'vs'} {self.roll.against}"
+            title += f"{',' * bool(self.text)} fighting" if self.roll.fight else " vs"
+            title += f" {self.roll.against}"
         return title.strip() or (self.kind.capitalize() if self.roll else "")
 
     @property

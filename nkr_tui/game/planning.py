@@ -10,6 +10,7 @@ from nkr_tui.game.effects import suffer, wounds
 from nkr_tui.game.entities import Character, Clock, Scene
 from nkr_tui.game.entries import Detail, Entry, Roll
 from nkr_tui.game.events import Effect
+from nkr_tui.game.seats import GM_ONLY, Audience
 from nkr_tui.game.sides import Team, teams
 from nkr_tui.game.view import View
 from nkr_tui.game.visibility import names_pattern
@@ -34,6 +35,8 @@ class Setup:
     standing: tuple[Factor, ...]
     terms: Terms
     unseen: tuple[str, ...]
+    # As the draft says; but a roll among the unseen alone would give away that they are there.
+    to: Audience
 
     def struck(self, role: Role, attrition: bool = False) -> tuple[Character, ...]:
         """Who takes a blow on that side. Attrition wears down everyone on it."""
@@ -207,7 +210,9 @@ def set_up(draft: Draft, view: View) -> Setup:
     unseen = tuple(dict.fromkeys([*hidden.values(), *unseen_in("\n".join(words), view)]))
     name = draft.rules or view.campaign.ruleset
     sides: dict[Role, Team] = {"actor": ours, "opponent": theirs}
-    return Setup(draft, name, ruleset, scene, sides, standing, terms, unseen)
+    offstage = ours.front and len(hidden) == len(ours.members) + len(theirs.members)
+    to = GM_ONLY if offstage and draft.to is None else draft.to
+    return Setup(draft, name, ruleset, scene, sides, standing, terms, unseen, to)
 
 
 def _standing(

@@ -88,6 +88,8 @@ def standing_sides(view: View, scene: Scene | None) -> dict[str, tuple[Character
 
 
 def _clashing(draft: Draft, view: View) -> tuple[Team, Team]:
+    if view.scene and view.scene.prepared:
+        raise Refusal(f"{view.scene.title} is only prepared. Open it, or leave prep, to clash.")
     sides = standing_sides(view, view.live_scene)
     if len(sides) < 2:
         raise Refusal("A clash needs an open encounter with two sides still standing.")

@@ -116,9 +116,6 @@ class View:
         scenes = (s for s in (self.live_scene, *self.scenes) if s and not s.prepared)
         return next((scene for scene in scenes if scene.side_of(character)), self.live_scene)
 
-    def find_scene(self, typed: str) -> Scene:
-        return find(typed, self.scenes, "There is no encounter", lambda scene: scene.title)
-
     def sides(self, scene: Scene | None) -> dict[str, list[Character]]:
         sides: dict[str, list[Character]] = {PARTY: []}
         for member in scene.members if scene else ():

@@ -69,6 +69,7 @@ def status_words(character: Character) -> list[str]:
         *words,
         *([f"tally {character.tally}"] if character.tally else []),
         *(flag for flag in ("hidden", "retired") if getattr(character, flag)),
+        *(["unmet"] if character.unmet and not character.hidden else []),
     ]
 
 

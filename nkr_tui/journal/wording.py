@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from nkr_tui.game.actions.choices import attrition_words
 from nkr_tui.game.entities import Pending
 from nkr_tui.game.entries import Detail, Entry, Roll
 from nkr_tui.game.seats import audience_words
+from nkr_tui.game.visibility import UNSEEN
 from nkr_tui.rules.check import Factor, percent
 from nkr_tui.rules.dice import Die
 from nkr_tui.rules.spend import default_spend, spent_faces
-from nkr_tui.rules.text import listed, signed
+from nkr_tui.rules.text import counted, listed, signed
 
 Part = Literal[
     "heading",
@@ -80,6 +82,8 @@ def tags(entry: Entry) -> list[str]:
         found.append(f"only {words}" if entry.audience else words)
     elif entry.marks and entry.marks.revealed:
         found.append("revealed")
+    if entry.unseen and entry.audience is None and entry.roll:
+        found.append(f"players see “{UNSEEN}”")
     return [*found, "★"] if entry.starred else found
 
 
@@ -170,4 +174,5 @@ def answer_words(pending: Pending) -> str:
     if choice.kind == "fate":
         return "/fate unharmed, injured, downed or dead"
     own, theirs = spent_faces(choice, default_spend(choice))
-    return f"/accept takes {own} attrition to their {theirs}, or /spend up to {choice.margin} steps"
+    default = attrition_words(pending, own, theirs)
+    return f"/accept gives {default}; or /spend up to {counted(choice.margin, 'step')}"

@@ -40,6 +40,8 @@ def heading_line(view: View, players_view: bool, alert: str, width: int) -> Line
     if width_of(joined(people, Span("  "))) > width // 2:
         people = [(Span(f"{sum(p.online for p in others)} of {len(others)} here", "success"),)]
     state = Span("saved", "muted") if view.seat.is_gm else Span(f"you: {view.seat.name}", "muted")
+    if view.scene and view.scene.prepared:
+        state = Span(" PREPARING ", "secret reverse bold")
     if players_view:
         state = Span(" PLAYERS' VIEW ", "secret reverse bold")
     if alert:

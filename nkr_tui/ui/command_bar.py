@@ -9,6 +9,7 @@ from nkr_tui.game.grammar.complete import Completion, complete
 from nkr_tui.game.grammar.parse import VERBS, parse, split_verb
 from nkr_tui.game.grammar.terms import write_draft
 from nkr_tui.game.grammar.verb import Context
+from nkr_tui.game.planning import set_up
 from nkr_tui.game.seats import Audience, audience_of, audience_words
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.ui.desk import Desk
@@ -82,8 +83,8 @@ class CommandBar(LineInput):
         command = parse(line, Context(view))
         to: Audience = getattr(command, "to", None)
         if isinstance(command, Check | Call):
-            to = command.draft.to
             self.desk.revise(command.draft, typed=True)
+            to = set_up(command.draft, view).to
         elif isinstance(command, Say) and command.note:
             to = ()
         elif not hasattr(command, "to"):
@@ -92,7 +93,7 @@ class CommandBar(LineInput):
 
     def follow(self, draft: Draft | None) -> None:
         """Keep up with a draft that was changed in the builder."""
-        line = ""
+        line, to = "", None
         if draft:
             verb = (
                 self.verb
@@ -101,9 +102,10 @@ class CommandBar(LineInput):
             )
             with suppress(Refusal):
                 line = f"/{verb} {write_draft(draft, self.desk.view)}"
+                to = set_up(draft, self.desk.view).to if self.drafting else None
         if self.drafting:
             self.show(line)
-            self.reading = Reading(heard_by=audience_words(draft.to if draft else None))
+            self.reading = Reading(heard_by=audience_words(to))
         self.placeholder = " ".join(line.split())
 
     def forget(self) -> None:

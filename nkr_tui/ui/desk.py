@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 class Stage(Protocol):
     """The screen that the panes are on."""
 
+    maximised: bool
+
     def go_to(self, pane: str) -> None: ...
 
     def draft_changed(self, typed: bool) -> None: ...
@@ -85,7 +87,10 @@ class Desk:
         options = [Option(c.title, partial(chosen, c), _describe(c)) for c in characters]
         if not options and not others:
             raise Refusal("There is no one to choose. Add characters in the party pane first.")
-        await self.open(Picker(title, [*options, *others]))
+        # The cursor starts on someone who wants to act, or at least can.
+        readiest = max(characters, key=lambda c: (c.standing, bool(c.intent)), default=None)
+        start = characters.index(readiest) if readiest else 0
+        await self.open(Picker(title, [*options, *others], start))
 
     def nearest_first(self, npcs_first: bool) -> list[Character]:
         """Everyone alive, starting with those in the encounter."""

@@ -15,7 +15,8 @@ from nkr_tui.game.commands import (
 )
 from nkr_tui.game.draft import Draft
 from nkr_tui.game.entities import Character, Clock, Scene, SceneModifier, Trait
-from nkr_tui.game.sides import standing_sides
+from nkr_tui.game.sides import standing_sides, teams
+from nkr_tui.link.messages import Update
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.ui.check.edits import against
 from nkr_tui.ui.desk import Desk
@@ -53,6 +54,7 @@ class EncounterPane(AtDesk, ListPane):
     def __init__(self, desk: Desk) -> None:
         super().__init__("1 Encounter", "encounter")
         self.desk = desk
+        self._scene = desk.view.scene.id if desk.view.scene else ""
 
     def rows(self, width: int) -> Sequence[Row]:
         rows = list(encounter_rows(self.view, width))
@@ -70,6 +72,17 @@ class EncounterPane(AtDesk, ListPane):
         eager = min((c for c in rows if c.intent), key=lambda c: c.acted, default=None)
         self.cursor = eager.id if eager else self.cursor
         return eager is not None
+
+    def take(self, update: Update) -> None:
+        """The cursor follows a change of scene, and an intent unless the GM is busy here."""
+        scene = self.view.scene
+        if scene and scene.id != self._scene:
+            self.cursor = scene.id
+        self._scene = scene.id if scene else ""
+        for entry in update.entries:
+            if entry.kind == "intent" and (entry.author == self.view.seat.name or not self.active):
+                self.cursor = entry.actor
+        self.redraw()
 
     def moved(self) -> None:
         super().moved()
@@ -123,7 +136,7 @@ class EncounterPane(AtDesk, ListPane):
             key = self.desk.stage.key_for("encounter.use")
             return f"{chosen.name} wants to act. Press {key} to build that check."
         if scene and scene.prepared:
-            return "You are preparing this encounter. The players see none of it."
+            return "The players cannot see this encounter. Talk and rolls are still theirs to see."
         return f"No turn order: {SPOTLIGHT} marks whoever has waited longest." if scene else ""
 
     def _character(self) -> Character:
@@ -182,10 +195,10 @@ class EncounterPane(AtDesk, ListPane):
         await self._oppose(self._character(), fight=True)
 
     async def action_clash(self) -> None:
-        sides = standing_sides(self.view, self.view.live_scene)
-        if len(sides) < 2:
-            raise Refusal("A clash needs an open encounter with two sides still standing.")
-        self.desk.build(Draft(purpose="clash", against=list(sides)[1]))
+        sides = list(standing_sides(self.view, self.view.live_scene))
+        draft = Draft(purpose="clash", against=sides[1] if len(sides) > 1 else "")
+        teams(draft, self.view)  # says why, if there can be no clash
+        self.desk.build(draft)
 
     async def action_settle(self) -> None:
         npc, scene = self._character(), self.view.scene
@@ -202,11 +215,8 @@ class EncounterPane(AtDesk, ListPane):
             raise Refusal("Settling takes an NPC, and another who stands on a different side.")
 
         async def settle(rival: Character) -> None:
-            secret = npc.secret or rival.secret
-            draft = Draft(
-                actor=npc.id, action=npc.intent, opponents=(rival.id,), fight=True, dice="none"
-            )
-            await self.desk.send(Check(draft=draft.but(to=() if secret else None)))
+            draft = Draft(actor=npc.id, action=npc.intent, opponents=(rival.id,), fight=True)
+            await self.desk.send(Check(draft=draft.but(dice="none")))
 
         if len(rivals) == 1:
             await settle(rivals[0])

@@ -46,7 +46,7 @@ class LogPane(AtDesk, LogView):
     def advice(self) -> str:
         if self.selected is not None:
             return "Keys and commands act on the selected entry. Esc lets it go."
-        return "↑ selects an entry. With none selected, keys act on the latest that suits."
+        return "↑ selects an entry, for these keys to act on."
 
     async def action_narrate(self) -> None:
         id, entry = self.selected, self.selected_entry

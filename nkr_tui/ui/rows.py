@@ -9,10 +9,16 @@ from nkr_tui.journal.reports import number_words, status_words
 from nkr_tui.rules.durations import write_duration
 from nkr_tui.rules.text import signed
 from nkr_tui.ui.pane import Row
-from nkr_tui.ui.spans import BLANK, Line, Span, flow, joined, spread, wrap
+from nkr_tui.ui.spans import BLANK, Line, Span, flow, joined, spread, width_of, wrap
 
 SPOTLIGHT = "◆"
-_STATUS_STYLES = {"injured": "mixed", "downed": "failure", "dead": "failure", "hidden": "secret"}
+_STATUS_STYLES = {
+    "injured": "mixed",
+    "downed": "failure",
+    "dead": "failure",
+    "hidden": "secret",
+    "unmet": "secret",
+}
 _TRAIT_STYLES = {"skills": "", "stats": "italic", "items": "die-bonus", "conditions": "mixed"}
 
 
@@ -27,9 +33,14 @@ def _name(character: Character) -> Span:
 
 def _clock_line(clock: Clock, width: int) -> Line:
     style = "failure" if clock.filled == clock.size else "accent"
-    pips = "■" * clock.filled + "□" * (clock.size - clock.filled) + " " if clock.size <= 8 else ""
-    name = (Span(clock.name), Span(" hidden" * clock.hidden, "secret"))
-    return spread(name, (Span(f"{pips}{clock.filled}/{clock.size}", style),), width)
+    pips = "■" * clock.filled + "□" * (clock.size - clock.filled)
+    right: Line = (
+        Span("hidden " * clock.hidden, "secret"),
+        Span(f"{clock.filled}/{clock.size}", style),
+    )
+    if width_of((Span(clock.name), *right)) + clock.size + 2 <= width:
+        right = (right[0], Span(f"{pips} ", style), right[1])
+    return spread((Span(clock.name),), right, width)
 
 
 def _scene_heading(scene: Scene, width: int) -> Row:

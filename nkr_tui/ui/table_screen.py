@@ -16,13 +16,14 @@ from nkr_tui.game.grammar.verb import Ask, Context
 from nkr_tui.journal.reports import report
 from nkr_tui.link.messages import Goodbye, Update
 from nkr_tui.link.queries import ShowPlayersView
+from nkr_tui.rules.text import listed
 from nkr_tui.ui import chrome, help
 from nkr_tui.ui.check.asking import quick_check
 from nkr_tui.ui.check.pane import CheckPane
 from nkr_tui.ui.command_bar import CommandBar
 from nkr_tui.ui.desk import Desk
 from nkr_tui.ui.dialogs.dialog import text_reader
-from nkr_tui.ui.dialogs.picker import Picker
+from nkr_tui.ui.dialogs.picker import Option, Picker
 from nkr_tui.ui.encounter_pane import EncounterPane
 from nkr_tui.ui.forms import table as forms
 from nkr_tui.ui.keys import described, key_name, keys
@@ -66,7 +67,7 @@ class TableScreen(Screen[None]):
         ("escape", "back", ""),
         ("r", "quick_check", "Roll a check: who, which skill, how hard"),
         ("o", "other_dice", "Other dice: free dice, the oracle, tables and saved checks"),
-        ("w", "waiting", "Show what is waiting for an answer"),
+        ("w", "waiting", "Show what is waiting: a call, a choice or an intent"),
         ("slash", "command", "Type a command"),
         ("t", "talk", "Talk to the table"),
         ("W", "whisper", "Whisper to someone"),
@@ -103,7 +104,7 @@ class TableScreen(Screen[None]):
         self._message = chrome.Strip(self._message_lines)
         self._footer = chrome.Strip(self._footer_lines)
         self._front = self._tab = "check"
-        self._maximised = False
+        self.maximised = False
         self._said, self._said_style, self._alert = "", "", ""
         self._newest = 0
 
@@ -142,7 +143,7 @@ class TableScreen(Screen[None]):
         self.log_pane.take(update.entries, update.withdrawn)
         self._newest = max([self._newest, *(entry.id for entry in update.entries)])
         if update.entities:
-            self.encounter.redraw()
+            self.encounter.take(update)
             self.panes["party"].redraw()
         mine = (isinstance(e, Pending) and self.desk.view.awaited(e) for _, e in update.entities)
         if any(mine) and not update.welcome:
@@ -164,7 +165,7 @@ class TableScreen(Screen[None]):
     def _arrange(self) -> None:
         width, height = self.app.size
         height -= 3 + max(self._message.size.height, 1)
-        places = arrange(width, max(height, 3), self._front, self._tab, self._maximised)
+        places = arrange(width, max(height, 3), self._front, self._tab, self.maximised)
         hidden = [name for name in PANES if name not in places]
         for name, pane in self.panes.items():
             pane.display = name in places
@@ -313,7 +314,7 @@ class TableScreen(Screen[None]):
             if not self.bar.drafting:
                 self.bar.put("")
             self.go_to("check" if self.bar.drafting else self._front)
-        elif not self.panes[self._front].back() and self._maximised:
+        elif not self.panes[self._front].back() and self.maximised:
             self.action_maximise()
 
     def action_command(self) -> None:
@@ -335,6 +336,9 @@ class TableScreen(Screen[None]):
         await forms.other_dice(self.desk)
 
     def action_waiting(self) -> None:
+        if self.desk.is_gm and not self.desk.view.pending and self.encounter.point_at_intent():
+            self.go_to("encounter")
+            return
         self.check.show_waiting()
         self.go_to("check")
 
@@ -352,7 +356,7 @@ class TableScreen(Screen[None]):
         await self._read_log()
 
     def action_maximise(self) -> None:
-        self._maximised = not self._maximised
+        self.maximised = not self.maximised
         self._arrange()
 
     async def action_campaign(self) -> None:
@@ -376,5 +380,11 @@ class TableScreen(Screen[None]):
     async def action_palette(self) -> None:
         await self.desk.open(help.palette(self))
 
-    def action_quit(self) -> None:
-        self.app.exit()
+    async def action_quit(self) -> None:
+        view = self.desk.view
+        guests = [p.name for p in view.people if p.online and p.name != view.seat.name]
+        if not (guests and self.app.lobby):
+            self.app.exit()
+            return
+        options = [Option("Stay", lambda: None), Option("Quit, and close the table", self.app.exit)]
+        await self.desk.open(Picker(f"Still here: {listed(guests)}", options))

@@ -87,9 +87,9 @@ def test_a_clash_among_three_sides_asks_which(ford):
     with pytest.raises(Refusal, match="Opponents or Watch"):
         gm.do("/clash")
     gm.do("/clash side=Watch vs=Opp dice=15")
-    assert gm.last.title == "Watch: clash fighting Opponents"
+    assert gm.last.title == "Watch: clash, fighting Opponents"
     gm.do("/clash vs=Knight")
-    assert gm.last.title == "Party: clash fighting Watch"
+    assert gm.last.title == "Party: clash, fighting Watch"
 
 
 def test_a_split_party_has_each_its_own_encounter(ford):

@@ -57,6 +57,6 @@ def test_previously_is_built_from_what_was_public_and_stands(ford):
     )
     assert [detail.text for detail in gm.last.details] == [
         "Previously: Ford",
-        "Mira: duel fighting Ogre → Critical failure",
+        "Mira: duel, fighting Ogre → Critical failure",
         "Mira is downed",
     ]

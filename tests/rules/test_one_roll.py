@@ -70,7 +70,8 @@ def test_five_labelled_dice_are_summed_up_in_one_sentence():
     told = entry("/check +2 time=10m impact=+1 attrition=d6 dice=8,2,9,3,5", RULES)
     assert [die.label for die in told.roll.dice] == ["success", "time", "impact", "own", "theirs"]
     assert [detail.text for detail in told.details] == [
-        "It works by 4, takes 5m (much faster), has absurd impact and costs 3 attrition to their 5"
+        "It works by 4, takes 5m (much faster), has absurd impact "
+        "and costs the actor 3 attrition, the opponent 5"
     ]
 
 

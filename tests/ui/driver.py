@@ -65,7 +65,8 @@ class Terminal:
 
     async def see(self, words):
         for _ in range(500):
-            if words in self.text:
+            # A message may be wrapped at any space.
+            if words in self.text or words in " ".join(self.text.split()):
                 return
             await self.pilot.pause(0.02)
         raise AssertionError(f"{words!r} is not on the screen:\n{self.text}")

@@ -57,7 +57,7 @@ async def test_nkr(game, size):
         assert game.gm.sheet("Oskar").harm == "unharmed"
 
         await start_scene(screen, "The inn")
-        await screen.press("i", "2", ("haggle",), "enter", "down", "down", "enter", "s", "enter")
+        await screen.press("i", "2", ("haggle",), "enter", "enter", "s", "enter")
         assert (game.gm.last.title, game.gm.last.audience) == ("Oskar: haggle", ())
         await screen.press("4", "up", "s")
         assert game.gm.last.kind == "reveal"

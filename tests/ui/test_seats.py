@@ -87,3 +87,18 @@ async def test_the_gm_and_a_player_edit_one_sheet_at_once(ford):
     mira = ford.gm.sheet("Mira")
     assert {skill.name for skill in mira.skills} == {"Knife Work", "Poetry", "Juggling", "Climbing"}
     assert mira.notes == "left-handed"
+
+
+async def test_anothers_roll_does_not_push_a_players_call_aside(ford):
+    async with seated(ford, ANA) as screen:
+        ford.gm.do("/call Mira dodge", "/roll d6 weather")
+        await screen.see("weather")
+        assert "Roll!" in screen.pane("check")
+
+
+async def test_a_players_intent_is_two_keys_from_the_builder(ford):
+    async with seated(ford) as screen:
+        ford.seat("Ben").do("/intent hold the wagon")
+        await screen.see("hold the wagon")
+        await screen.press("w", "enter")
+        assert "Who Oskar Action hold the wagon" in screen.pane("check")

@@ -22,10 +22,11 @@ _FALLEN = "The dice have fallen, so the terms can no longer change."
 @act.register
 def check(command: Check, turn: Turn) -> None:
     draft = command.draft
-    audience = audience_of(turn.seat, draft.to)
     if turn.seat.is_gm:
-        roll_check(turn, _plan_in_place_of(turn, draft, command.replacing), audience, draft.faces)
+        planned = _plan_in_place_of(turn, draft, command.replacing)
+        roll_check(turn, planned, planned.setup.to, draft.faces)
         return
+    audience = audience_of(turn.seat, draft.to)
     if draft.purpose != "check":
         raise Refusal("Only the GM can do that.")
     if not draft.actor:
@@ -54,7 +55,8 @@ def call(command: Call, turn: Turn) -> None:
         raise Refusal("Real dice are typed when the call is answered: /accept dice=…")
     planned = _plan_in_place_of(turn, draft, command.replacing)
     players = _players(planned)
-    audience = None if draft.to is None else tuple(dict.fromkeys((*draft.to, *players)))
+    to = planned.setup.to
+    audience = None if to is None else tuple(dict.fromkeys((*to, *players)))
     _open(turn, planned, audience, players)
 
 
@@ -241,8 +243,10 @@ def toggle_stunt(command: ToggleStunt, turn: Turn) -> None:
     if not turn.seat.is_gm:
         turn.own_character(draft.actor)
     stunt = command.stunt
-    if not stunt.name or len(draft.stunts) >= MOST_TERMS:
-        raise Refusal(f"Name the stunt, as in /stunt disarm. A roll has at most {MOST_TERMS}.")
+    if not stunt.name:
+        raise Refusal("Name the stunt, such as disarm.")
+    if len(draft.stunts) >= MOST_TERMS:
+        raise Refusal(f"A roll can have at most {MOST_TERMS} stunts.")
     if stunt.cost is not None and not turn.seat.is_gm:
         raise Refusal("Only the GM can price a stunt.")
     others = tuple(other for other in draft.stunts if fold(other.name) != fold(stunt.name))

@@ -54,6 +54,10 @@ def _pick(turn: Turn, pending: Pending, choice: Choice, option: int) -> None:
     _settle(turn, pending, f"picks {choice.faces[option]}, {choice.options[option]}", ())
 
 
+def attrition_words(pending: Pending, own: int, theirs: int) -> str:
+    return f"{own} attrition to {pending.chooser}, {theirs} to {pending.other_side}"
+
+
 def _spend(turn: Turn, pending: Pending, choice: Choice, steps: tuple[int, int]) -> None:
     own, theirs = spent_faces(choice, steps)
     effects = [
@@ -61,7 +65,7 @@ def _spend(turn: Turn, pending: Pending, choice: Choice, steps: tuple[int, int])
         *(Effect(target=id, attrition=theirs) for id in pending.losers),
     ]
     spent = f"spends {sum(map(abs, steps))} of {choice.margin}"
-    _settle(turn, pending, f"{spent}, and takes {own} attrition to their {theirs}", effects)
+    _settle(turn, pending, f"{spent}: {attrition_words(pending, own, theirs)}", effects)
 
 
 def _fate(turn: Turn, pending: Pending, harm: Harm, words: str) -> None:

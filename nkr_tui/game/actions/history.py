@@ -94,7 +94,8 @@ def _revealed_since(turn: Turn, void: Entry) -> bool:
 
 
 def _quote(turn: Turn, entry: Entry) -> str:
-    return quoted((entry if turn.seat.is_gm else veiled(entry)).title)
+    doing = {"void": "striking ", "reveal": "revealing "}.get(entry.kind, "")
+    return doing + quoted((entry if turn.seat.is_gm else veiled(entry)).title)
 
 
 def _starts_session(event: Event) -> bool:

@@ -1,9 +1,11 @@
 """Making and editing characters."""
 
+from collections.abc import Iterable
+
 from nkr_tui.game.actions.scenes import join_scene
 from nkr_tui.game.actions.turn import Turn, act
 from nkr_tui.game.commands import AddCharacter, DropTrait, EditSheet, PutTraits, Rest, Sheet
-from nkr_tui.game.entities import Character, TraitKind
+from nkr_tui.game.entities import Character, Trait, TraitKind
 from nkr_tui.game.seats import GM_ONLY
 from nkr_tui.game.sheets import character_from, filled_in, with_traits, with_values, write_trait
 from nkr_tui.rules.refusal import Refusal
@@ -17,6 +19,13 @@ def _check_rights(turn: Turn, keys: tuple[str, ...]) -> None:
     for key in keys:
         if not turn.seat.is_gm and key not in (*PLAYERS_KEYS, *PLAYERS_TRAITS):
             raise Refusal(f"Only the GM can change {key}. Your name, skills and notes are yours.")
+
+
+def _check_ranks(turn: Turn, skills: Iterable[Trait], held: Iterable[Trait] = ()) -> None:
+    """What a skill is worth is the GM's to say, unless the table is trusting."""
+    raised = any((s.value > 1 or s.legendary) and s not in held for s in skills)
+    if raised and not (turn.seat.is_gm or turn.state.campaign.trust):
+        raise Refusal("Only the GM can give a skill a rank, or make it legendary.")
 
 
 def _check_name_is_free(turn: Turn, character: Character) -> None:
@@ -37,6 +46,7 @@ def new_character(turn: Turn, sheet: Sheet) -> Character:
 def add_character(command: AddCharacter, turn: Turn) -> None:
     sheet = command.sheet
     _check_rights(turn, (*sheet.values, *sheet.traits, *(["NPCs"] if sheet.npc else [])))
+    _check_ranks(turn, sheet.traits.get("skills", ()))
     if any(character.harm != "dead" for character in turn.view.own_characters):
         raise Refusal("You already have a character. The GM can add another for you.")
     known = turn.view.by_name.get(fold(sheet.name))
@@ -51,14 +61,15 @@ def add_character(command: AddCharacter, turn: Turn) -> None:
     turn.put(character)
     if scene:
         character = join_scene(turn, character, scene, sheet.values.get("side", ""))
+    joins = "join" if character.count > 1 else "joins"
     if not sheet.npc:
         skills = ", ".join(write_trait(skill, "skills") for skill in character.skills)
         turn.edited(f"{character.name} joins the party{skills and f': {skills}'}", True)
     elif scene:
         public = not (scene.prepared or character.secret)
-        turn.edited(f"{character.title} joins {scene.title}", public)
+        turn.edited(f"{character.title} {joins} {scene.title}", public)
     else:
-        turn.edited(f"{character.title} joins the cast", False)
+        turn.edited(f"{character.title} {joins} the cast", False)
 
 
 @act.register
@@ -107,6 +118,7 @@ def _change_words(key: str, after: Character) -> str:
 def put_traits(command: PutTraits, turn: Turn) -> None:
     character = turn.own_character(command.character)
     _check_rights(turn, (command.kind,))
+    _check_ranks(turn, command.traits, character.skills)
     if not command.traits:
         raise Refusal(f"Name the {command.kind} to add.")
     turn.put(with_traits(character, command.kind, command.traits, command.replacing))

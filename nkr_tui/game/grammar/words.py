@@ -84,6 +84,8 @@ def split_keys(text: str, keys: Collection[str]) -> tuple[str, dict[str, str]]:
 
 
 def unknown_key(key: str, keys: Collection[str]) -> Refusal:
+    if key in ("secret", "hidden", "private") and "to" in keys:
+        return Refusal(f"There is no term {quoted(key + '=')} here. to=gm makes a roll secret.")
     escape = " A backslash before it makes it text."
     hint = did_you_mean(f"{key}=", (f"{known}=" for known in keys))
     return Refusal(f"There is no term {quoted(key + '=')} here.{hint or escape}")

@@ -177,7 +177,9 @@ class OneRoll(Ruleset):
             clauses.append(f"has {readings['impact']} impact")
         if "own" in faces:
             readings["attrition"] = [faces["own"], faces["theirs"]]
-            clauses.append(f"costs {faces['own']} attrition to their {faces['theirs']}")
+            us = terms.actor.name or "the actor"
+            them = terms.opponent.name if terms.opponent else "the opponent"
+            clauses.append(f"costs {us} {faces['own']} attrition, {them} {faces['theirs']}")
             result = _with_attrition(result, "actor" if won else "opponent", margin, fallen[-2:])
         return replace(result, readings=readings, details=(listed(clauses),))
 

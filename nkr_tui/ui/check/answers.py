@@ -47,7 +47,7 @@ async def ask_stunt(desk: Desk, pending: Pending) -> None:
     await desk.open(
         text_form(
             desk,
-            "A harder roll, for an extra effect if it succeeds",
+            "A stunt: worse odds, for an extra effect on a success",
             "Stunt",
             lambda text: ToggleStunt(**address(pending), stunt=parse_stunt(text)),
             hint="disarm; name one again to drop it",
@@ -69,7 +69,7 @@ async def argue(desk: Desk, pending: Pending) -> None:
         if degrees and holding.kind == "skills" and not counted.get(name):
             picks.append(Pick(name=name, relevance="extreme"))
         for pick in picks:
-            note = "extremely relevant" if pick.relevance == "extreme" else "relevant"
+            note = "as extremely relevant" if pick.relevance == "extreme" else ""
             options.append(
                 Option(name, partial(desk.send, Argue(**address(pending), pick=pick)), note)
             )

@@ -9,7 +9,7 @@ from nkr_tui.game.planning import Planned, Setup
 from nkr_tui.game.precedent import precedents, ruling_words
 from nkr_tui.game.seats import audience_words
 from nkr_tui.game.sides import Holding
-from nkr_tui.rules.check import Factor, Question
+from nkr_tui.rules.check import Question
 from nkr_tui.rules.text import fold, signed
 from nkr_tui.ui.check import asking, edits
 from nkr_tui.ui.desk import Desk
@@ -59,20 +59,22 @@ class BuilderRows:
             yield self._field(
                 "By" if harm else "Against", teams["opponent"].name, "no one", asking.ask_opponent
             )
+        yield from self._given()
         if not harm:
             if teams["opponent"].members and draft.purpose == "check":
                 yield self._blows()
             yield from map(self._question, self.setup.ruleset.questions(self.setup.terms))
             yield from self._traits()
-        yield from self._terms()
+        yield from self._standing()
+        yield from self._added()
         yield self._add("modifier", asking.ask_modifier)
         if not harm:
             if draft.purpose == "check":
                 yield self._add("helper", asking.ask_helper)
             yield self._add("stunt", asking.ask_stunt)
             yield self._field("Stakes", draft.stakes, "what is at risk", asking.ask_stakes)
-        style = "" if draft.to is None else "secret bold"
-        yield self._field("Seen by", audience_words(draft.to), "", asking.ask_audience, style)
+        style = "" if self.setup.to is None else "secret bold"
+        yield self._field("Seen by", audience_words(self.setup.to), "", asking.ask_audience, style)
         if desk.is_gm:
             yield self._field("Rules", self.setup.ruleset.name, "", asking.ask_rules)
 
@@ -211,71 +213,52 @@ class BuilderRows:
             notes if ruled else (),
         )
 
-    def _terms(self) -> Iterator[Row]:
-        draft, revise, view = self.draft, self.desk.revise, self.desk.view
-        shown = {fold(pick.name) for pick in draft.picks}
+    def _toggle(self, on: bool, words: str, value: int, toggled: Draft, key: str) -> Row:
+        worth = (self._worth(words) if on else "") or signed(value)
+        control = Control(partial(self.desk.revise, toggled), verb="Tick")
+        return self._tick("[x]" if on else "[ ]", words, worth, control, key)
 
-        def ticked(on: bool, words: str, worth: str, toggled: Draft, key: str) -> Row:
-            shown.add(fold(words))
-            control = Control(partial(revise, toggled), verb="Tick")
-            return self._tick("[x]" if on else "[ ]", words, worth, control, key)
-
-        def worth(factor: Factor, on: bool = True) -> str:
-            return (self._worth(factor.label) if on else "") or signed(factor.value)
-
-        for place, factor in enumerate(self.setup.standing):
-            unticked = tuple(
-                name for name in draft.without if fold(factor.label).startswith(fold(name))
-            )
-            others = tuple(name for name in draft.without if name not in unticked)
-            toggled = draft.but(without=others if unticked else (*others, factor.label))
-            yield ticked(
-                not unticked,
-                factor.label,
-                worth(factor, not unticked),
-                toggled,
-                f"standing {place}",
-            )
-        for helper in map(view.character, draft.helpers):
-            words = f"{helper.name} helps"
-            yield ticked(
-                True,
-                words,
-                self._worth(words),
-                edits.helped_by(draft, helper.id, view),
-                f"help {helper.id}",
-            )
-        for place, modifier in enumerate(draft.modifiers):
-            shown.add(fold(modifier.reason))
-            rest = draft.but(modifiers=draft.modifiers[:place] + draft.modifiers[place + 1 :])
-            control = Control(partial(revise, rest), partial(self._nudge, place), "Untick")
-            yield self._tick(
-                "[x]",
-                modifier.reason or "modifier",
-                signed(modifier.value),
-                control,
-                f"modifier {place}",
-            )
-        named = {fold(stunt.name) for stunt in draft.stunts}
-        offered = (
-            Stunt(name=name) for name in self.setup.ruleset.stunts if fold(name) not in named
-        )
-        for stunt in (*draft.stunts, *(offered if draft.purpose != "harm" else ())):
-            shown.add(fold(stunt.name))
-            price = self.setup.ruleset.price_of(stunt.name) if stunt.cost is None else stunt.cost
-            toggled = draft.but(stunts=edits.toggled(draft.stunts, stunt))
-            yield ticked(
-                stunt in draft.stunts,
-                f"stunt: {stunt.name}",
-                signed(-price),
-                toggled,
-                f"stunt {stunt.name}",
-            )
+    def _given(self) -> Iterator[Row]:
+        """What follows from who is there, such as a rating, and so has no box."""
+        draft = self.draft
+        ticked = [
+            *(term.name for term in (*draft.picks, *draft.stunts)),
+            *(modifier.reason for modifier in draft.modifiers),
+            *(factor.label for factor in self.setup.standing),
+            *(f"{helper.name} helps" for helper in self.setup.teams["actor"].behind),
+        ]
         for factor in self.counted:
-            if fold(factor.label) not in shown:
+            if fold(factor.label) not in map(fold, ticked):
                 yield self._tick(
                     "   ", factor.label, factor.worth or signed(factor.value), None, ""
                 )
+
+    def _standing(self) -> Iterator[Row]:
+        for place, factor in enumerate(self.setup.standing):
+            others = tuple(name for name in self.draft.without if fold(name) != fold(factor.label))
+            on = others == self.draft.without
+            toggled = self.draft.but(without=(*others, factor.label) if on else others)
+            yield self._toggle(on, factor.label, factor.value, toggled, f"standing {place}")
+
+    def _added(self) -> Iterator[Row]:
+        draft, ruleset = self.draft, self.setup.ruleset
+        for helper in self.setup.teams["actor"].behind:
+            toggled = edits.helped_by(draft, helper.id, self.desk.view)
+            yield self._toggle(True, f"{helper.name} helps", 1, toggled, f"help {helper.id}")
+        for place, modifier in enumerate(draft.modifiers):
+            rest = draft.but(modifiers=draft.modifiers[:place] + draft.modifiers[place + 1 :])
+            control = Control(
+                partial(self.desk.revise, rest), partial(self._nudge, place), "Untick"
+            )
+            words, worth = modifier.reason or "modifier", signed(modifier.value)
+            yield self._tick("[x]", words, worth, control, f"modifier {place}")
+        named = {fold(stunt.name) for stunt in draft.stunts}
+        offered = (Stunt(name=name) for name in ruleset.stunts if fold(name) not in named)
+        for stunt in (*draft.stunts, *(offered if draft.purpose != "harm" else ())):
+            price = ruleset.price_of(stunt.name) if stunt.cost is None else stunt.cost
+            toggled = draft.but(stunts=edits.toggled(draft.stunts, stunt))
+            words = f"stunt: {stunt.name}"
+            yield self._toggle(stunt in draft.stunts, words, -price, toggled, words)
 
     def _nudge(self, place: int, steps: int) -> None:
         self.desk.revise(edits.nudged(self.draft, steps, place))

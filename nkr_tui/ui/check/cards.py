@@ -100,7 +100,7 @@ def _spend_rows(desk: Desk, pending: Pending, choice: Choice, steps: list[int]) 
         steps[:] = tried
 
     spend = partial(desk.send, Spend(**address(pending), own=steps[0], theirs=steps[1]))
-    for die, name in enumerate((f"{pending.chooser} takes", "The other side takes")):
+    for die, name in enumerate((f"{pending.chooser} takes", f"{pending.other_side} takes")):
         face = choice.faces[die]
         dial = (
             Span(" ‹ ", "muted"),

@@ -23,8 +23,8 @@ from nkr_tui.ui.keys import keys
 from nkr_tui.ui.pane import ListPane, Row
 from nkr_tui.ui.spans import Line, Span
 
-# In a shorter pane, notes that only restate the builder's rows are left out.
-ROOM_FOR_NOTES = 24
+# The rows that stay in sight, however long the odds or the card.
+ROOM_FOR_TERMS = 7
 ROOM_FOR_STEPS = 5
 
 
@@ -105,7 +105,10 @@ class CheckPane(AtDesk, ListPane):
             self.result, self._holding_result = None, False
         for entry in update.entries:
             if entry.kind in ROLLS and entry.id > newest and entry.roll:
-                self.result, self._holding_result = entry, True
+                view = self.view
+                own = entry.author == view.seat.name
+                self.result = entry
+                self._holding_result = own or not any(map(view.awaited, view.pending))
                 if self.app.settings.dice_reveal and entry.roll.dice and not entry.roll.real:
                     self.reveal.start()
             elif self.result and entry.id == self.result.id:
@@ -172,9 +175,8 @@ class CheckPane(AtDesk, ListPane):
 
     def body(self, width: int, height: int) -> Sequence[Line]:
         if self.building:
-            odds = self.preview.odds(width - 2, brief=height < ROOM_FOR_NOTES)[
-                : max(height - 5, height // 2)
-            ]
+            kept = 2 if self.desk.stage.maximised else ROOM_FOR_TERMS
+            odds = self.preview.odds(width - 2, max(height - kept - 1, height // 2))
             room = height - len(odds) - 1
             rows = [*super().body(width, room), *[()] * room][:room]
             more, self.foot = self.foot, self._waiting_note()

@@ -1,6 +1,7 @@
 """A draft as the builder shows it, worked out once for each draft and view."""
 
 from nkr_tui.game.draft import Draft
+from nkr_tui.game.entries import Detail
 from nkr_tui.game.planning import Planned, Setup, plan_setup, set_up
 from nkr_tui.game.view import View
 from nkr_tui.rules.refusal import Refusal
@@ -8,7 +9,9 @@ from nkr_tui.ui.check.builder import BuilderRows
 from nkr_tui.ui.desk import Desk
 from nkr_tui.ui.drawing import detail_lines, odds_lines
 from nkr_tui.ui.pane import Row
-from nkr_tui.ui.spans import Line, prose
+from nkr_tui.ui.spans import Line, Span, joined, prose
+
+RISK_WIDTH = 34
 
 
 class Preview:
@@ -30,11 +33,23 @@ class Preview:
             self._rows[width] = list(BuilderRows(desk, self.setup, self._planned, width))
         return self._rows.get(width, [])
 
-    def odds(self, width: int, brief: bool) -> list[Line]:
+    def odds(self, width: int, height: int) -> list[Line]:
         """The dice, the odds and the risks; or why there are none."""
         planned = self._planned
         if not planned:
-            return [*prose(self._trouble, width, "failure")]
+            return [*prose(self._trouble, width, "failure")][:height]
         lines = [*prose(planned.plan.summary, width, "bold"), *odds_lines(planned.plan.odds, width)]
-        details = (d for d in planned.entry.details if d.probability or not brief)
-        return lines + [line for detail in details for line in detail_lines(detail, width)]
+        room = height - len(lines)
+        notes = [d for d in planned.entry.details if not d.probability]
+        risks = _risk_lines([d for d in planned.entry.details if d.probability], width)
+        if len(risks) > room:
+            risks[max(room - 1, 0) :] = [(Span("! more risks than fit: maximise to see", "muted"),)]
+        # Notes only restate the builder's rows, so they are the first to give way.
+        said = [line for note in notes for line in detail_lines(note, width)]
+        return [*lines, *(said if len(said) + len(risks) + 4 <= room else ()), *risks][:height]
+
+
+def _risk_lines(risks: list[Detail], width: int) -> list[Line]:
+    columns = max(width // RISK_WIDTH, 1)
+    cells = [detail_lines(risk, (width + 3) // columns - 3)[0] for risk in risks]
+    return [joined(cells[at : at + columns], Span("   ")) for at in range(0, len(cells), columns)]

@@ -1,13 +1,16 @@
 """Forms for encounters."""
 
+from collections.abc import Sequence
+
 from nkr_tui.game.commands import EndScene, Intend, PrepareScene, PutClock, PutModifier, StartScene
 from nkr_tui.game.entities import Character, Clock, Scene, SceneModifier, Trait
 from nkr_tui.game.grammar.terms import character_ids
 from nkr_tui.game.sheets import parse_traits, required_name, write_trait
-from nkr_tui.rules.text import whole_number
+from nkr_tui.rules.text import listed, whole_number
 from nkr_tui.ui.desk import Desk
 from nkr_tui.ui.dialogs.form import NO_YES, Field, Form, Values
 from nkr_tui.ui.forms.asking import text_form
+from nkr_tui.ui.spans import Line, prose
 
 
 def scene_form(desk: Desk) -> Form:
@@ -24,7 +27,14 @@ def scene_form(desk: Desk) -> Form:
         Field("prepare", "Only prepare it", options=NO_YES, hint="unseen until you open it"),
         Field("party", "Who goes", hint="everyone; or names, to split the party"),
     ]
-    return Form("New encounter", fields, submit, verb="start")
+
+    def guide(values: Values, key: str, width: int) -> Sequence[Line]:
+        ending = [scene.title for scene in desk.view.scenes if not scene.prepared]
+        if not ending or values["prepare"] == "yes" or values["party"]:
+            return ()
+        return prose(f"The whole party moves on, which ends {listed(ending)}.", width, "mixed")
+
+    return Form("New encounter", fields, submit, guide, "start")
 
 
 def ending_form(desk: Desk, scene: Scene) -> Form:

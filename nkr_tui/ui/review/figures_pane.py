@@ -78,6 +78,8 @@ class FiguresPane(Pane):
         if not self._charts or self._charts[0] != width:
             self._charts = width, _laid_out(self.figures, width - 2)
         lines = self._charts[1]
+        if not (self.figures.rolls or self.whole):
+            lines = [*lines, (Span("→ shows the whole campaign.", "muted", "turn"),)]
         self._top = max(min(self._top, len(lines) - height), 0)
         if self._top + height < len(lines):
             self.foot = (Span("↓ more", "accent", "slide(15)"),)
