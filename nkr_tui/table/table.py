@@ -186,7 +186,8 @@ class Table:
             marked = (before.event(int(id)) for kind, id in changed if kind == Mark.kind)
             entries = [event.entry for event in (*marked, *decision.events) if event]
             self._store.append(decision.events)
-            for other in self._connections:
+            # The sender last, so that its screen draws the change and the reply as one.
+            for other in sorted(self._connections, key=lambda other: other is connection):
                 other.tell(before.state, self._store.archive.state, changed, entries)
         # A notice can quote a secret, such as the note that was just undone.
         return "" if connection.players_view else decision.notice

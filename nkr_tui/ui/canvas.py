@@ -31,6 +31,8 @@ class Canvas(Widget):
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
         self._drawn: Sequence[Line] | None = None
+        # What is on the terminal, while a redraw is due.
+        self._stale: Sequence[Line] | None = None
 
     def draw(self, width: int, height: int) -> Sequence[Line]:
         raise NotImplementedError
@@ -42,8 +44,17 @@ class Canvas(Widget):
         return self._drawn
 
     def redraw(self) -> None:
-        old, self._drawn = self._drawn, None
-        if old is None or not self.size or not self.display:
+        """However often it is asked for, the drawing is done once, when the widget falls idle."""
+        if self._stale is None:
+            self._stale = self._drawn or ()
+            self.check_idle()
+        self._drawn = None
+
+    def on_idle(self) -> None:
+        old, self._stale = self._stale, None
+        if old is None:
+            return
+        if not (old and self.size and self.display):
             self.refresh()
             return
         new = self.lines

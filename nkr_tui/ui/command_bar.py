@@ -125,12 +125,8 @@ class CommandBar(LineInput):
             return
         self._history = [*(old for old in self._history if old != line), line][-MOST_REMEMBERED:]
         self._recalled = len(self._history)
+        await self.desk.stage.obey(line)  # a refusal leaves the line there, to be mended
         self.show("")
-        try:
-            await self.desk.stage.obey(line)
-        except Refusal:
-            self.put(line)
-            raise
         self.reading, self.completion = Reading(heard_by="everyone"), None
         if drafting:
             self.desk.revise(None)

@@ -222,7 +222,8 @@ class BuilderRows:
         """What follows from who is there, such as a rating, and so has no box."""
         draft = self.draft
         ticked = [
-            *(term.name for term in (*draft.picks, *draft.stunts)),
+            *(pick.name for pick in draft.picks),
+            *(stunt.name for stunt in draft.stunts),
             *(modifier.reason for modifier in draft.modifiers),
             *(factor.label for factor in self.setup.standing),
             *(f"{helper.name} helps" for helper in self.setup.teams["actor"].behind),

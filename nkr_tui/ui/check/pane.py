@@ -137,14 +137,19 @@ class CheckPane(AtDesk, ListPane):
         self._holding_result = False
         self.desk.revise(None)
 
-    def rows(self, width: int) -> Sequence[Row]:
-        rows = self._rows(width)
+    def redraw(self) -> None:
         draft, pending = self.desk.draft, self.pending
         showing = (self.building, draft and (draft.actor, draft.purpose), pending and pending.id)
         if showing != self._showing:
-            self._showing = showing
-            starts = [row.key for row in rows if row.key.startswith(("ask ", "pick "))]
-            self.cursor = next(iter(starts or [row.key for row in rows if row.key]), "")
+            self._showing, self.cursor = showing, ""
+        super().redraw()
+
+    def rows(self, width: int) -> Sequence[Row]:
+        rows = self._rows(width)
+        if not self.cursor:
+            keys = [row.key for row in rows if row.key]
+            starts = [key for key in keys if key.startswith(("ask ", "pick "))]
+            self.cursor = next(iter(starts or keys), "")
         return rows
 
     def _rows(self, width: int) -> list[Row]:
