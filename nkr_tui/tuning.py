@@ -22,4 +22,5 @@ def tune() -> None:
 def settle() -> None:
     """Once a long run has started, collect often again, but only among what is new."""
     gc.freeze()
-    gc.set_threshold(5000)
+    # Lines that leave the screen's caches are old cycles, which only a full collection frees.
+    gc.set_threshold(1000, 4, 4)

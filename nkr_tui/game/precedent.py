@@ -28,7 +28,7 @@ class Suggestion:
     precedent: Ruling | None
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2 * MOST_RULINGS)
 def _stems(text: str) -> frozenset[str]:
     words = (word for word in re.findall(r"\w+", fold_text(text)) if not _FILLER.fullmatch(word))
     return frozenset(re.sub(r"(.)\1$", r"\1", _ENDINGS.sub("", word)) for word in words)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from nkr_tui.ui.app import NkrApp
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def _strip(line: Line, width: int, palette: Palette) -> Strip:
     """A strip remembers its escape codes, so a line that only scrolls costs almost nothing."""
     strip = Strip([Segment(span.text, palette.style(span.style)) for span in line if span.text])

@@ -12,12 +12,12 @@ from nkr_tui.ui.keys import keys
 from nkr_tui.ui.spans import Line, Span, crop, fit, styled, width_of
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def _between(line: Line, side: Span, width: int) -> Line:
     return (side, *fit(line, width), side)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def listed_line(line: Line, width: int, chosen: bool, click: str) -> Line:
     """A line of a list: the cursor's mark in its gutter, and its whole width to click on."""
     line = fit((Span("▌" if chosen else " ", "accent"), *line), width)

@@ -62,7 +62,7 @@ def joined(parts: Iterable[Line], between: Span) -> Line:
     return tuple(span for part in parts for span in (between, *part))[1:]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def wrap(line: Line, width: int, indent: int = 0) -> tuple[Line, ...]:
     """Break at spaces. Lines after the first are indented."""
     if width_of(line) <= width and not any("\n" in span.text for span in line):
