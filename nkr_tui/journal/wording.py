@@ -149,14 +149,15 @@ def entry_text(entry: Entry) -> str:
     return text.replace("\n", "\n    ")
 
 
-def waiting_words(pending: Pending) -> str:
+def waiting_words(pending: Pending, for_you: bool = False) -> str:
     """Who is being waited for, and to do what."""
     who = "the GM" if pending.needs_gm else listed(pending.waiting_on)
+    who = "you" if for_you else who
     if pending.argued:
         how = "is extremely relevant" if pending.argued_relevance == "extreme" else "counts"
-        return f"Waiting for the GM to say whether {pending.argued} {how}"
+        return f"Waiting for {who} to say whether {pending.argued} {how}"
     if pending.stage == "proposal":
-        return f"Waiting for the GM to allow {pending.entry.author}'s roll"
+        return f"Waiting for {who} to allow {pending.entry.author}'s roll"
     if not pending.choice:
         return f"Waiting for {who} to roll"
     tasks = {"pick": "pick a die", "spend": "spend the margin", "fate": "choose the loser's fate"}

@@ -1,6 +1,12 @@
+import asyncio
+from contextlib import closing
+
 from rich.cells import cell_len
 
 from nkr_tui.game.commands import Say
+from nkr_tui.game.entries import Entry
+from nkr_tui.game.events import Event
+from nkr_tui.storage.store import Store
 from nkr_tui.ui.log_view import MOST_HELD
 from tests.ui.driver import seated
 
@@ -72,3 +78,21 @@ async def test_a_selected_message_can_be_taken_back_and_a_roll_narrated(ford):
         assert "oops" not in screen.pane("log")
         await screen.press("U")
         assert "oops" in screen.pane("log")
+
+
+async def test_typing_drops_no_key_in_a_long_session_while_others_roll(game):
+    game.table.close()
+    with closing(Store(game.folder)) as store:
+        first = next(store.archive.backwards()).entry.id + 1
+        for page in range(first, first + 10_000, 100):
+            lines = (
+                Entry(id=id, kind="say", author="GM", text="on") for id in range(page, page + 100)
+            )
+            store.append([Event(entry=entry) for entry in lines])
+    game.restart()
+    ana, words = game.seat("Ana"), "the quick brown fox, 123 times over. " * 8
+    async with seated(game) as screen:
+        rolling = asyncio.create_task(asyncio.to_thread(ana.do, *["/roll d6"] * 30))
+        await screen.press("t", (words,), "enter")
+        await rolling
+    assert [entry.text for entry in game.gm.entries if "fox" in entry.text] == [words.strip()]

@@ -60,9 +60,10 @@ def may_answer(desk: Desk, pending: Pending) -> bool:
 def pending_rows(desk: Desk, pending: Pending, steps: list[int], width: int) -> Iterator[Row]:
     """The part under the terms. `steps` is the spend so far, which its rows change in place."""
     mine = desk.view.awaited(pending)
+    for_you = mine and (desk.is_gm or not pending.argued)
     accept = partial(desk.send, Accept(**address(pending)))
     if not (mine and pending.stage == "call" and not pending.argued):
-        yield Row(prose(waiting_words(pending), width, "accent" if mine else "muted"))
+        yield Row(prose(waiting_words(pending, for_you), width, "accent" if for_you else "muted"))
     if not may_answer(desk, pending) or (pending.argued and not desk.is_gm):
         return
     if pending.choice:

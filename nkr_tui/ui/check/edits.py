@@ -45,11 +45,15 @@ def helped_by(draft: Draft, helper: str, view: View) -> Draft:
     return draft.but(picks=tuple(kept))
 
 
-def nudged(draft: Draft, steps: int, place: int | None = None) -> Draft:
-    """Change one modifier, or the one with no reason. At zero it goes."""
+def plain_modifier(draft: Draft) -> int:
+    """The place of the modifier that has no reason, or where it would go."""
+    reasons = [modifier.reason for modifier in draft.modifiers]
+    return [*reasons, ""].index("")
+
+
+def nudged(draft: Draft, steps: int, place: int) -> Draft:
+    """Change one modifier. At zero, one with no reason goes."""
     modifiers = list(draft.modifiers)
-    if place is None:
-        place = next((at for at, m in enumerate(modifiers) if not m.reason), len(modifiers))
     old = modifiers[place] if place < len(modifiers) else Modifier(value=0)
     value = min(max(old.value + steps, -NET_LIMIT), NET_LIMIT)
     modifiers[place : place + 1] = [old.but(value=value)] if value or old.reason else []

@@ -267,12 +267,11 @@ class CheckPane(AtDesk, ListPane):
         await self.submit(Call(draft=self.draft, replacing=self.desk.replacing))
 
     def action_more(self, steps: int = 1) -> None:
-        place = (
-            int(self.cursor.split()[1])
-            if self.building and self.cursor.startswith("modifier ")
-            else None
-        )
-        self.desk.revise(edits.nudged(self.draft, steps, place))
+        draft = self.draft
+        on_modifier = self.building and self.cursor.startswith("modifier ")
+        place = int(self.cursor.split()[1]) if on_modifier else edits.plain_modifier(draft)
+        self.desk.revise(edits.nudged(draft, steps, place))
+        self.cursor = f"modifier {place}"  # which brings it into sight
 
     def action_less(self) -> None:
         self.action_more(-1)
