@@ -89,3 +89,23 @@ def test_a_doctor_with_no_room_for_its_copies_changes_nothing(folder):
     assert doctor.stderr.startswith("nkr: The repair could not be saved: File too large.")
     assert damaged.items() <= contents(folder).items()
     assert "is mended" in run_nkr("doctor", "road").stdout
+
+
+def test_the_screen_says_why_keeps_the_line_and_plays_on_once_there_is_room():
+    from resource import RLIMIT_FSIZE, prlimit
+
+    from tests.remote.ssh import Terminal
+
+    run_nkr("new", "Ford")
+    with Terminal([NKR, "play", "Ford"]) as screen:
+        screen.expect("Help")
+        limits = prlimit(screen.process.pid, RLIMIT_FSIZE)
+        prlimit(screen.process.pid, RLIMIT_FSIZE, (100, limits[1]))
+        screen.type("/roll d6 luck\r")
+        screen.expect("NOT SAVED", "File too large", "› /roll d6 luck")
+        assert "GM rolls" not in screen.text
+        prlimit(screen.process.pid, RLIMIT_FSIZE, limits)
+        screen.type("\r")
+        screen.expect("GM rolls 1d6 luck")
+        screen.expect(" saved ")
+    assert run_nkr("log", "Ford").stdout.count("luck") == 1
