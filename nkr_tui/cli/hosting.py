@@ -83,7 +83,7 @@ def serve_command(
 @click.argument("player", required=False)
 @click.option(
     "--role",
-    type=click.Choice(["player", "gm", "spectator"]),
+    type=click.Choice(["player", "gm", "spectator"], case_sensitive=False),
     help="Player, unless given or already invited as something else.",
 )
 @click.option(

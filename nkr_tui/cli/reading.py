@@ -50,7 +50,7 @@ def review_command(name: str, reader: str | None, saves: Path | None) -> None:
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["text", "md", "html", "json", "csv"]),
+    type=click.Choice(["text", "md", "html", "json", "csv"], case_sensitive=False),
     help="Text, unless the name of the output file says otherwise.",
 )
 @click.option("-o", "--output", metavar="FILE", help="Write to a new file.")

@@ -1,6 +1,7 @@
 """`nkr roll` and `nkr odds`, which need no campaign."""
 
 import json
+import re
 import time
 from collections.abc import Iterator
 from itertools import islice
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from nkr_tui.cli.options import json_option, ruleset_option
+from nkr_tui.rules.refusal import Refusal
 
 if TYPE_CHECKING:
     from nkr_tui.game.view import View
@@ -27,6 +29,10 @@ class WithTerms(click.Command):
                 terms += words
             elif word in ("-r", "--rules", "--ruleset"):
                 options += [word, *islice(words, 1)]
+            elif re.fullmatch(r"-r(=.+|nkr-.+|scale|one-roll|.+\.toml)", word):
+                options += ["-r", word[2:].removeprefix("=")]
+            elif word in ("-json", "-help", "-rules"):
+                raise Refusal(f"Options have two dashes. Did you mean -{word}?")
             elif word.startswith("--") or word == "-h":
                 options.append(word)
             else:
@@ -62,7 +68,9 @@ def roll_command(terms: tuple[str, ...], ruleset: str, as_json: bool) -> None:
     entry = act_alone(command, view, SystemRandom(), time.time())
     assert entry.roll
     if as_json:
-        click.echo(json.dumps(entry.roll.model_dump(mode="json"), ensure_ascii=False))
+        details = [detail.text for detail in entry.details]
+        rolled = entry.roll.model_dump(mode="json") | {"details": details}
+        click.echo(json.dumps(rolled, ensure_ascii=False))
         return
     first, *rest = wording(entry)
     title = first.text.strip() if entry.kind == "dice" or entry.text else ""

@@ -240,6 +240,8 @@ class OnEntry(Command):
     """Acts on an entry in the log, or with none given, on the sender's last that it suits."""
 
     entry: int | None = None
+    # A player or a character, whose last it is to be instead.
+    whose: Name = ""
 
 
 class Undo(OnEntry):

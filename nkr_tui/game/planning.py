@@ -90,6 +90,11 @@ def plan_setup(setup: Setup, view: View) -> Planned:
         odds=plan.odds,
         dice=plan.dice,
     )
+    outcomes = (
+        "\n".join(chance.label for chance in plan.odds if not chance.grade)
+        if draft.purpose != "harm"
+        else ""
+    )
     entry = Entry(
         kind="harm" if draft.purpose == "harm" else "check",
         scene=setup.scene.title if setup.scene else "",
@@ -98,7 +103,7 @@ def plan_setup(setup: Setup, view: View) -> Planned:
         text=draft.action or ("" if draft.purpose == "check" else draft.purpose),
         roll=roll,
         details=(*(Detail(text=note) for note in plan.notes), *_risks(setup, plan, view)),
-        unseen=setup.unseen,
+        unseen=tuple(dict.fromkeys((*setup.unseen, *unseen_in(outcomes, view)))),
     )
     return Planned(setup, plan, entry)
 

@@ -8,6 +8,7 @@ from nkr_tui.game.entities import Character, Trait, TraitKind
 from nkr_tui.rules.check import HARMS, NET_LIMIT
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.text import (
+    DASHES,
     choose,
     clean_name,
     clean_text,
@@ -23,6 +24,7 @@ from nkr_tui.rules.text import (
 MOST_TRAITS = 200
 LARGEST_GROUP = 100_000
 HIGHEST_RANK = 10
+_NUMBER = f"[-+{DASHES}][0-9]+"
 
 
 def required_name(text: str, what: str = "name") -> str:
@@ -94,7 +96,21 @@ def parse_traits(text: str, kind: TraitKind) -> tuple[Trait, ...]:
     """Read "Knife Work 2, Poetry*" or "+1 Rope, Lantern". A star marks a legendary skill."""
     # A comma inside brackets is part of the name.
     parts = re.findall(r"(?:\([^()\n]*\)|[^,;\n])+", clean_text(text))
+    if kind in ("items", "conditions"):
+        # As in a check, a term that opens with its number runs up to the next.
+        parts = [term for part in parts for term in _terms(part.strip())]
     return tuple(parse_trait(part, kind) for part in parts if part.strip())
+
+
+def _terms(text: str) -> list[str]:
+    return re.split(rf"\s(?={_NUMBER}\s+\S)", text) if re.match(_NUMBER, text) else [text]
+
+
+def added_traits(character: Character, text: str, kind: TraitKind) -> tuple[Trait, ...]:
+    """As `parse_traits`, but the bare name of something already held leaves it as it is."""
+    bare = set(map(fold, re.split("[,;\n]", text)))
+    held = {fold(trait.name): trait for trait in character.traits(kind) if fold(trait.name) in bare}
+    return tuple(held.get(fold(trait.name), trait) for trait in parse_traits(text, kind))
 
 
 def parse_trait(text: str, kind: TraitKind) -> Trait:
@@ -107,6 +123,8 @@ def parse_trait(text: str, kind: TraitKind) -> Trait:
                 raise Refusal(f"Give {quoted(text)} a number with its sign, as in -1 Rain.")
             return Trait(name=required_name(text))
         name = required_name(text[: number.start()] + text[number.end() :], "modifier's name")
+        if re.search(rf"\s{_NUMBER}(?!\S)", name):
+            raise Refusal(f"{quoted(text)} has two numbers. Put a comma between modifiers.")
         return Trait(name=name, value=_modifier(number[0].strip("()"), "A modifier"))
     name, stars = re.subn(r"\s*(?:[*★]|\(legendary\))(?=\s*\+?[0-9]*$)", "", text, flags=re.I)
     rank = re.search(r"\s(?:\+?([0-9]{1,2})|\(\+?([0-9]{1,2})\))$", name)

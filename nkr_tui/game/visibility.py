@@ -1,6 +1,7 @@
 """What a seat may see. Screens, look-ups, errors, search and exports all start from here."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from nkr_tui.game.entities import (
@@ -18,6 +19,7 @@ from nkr_tui.game.entities import (
 from nkr_tui.game.entries import UNLISTED, Entry, Marks
 from nkr_tui.game.seats import Seat
 from nkr_tui.game.state import Key, State
+from nkr_tui.rules.check import Chance
 
 UNSEEN = "unseen"
 # Whether these can be seen depends on other entities, so any change may show or hide them.
@@ -101,12 +103,13 @@ def veiled(entry: Entry) -> Entry:
     names = entry.unseen
     if not names:
         return entry
+    outcomes = _outcomes(entry.roll.odds if entry.roll else (), names)
     roll = entry.roll and entry.roll.but(
         against=_scrub(entry.roll.against, names),
         stakes=_scrub(entry.roll.stakes, names),
         summary=_scrub(entry.roll.summary, names),
-        label=_scrub(entry.roll.label, names),
-        odds=tuple(chance.but(label=_scrub(chance.label, names)) for chance in entry.roll.odds),
+        label=outcomes.get(entry.roll.label) or _scrub(entry.roll.label, names),
+        odds=tuple(chance.but(label=outcomes[chance.label]) for chance in entry.roll.odds),
         readings={
             key: [_scrub(v, names) if isinstance(v, str) else v for v in value]
             if isinstance(value, list)
@@ -127,6 +130,17 @@ def veiled(entry: Entry) -> Entry:
         roll=roll,
         details=tuple(d.but(text=_scrub(d.text, names)) for d in entry.details if not d.hidden),
     )
+
+
+def _outcomes(odds: Iterable[Chance], names: tuple[str, ...]) -> dict[str, str]:
+    """Each outcome's veiled label. Two that differ stay apart, or their chances would be added."""
+    labels: dict[str, str] = {}
+    alike: Counter[str] = Counter()
+    for label in dict.fromkeys(chance.label for chance in odds):
+        shown = _scrub(label, names)
+        alike[shown] += 1
+        labels[label] = shown if alike[shown] == 1 else f"{shown} ({alike[shown]})"
+    return labels
 
 
 def _scrub(text: str, names: tuple[str, ...]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from nkr_tui.game.commands import Call, Check, Say
 from nkr_tui.game.draft import Draft
 from nkr_tui.game.grammar.complete import Completion, complete
-from nkr_tui.game.grammar.parse import VERBS, parse, split_verb
+from nkr_tui.game.grammar.parse import VERBS, parse, split_commands, split_verb
 from nkr_tui.game.grammar.terms import write_draft
 from nkr_tui.game.grammar.verb import Context
 from nkr_tui.game.planning import set_up
@@ -61,6 +61,11 @@ class CommandBar(LineInput):
     def drafting(self) -> bool:
         return self.verb in _DRAFTING and " " in self.text.lstrip()
 
+    @property
+    def draft_trouble(self) -> str:
+        """While the line has a mistake, the builder holds only the part before it."""
+        return self.reading.trouble if self.drafting else ""
+
     def reread(self) -> None:
         self.completion = None
         self._read(tuple(complete(self.text, self.desk.view)))
@@ -77,7 +82,7 @@ class CommandBar(LineInput):
         self.desk.app.say("")
 
     def _preview(self) -> str:
-        line, view = self.text, self.desk.view
+        line, view = split_commands(self.text)[0], self.desk.view
         if self.verb == "odds" and view.seat.role != "spectator":
             line = f"/check {split_verb(line)[1]}"
         command = parse(line, Context(view))
@@ -125,10 +130,14 @@ class CommandBar(LineInput):
             return
         self._history = [*(old for old in self._history if old != line), line][-MOST_REMEMBERED:]
         self._recalled = len(self._history)
-        await self.desk.stage.obey(line)  # a refusal leaves the line there, to be mended
+        commands = split_commands(line)
+        for place, command in enumerate(commands):
+            if place:
+                self.put("\n".join(commands[place:]))
+            await self.desk.stage.obey(command)  # a refusal leaves the rest there, to be mended
         self.show("")
         self.reading, self.completion = Reading(heard_by="everyone"), None
-        if drafting:
+        if drafting or len(commands) > 1:
             self.desk.revise(None)
         self.desk.stage.redraw_hints()
 

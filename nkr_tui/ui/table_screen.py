@@ -16,6 +16,7 @@ from nkr_tui.game.grammar.verb import Ask, Context
 from nkr_tui.journal.reports import report
 from nkr_tui.link.messages import Goodbye, Update
 from nkr_tui.link.queries import ShowPlayersView
+from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.text import listed
 from nkr_tui.ui import chrome, help
 from nkr_tui.ui.check.asking import quick_check
@@ -206,6 +207,10 @@ class TableScreen(Screen[None]):
         self.check.redraw()
         self.redraw_hints()
 
+    def check_typed_draft(self) -> None:
+        if trouble := self.bar.draft_trouble:
+            raise Refusal(f"{trouble} Mend the line, or clear it with esc.")
+
     def type_line(self, line: str) -> None:
         self.set_focus(self.bar, scroll_visible=False)
         self.bar.put(line)
@@ -318,10 +323,10 @@ class TableScreen(Screen[None]):
             self.action_maximise()
 
     def action_command(self) -> None:
-        self.type_line("/")
+        self.type_line(self.bar.text if self.bar.draft_trouble else "/")
 
     def action_talk(self) -> None:
-        self.type_line("" if self.bar.drafting else self.bar.text)
+        self.type_line("" if self.bar.drafting and not self.bar.draft_trouble else self.bar.text)
 
     def action_note(self) -> None:
         self.type_line("/note ")

@@ -60,3 +60,9 @@ def test_a_mistake_is_one_line(line, cause):
     done = run_nkr(*line.split())
     assert done.returncode and not done.stdout
     assert cause in done.stderr and len(done.stderr.splitlines()) == 1
+
+
+def test_an_option_typed_another_way_is_never_taken_for_a_term():
+    for spelling in ("-r=scale", "-rscale"):
+        assert "Difficulty 6" in run_nkr("roll", spelling).stdout
+    assert "Did you mean --json?" in run_nkr("roll", "-json").stderr

@@ -77,3 +77,23 @@ async def test_a_scene_by_commands_alone(game):
         assert "Goblins: 1 of 2 lost" in screen.pane("log")
         await screen.enter("/look")
         assert "Opponents" in screen.text
+
+
+async def test_pasted_commands_are_obeyed_one_by_one_up_to_a_mistake(ford):
+    async with seated(ford) as screen:
+        await screen.paste("The door opens.\n/note a trap\nwith spikes\n/ntoe oops\n/pc Flo")
+        await screen.press("enter")
+        assert screen.table.bar.text == "/ntoe oops\n/pc Flo"
+    said = [(entry.text, entry.audience) for entry in ford.gm.entries[-2:]]
+    assert said == [("The door opens.", None), ("a trap\nwith spikes", ())]
+
+
+async def test_the_builder_does_not_roll_the_part_of_a_line_before_its_mistake(ford):
+    async with seated(ford) as screen:
+        await screen.press(
+            ("/check Mira creep +Poetyr to=gm",), "enter", "escape", "space", "enter"
+        )
+        assert "Mend the line" in screen.text
+        assert ford.gm.last.kind == "edit"
+        await screen.press("/", *["left"] * 6, "backspace", "backspace", "enter")
+    assert (ford.gm.last.text, ford.gm.last.audience) == ("creep", ())

@@ -25,6 +25,13 @@ def _is_own(turn: Turn, entry: Entry) -> bool:
     return fold(entry.author) == fold(turn.seat.name)
 
 
+def _is_meant(turn: Turn, command: OnEntry, entry: Entry) -> bool:
+    """For the GM, who calls or allows each check, a player's check is one of their own too."""
+    if command.whose:
+        return fold(command.whose) in (fold(entry.author), fold(entry.who))
+    return _is_own(turn, entry) or entry.kind == "check"
+
+
 def _recent(turn: Turn) -> Iterator[Event]:
     # A player's reach is not cut short by secrets, which would let them count those.
     heard = (e for e in turn.log.backwards() if turn.seat.hears(e.entry.audience))
@@ -148,9 +155,9 @@ def redo(command: Redo, turn: Turn) -> None:
 @act.register
 def void(command: Void, turn: Turn) -> None:
     def suits(entry: Entry) -> bool:
-        return entry.kind in ROLLS and not entry.struck and _is_own(turn, entry)
+        return entry.kind in ROLLS and not entry.struck and _is_meant(turn, command, entry)
 
-    event, seen = _target(turn, command, suits, "You have no roll to strike.")
+    event, seen = _target(turn, command, suits, "There is no such roll to strike.")
     if seen.kind not in ROLLS:
         raise Refusal("Only a roll can be struck. /undo takes back an edit or a message.")
     if seen.struck:
@@ -198,7 +205,10 @@ def reveal(command: Reveal, turn: Turn) -> None:
         return entry.audience is not None and entry.kind in (*ROLLS, "note", "whisper")
 
     event, seen = _target(
-        turn, command, lambda e: revealable(e) and _is_own(turn, e), "You have no secret to reveal."
+        turn,
+        command,
+        lambda e: revealable(e) and _is_meant(turn, command, e),
+        "There is no such secret to reveal.",
     )
     if not revealable(seen):
         raise Refusal("Only a secret roll, a note or a whisper can be revealed.")

@@ -30,6 +30,9 @@ def _check_ranks(turn: Turn, skills: Iterable[Trait], held: Iterable[Trait] = ()
 
 def _check_name_is_free(turn: Turn, character: Character) -> None:
     # Against the sender's own view, so that the error cannot give away a hidden NPC.
+    players = {fold(p.name) for p in turn.view.people} | {fold(c.player) for c in turn.view.party}
+    if not turn.seat.is_gm and fold(character.name) in players - {fold(turn.seat.name)}:
+        raise Refusal(f"{character.name} is someone else at this table. Choose another name.")
     holder = turn.view.by_name.get(fold(character.name))
     if holder and holder.id != character.id:
         retired = f" /set {holder.name} retired=no brings them back." if holder.retired else ""

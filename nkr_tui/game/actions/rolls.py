@@ -132,7 +132,7 @@ def _leave_choice(turn: Turn, setup: Setup, entry: Entry, choice: Choice) -> Non
 
 
 def _show_roll(turn: Turn, kind: Kind, text: str, to: To, roll: Roll) -> None:
-    unseen = unseen_in(text, turn.view)
+    unseen = unseen_in(f"{text}\n{roll.label}" if kind == "table" else text, turn.view)
     turn.say(kind, text, audience_of(turn.seat, to), roll=roll, unseen=unseen)
 
 

@@ -4,16 +4,17 @@ from nkr_tui.game.commands import (
     AddCharacter,
     DropTrait,
     EditSheet,
+    EndScene,
     PutModifier,
     PutTraits,
     Remove,
     Rest,
     Sheet,
 )
-from nkr_tui.game.entities import TRAIT_KINDS, Character, SavedTable, TraitKind
+from nkr_tui.game.entities import TRAIT_KINDS, Character, SavedTable, Scene, TraitKind
 from nkr_tui.game.grammar.verb import Context, Group, character_names
-from nkr_tui.game.grammar.words import require_who, split_keys, split_who
-from nkr_tui.game.sheets import SHEET_KEYS, parse_traits, required_name
+from nkr_tui.game.grammar.words import require_who, split_keys, split_who, unquoted
+from nkr_tui.game.sheets import SHEET_KEYS, added_traits, parse_traits, required_name
 from nkr_tui.game.view import View
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.text import find, matches
@@ -26,7 +27,7 @@ def _new(text: str, npc: bool) -> AddCharacter:
     name, values = split_keys(text, _NEW_KEYS)
     traits = {kind: parse_traits(values.pop(kind), kind) for kind in TRAIT_KINDS if kind in values}
     return AddCharacter(
-        sheet=Sheet(name=required_name(name), npc=npc, values=values, traits=traits)
+        sheet=Sheet(name=required_name(unquoted(name)), npc=npc, values=values, traits=traits)
     )
 
 
@@ -47,7 +48,7 @@ def npc(text: str, context: Context) -> AddCharacter:
 
 def _traits(text: str, context: Context, kind: TraitKind) -> PutTraits:
     character, rest = require_who(text, context.view)
-    return PutTraits(character=character.id, kind=kind, traits=parse_traits(rest, kind))
+    return PutTraits(character=character.id, kind=kind, traits=added_traits(character, rest, kind))
 
 
 @CASTING.verb(
@@ -109,21 +110,24 @@ def _removable(view: View) -> list[tuple[str, str, str]]:
         *((c.name, c.kind, c.id) for c in view.clocks(view.scene)),
         *((t.table.name, t.kind, t.id) for t in view.state.all(SavedTable)),
         *((s.name, s.kind, s.id) for s in view.saved_checks),
+        *((s.title, s.kind, s.id) for s in view.scenes if s.prepared),
     ]
 
 
 @CASTING.verb(
     "/drop [WHO] NAME",
-    "Remove a skill, item or condition; or a scene modifier, clock, table or saved check",
+    "Remove a skill, item or condition; or a scene modifier, clock, table, saved check or prep",
     "players",
     lambda view: (*character_names(view), *(name for name, _, _ in _removable(view))),
 )
-def drop(text: str, context: Context) -> DropTrait | Remove:
+def drop(text: str, context: Context) -> DropTrait | Remove | EndScene:
     view = context.view
     things = _removable(view)
     character, rest = split_who(text, view, guess=False)
     if view.seat.is_gm and (not character or matches(text, things, lambda thing: thing[0])):
         _, kind, id = find(text, things, "There is nothing to drop called", lambda thing: thing[0])
+        if kind == Scene.kind:
+            return EndScene(scene=id)
         return Remove.model_validate({"kind": kind, "id": id})
     return _drop_trait(*((character, rest) if character else require_who(text, view)))
 

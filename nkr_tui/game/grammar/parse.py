@@ -1,5 +1,7 @@
 """From a typed line to a command."""
 
+import re
+
 from pydantic import ValidationError
 
 from nkr_tui.game.actions import authorise
@@ -38,17 +40,32 @@ def find_verb(name: str, view: View) -> Verb:
     return VERBS[name]
 
 
+def split_commands(text: str) -> list[str]:
+    """Pasted lines stay together, except that each one with a slash is a command of its own."""
+    return re.split(r"\n\s*(?=/[^\W\d])", text.strip())
+
+
+def _refuse_false_secrecy(text: str, what: str) -> None:
+    """Taken as words, these would publish what was meant to be secret."""
+    if found := re.search(r"(?<!\S)(?:to|hidden|secret)=(?=\S)", text, re.IGNORECASE):
+        raise Refusal(f"{what} has no {found[0]}, so that would not be secret. /note and /w are.")
+
+
 def parse(line: str, context: Context) -> Command | Ask:
     if len(line) > LINE_LIMIT:
         raise Refusal(f"A message or note can be at most {TEXT_LIMIT:,} characters.")
     line = printable(line).strip()
     try:
         if not line.startswith("/"):
+            _refuse_false_secrecy(line, "Talk")
             return Say(text=line)
         name, text = split_verb(line)
         verb = find_verb(name, context.view)
         if not verb.open_to(context.view):
             authorise(context.view.seat, for_players=False)
-        return verb.parse(text, context)
+        parsed = verb.parse(text, context)
+        if isinstance(parsed, Command) and not isinstance(parsed, Say) and not verb.keys:
+            _refuse_false_secrecy(text, f"/{name}")
+        return parsed
     except ValidationError as error:
         raise Refusal(describe(error)) from None

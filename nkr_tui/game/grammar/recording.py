@@ -14,7 +14,7 @@ from nkr_tui.game.commands import (
     Undo,
     Void,
 )
-from nkr_tui.game.grammar.terms import reached_by
+from nkr_tui.game.grammar.terms import parse_audience, reached_by
 from nkr_tui.game.grammar.verb import Context, Group
 from nkr_tui.game.grammar.words import leading_names
 from nkr_tui.game.view import View
@@ -25,7 +25,7 @@ RECORDING = Group("Talk and the log")
 _STEPS = ("new", "end", "title")
 
 
-@RECORDING.verb("/say TEXT", "Say something that starts with a slash", "players")
+@RECORDING.verb("/say TEXT", "Say something that would read as a command", "players")
 def say(text: str, context: Context) -> Say:
     return Say(text=text)
 
@@ -36,11 +36,18 @@ def note(text: str, context: Context) -> Say:
 
 
 @RECORDING.verb(
-    "/w WHO TEXT", "Whisper; the GM hears it too", "players", lambda view: view.listeners
+    "/w WHO TEXT",
+    "Whisper, or to several as in /w Ana, Ben: text; the GM hears it too",
+    "players",
+    lambda view: view.listeners,
 )
 def whisper(text: str, context: Context) -> Say:
     view = context.view
-    found = leading_names(text, {fold(name): name for name in view.listeners})
+    listeners = {fold(name): name for name in view.listeners}
+    names, colon, words = text.partition(":")
+    if colon and all(fold(name) in listeners for name in names.split(",")):
+        return Say(text=words, to=parse_audience(names, view))
+    found = leading_names(text, listeners)
     if not found:
         word = (text.split() or [""])[0].rstrip(":")
         raise Refusal(
@@ -49,8 +56,10 @@ def whisper(text: str, context: Context) -> Say:
     name, rest = found[0]
     settled = text[: len(text) - len(rest)].rstrip().endswith(":")
     if not settled and len({reached_by(other, view) for other, _ in found}) > 1:
-        names = listed((other for other, _ in found), "or")
-        raise Refusal(f"That could go to {names}. Put a colon after the name.")
+        either = listed((other for other, _ in found), "or")
+        raise Refusal(f"That could go to {either}. Put a colon after the name.")
+    if text[: len(text) - len(rest)].rstrip().endswith(",") and leading_names(rest, listeners):
+        raise Refusal("That could go to one person or to two. Put a colon after the last name.")
     return Say(text=rest, to=reached_by(name, view))
 
 
@@ -67,9 +76,17 @@ def redo(text: str, context: Context) -> Redo:
     return Redo()
 
 
-@RECORDING.verb("/void [reason]", "Strike a roll, and take back what it did")
+def _whose(text: str, view: View) -> tuple[str, str]:
+    """The player or character before a colon, if there is one, and the rest."""
+    name, colon, rest = text.partition(":")
+    known = {fold(it) for it in (*view.listeners, *view.by_name)}
+    return (name, rest) if colon and fold(name) in known else ("", text)
+
+
+@RECORDING.verb("/void [WHO:] [reason]", "Strike a roll, and take back what it did")
 def void(text: str, context: Context) -> Void:
-    return Void(entry=context.selected, reason=text)
+    whose, reason = _whose(text, context.view)
+    return Void(entry=None if whose else context.selected, whose=whose, reason=reason)
 
 
 def _reveals(view: View) -> dict[str, Command]:
@@ -84,10 +101,14 @@ def _reveals(view: View) -> dict[str, Command]:
     return reveals
 
 
-@RECORDING.verb("/reveal [NAME]", "Show a secret entry, or a hidden NPC or clock", names=_reveals)
+@RECORDING.verb(
+    "/reveal [WHO: | NAME]", "Show a secret entry, or a hidden NPC or clock", names=_reveals
+)
 def reveal(text: str, context: Context) -> Command:
     if not text:
         return Reveal(entry=context.selected)
+    if whose := _whose(text, context.view)[0]:
+        return Reveal(whose=whose)
     reveals = _reveals(context.view)
     return reveals[find(text, reveals, "Nothing hidden is called")]
 

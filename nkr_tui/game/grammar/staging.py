@@ -43,6 +43,9 @@ def prep(text: str, context: Context) -> PrepareScene:
 def end(text: str, context: Context) -> EndScene:
     if not context.view.scene:
         raise Refusal("No encounter is open. /scene TITLE starts one.")
+    if context.view.scene.prepared:
+        title = context.view.scene.title
+        raise Refusal(f"You are preparing {title}. /prep goes back to play; /drop discards it.")
     return EndScene(scene=context.view.scene.id, outcome=text)
 
 

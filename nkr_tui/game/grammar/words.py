@@ -10,12 +10,23 @@ from nkr_tui.game.entities import Character
 from nkr_tui.game.sheets import SPELLINGS
 from nkr_tui.game.view import View
 from nkr_tui.rules.refusal import Refusal
-from nkr_tui.rules.text import NAME_LIMIT, did_you_mean, fold, listed, matches, plain_signs, quoted
+from nkr_tui.rules.text import (
+    DASHES,
+    NAME_LIMIT,
+    did_you_mean,
+    fold,
+    listed,
+    matches,
+    plain_signs,
+    quoted,
+)
 
 T = TypeVar("T")
 
-_KEY = r"(?P<key>[A-Za-z]+)(?:=(?:\s+(?=[-+−–][0-9]))?|\s=\s*)"
-_SIGN = r"(?P<sign>\+\+|[-+−–＋])(?=\S|\s+[0-9])"
+_KEY = rf"(?P<key>[A-Za-z]+)(?:=(?:\s+(?=[-+{DASHES}][0-9]))?|\s=\s*)"
+# A plus is always a term. A dash that stands alone is prose, and so is a long one before a word.
+_SIGN = r"(?P<sign>(?:\+\+?|＋)(?=\s*\S)|[-−–‐‑](?=\S|\s+[0-9])|—(?=[0-9]))"
+_WORD = re.compile(r"\w+")
 _KEYS = re.compile(rf"(?<!\S){_KEY}")
 _TERMS = re.compile(rf"(?<!\S)(?:{_KEY}|{_SIGN})")
 
@@ -61,7 +72,7 @@ def unescaped(text: str) -> str:
 
 def escaped(text: str) -> str:
     """Words that would start a term, made plain by a backslash."""
-    return re.sub(r"(?<!\S)(?=[-+−–＋\\]|[A-Za-z]+\s?=)", r"\\", text)
+    return re.sub(rf"(?<!\S)(?=[-+＋{DASHES}\\]|[A-Za-z]+\s?=)", r"\\", text)
 
 
 def escaped_value(text: str) -> str:
@@ -91,12 +102,19 @@ def unknown_key(key: str, keys: Collection[str]) -> Refusal:
     return Refusal(f"There is no term {quoted(key + '=')} here.{hint or escape}")
 
 
+def unquoted(name: str) -> str:
+    """Names need no quotes, but people type them."""
+    wrapped = re.fullmatch(r'["“]([^"“”]+)["”]', name)
+    return wrapped[1] if wrapped else name
+
+
 def leading_names(text: str, names: Mapping[str, T]) -> list[tuple[T, str]]:
     """Each whole name (of folded `names`) that the text opens with, longest first, and the rest."""
     text = text.lstrip()
     found = []
     for end in islice(re.finditer(r"(?<=\S)(?:(?=[:,])|(?!\S))", text[: NAME_LIMIT * 3]), 60):
-        if (name := fold(text[: end.end()])) in names:
+        typed = text[: end.end()]
+        if (name := fold(typed)) in names or (name := fold(unquoted(typed))) in names:
             rest = text[end.end() :]
             found.append((names[name], (rest[1:] if rest[:1] in (":", ",") else rest).lstrip()))
     return found[::-1]
@@ -120,21 +138,21 @@ def split_who(text: str, view: View, guess: bool = True) -> tuple[Character | No
 
 def _refuse_misspelling(text: str, view: View) -> None:
     """Rolling for no one, because a name was a letter out, would lose that sheet's modifiers."""
-    word = re.match(r"\s*(\w{2,80})", text)
+    word = re.match(r"\W*(\w{2,80})\S*", text)
     if not word or not view.active:
         return
     from rapidfuzz.distance import OSA
 
     typed = fold(word[1])
     for character in view.active:
-        first = fold(character.name).split()[0]
+        first = next(iter(_WORD.findall(fold(character.name))), "")
         near = min(len(first) - 1, len(typed)) > 2 and first[0] == typed[0]
         near = near and OSA.distance(typed, first, score_cutoff=1) <= 1
         # A first name alone is the likeliest slip. In lower case, "guard the door" is no name.
         first_name = typed == first != "the"
         if (near or first_name) if word[1][0].isupper() else (first_name and not character.npc):
             raise Refusal(
-                f"There is no one called {quoted(word[1])}. Did you mean {character.name}? "
+                f"There is no one called {quoted(word[0])}. Did you mean {character.name}? "
                 "If it is not a name, put a colon first."
             )
 

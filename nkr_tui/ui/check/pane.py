@@ -89,6 +89,7 @@ class CheckPane(AtDesk, ListPane):
     def draft(self) -> Draft:
         if self.pending:
             raise Refusal("Answer what is waiting first, or begin another check.")
+        self.desk.stage.check_typed_draft()
         own = self.view.own_characters
         return self.desk.draft or (Draft(actor=own[0].id) if own else self._blank)
 
@@ -244,12 +245,18 @@ class CheckPane(AtDesk, ListPane):
         if self.building or again or (control and not control.turn):
             await self.action_press()
 
+    def _control(self) -> Control | None:
+        if self.building:
+            self.desk.stage.check_typed_draft()
+        control: Control | None = self.chosen
+        return control
+
     async def action_press(self) -> None:
-        if control := self.chosen:
+        if control := self._control():
             await take(control.press)
 
     def action_turn(self, steps: int) -> None:
-        if (control := self.chosen) and control.turn:
+        if (control := self._control()) and control.turn:
             control.turn(steps)
             self.redraw()
 

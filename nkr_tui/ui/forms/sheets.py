@@ -6,7 +6,7 @@ from nkr_tui.game import examples
 from nkr_tui.game.actions.party import PLAYERS_KEYS, PLAYERS_TRAITS
 from nkr_tui.game.commands import AddCharacter, Command, DropTrait, EditSheet, PutTraits, Sheet
 from nkr_tui.game.entities import OPPONENTS, TRAIT_KINDS, Character, Trait, TraitKind
-from nkr_tui.game.sheets import parse_traits, required_name, with_values, write_trait
+from nkr_tui.game.sheets import added_traits, parse_traits, required_name, with_values, write_trait
 from nkr_tui.journal.reports import SHEET_NUMBERS
 from nkr_tui.rules.check import HARMS
 from nkr_tui.rules.text import counted, fold
@@ -98,8 +98,10 @@ def npc_form(desk: Desk) -> Form:
 
 def traits_form(desk: Desk, character: Character) -> Form:
     async def submit(values: Values) -> None:
-        for kind, traits in _traits(values).items():
-            await desk.send(PutTraits(character=character.id, kind=kind, traits=traits))
+        added = {kind: added_traits(character, values[kind], kind) for kind in kinds}
+        for kind, traits in added.items():
+            if traits:
+                await desk.send(PutTraits(character=character.id, kind=kind, traits=traits))
 
     kinds = TRAIT_KINDS if desk.is_gm else PLAYERS_TRAITS
     fields = [Field(kind, kind.capitalize(), hint=_HINTS[kind]) for kind in kinds]
