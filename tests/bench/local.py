@@ -5,7 +5,7 @@ from itertools import cycle
 from statistics import median
 
 from tests.bench.report import Goal, Timing, duration, megabytes, within
-from tests.bench.rig import SIZES, WORD
+from tests.bench.rig import SIZES, WORD, Typist
 from tests.bench.screen import BACKSPACE, CLEAR_LINE, ESCAPE, memory
 
 
@@ -26,25 +26,33 @@ def _odds(screen, key, net):
     return screen.paint(key, f"Net +{net}: roll {net + 1} dice", "Critical success", "%")
 
 
+def _typed_modifiers(rig, screen):
+    screen.paint(f"{CLEAR_LINE}/check Mira aim +", "aim +")
+    for _, net in zip(rig.times(60), cycle(range(2, 10))):
+        seconds = _odds(screen, str(net), net)
+        screen.type(BACKSPACE)
+        screen.settle()
+        yield seconds
+
+
+def _toggled_modifiers(rig, screen):
+    _odds(screen, "1", 1)
+    screen.paint(ESCAPE, "Modifier")
+    steps = cycle((("+", 2), ("+", 3), ("-", 2), ("-", 1)))
+    return (_odds(screen, *next(steps)) for _ in rig.times(60))
+
+
 def keys(rig):
-    bare, bare_memory = rig.baseline()
-    with rig.table("large") as screen:
+    with rig.baseline() as bare, rig.table("large") as screen:
         screen.type("t")
-        key = rig.keys(screen)
-        screen.paint("/check Mira aim +", "aim +")
-        typed = []
-        for _, net in zip(rig.times(36), cycle(range(2, 10))):
-            typed.append(_odds(screen, str(net), net))
-            screen.type(BACKSPACE)
-        _odds(screen, "1", 1)
-        screen.paint(ESCAPE, "Modifier")
-        steps = cycle((("+", 2), ("+", 3), ("-", 2), ("-", 1)))
-        toggled = [_odds(screen, *next(steps)) for _ in rig.times(36)]
+        typist = Typist(screen)
+        times, key = bare.beside(typist.key() for _ in rig.times(100))
+        yield within("typed key to paint, median", 1.5, "bare", median(times), key)
+        for how, samples in (("typed", _typed_modifiers), ("toggled", _toggled_modifiers)):
+            times, key = bare.beside(samples(rig, screen))
+            yield within(f"a modifier {how}, to new odds", 3, "bare's key", median(times), key)
         used = memory(screen.process.pid)
-    yield within("typed key to paint, median", 1.5, "bare", key, bare)
-    yield within("a modifier typed, to new odds", 3, "bare's key", median(typed), bare)
-    yield within("a modifier toggled, to new odds", 3, "bare's key", median(toggled), bare)
-    yield within("the GM's memory, not hosting", 2.2, "bare", used, bare_memory, megabytes)
+        yield within("the GM's memory, not hosting", 2.2, "bare", used, bare.memory, megabytes)
 
 
 def saving(rig):

@@ -57,11 +57,13 @@ def _roll_to_all(gm, seats, label):
 
 
 def seats(rig):
-    key, bare = rig.baseline()
-    with Host(rig) as host:
+    with rig.baseline() as baseline, Host(rig) as host:
         joined = [host.join(name) for name in PLAYERS]
-        rolls = [_roll_to_all(host.gm, joined, f"leap{n}x") for n in (-1, *rig.times(40), -2)]
-        times, sizes = zip(*rolls[1:], strict=True)
+        _roll_to_all(host.gm, joined, "warm")
+        labels = (f"leap{number}x" for number in (*rig.times(40), -1))
+        rolls, key = baseline.beside(_roll_to_all(host.gm, joined, label) for label in labels)
+        times, sizes = zip(*rolls, strict=True)
+        bare = baseline.memory
         time.sleep(len(rig.times(IDLE_SECONDS)))
         idle = sum(seat.forget() for seat in joined)
         gm, seat = host.memory()

@@ -57,13 +57,14 @@ def _replay_steps(rig, screen):
 
 def _measure(rig, size):
     _plant(rig, size)
-    with rig.table(size) as screen:
+    with rig.baseline() as baseline, rig.table(size) as screen:
         screen.settle()
         before, start = memory(screen.process.pid), time.perf_counter()
         opening = screen.paint("R", "Search every session", "rolls", quiet=0)
         blocked = max(_keys_while_loading(screen))
         loading = time.perf_counter() - start
-        key = median(_search_keys(rig, screen))
+        keys, bare = baseline.beside(_search_keys(rig, screen))
+        key = median(keys)
         added = memory(screen.process.pid) - before
         step = median(_replay_steps(rig, screen))
     start = time.perf_counter()
@@ -77,12 +78,11 @@ def _measure(rig, size):
         "a key of a search": key,
         "a replay step": step,
     }
-    return timings, key, blocked, added
+    return timings, key, bare, blocked, added
 
 
 def search(rig):
-    (small, *_), (large, key, blocked, added) = (_measure(rig, size) for size in SIZES)
-    bare = rig.baseline()[0]
+    (small, *_), (large, key, bare, blocked, added) = (_measure(rig, size) for size in SIZES)
     yield within("search across the campaign, per key", 15, "bare's key", key, bare)
     target = f"never blocks (≤ {duration(NOTICEABLE_PAUSE)})"
     met = blocked <= NOTICEABLE_PAUSE

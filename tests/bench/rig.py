@@ -5,6 +5,8 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 
@@ -104,15 +106,39 @@ class Rig:
             screen.expect(WORD[0])
             return time.perf_counter() - start
 
-    def keys(self, screen):
-        """The median time to paint a key that is typed into the focused field."""
-        times = []
-        for _ in self.times(4):
-            times += screen.spell(WORD)
-            screen.type(CLEAR_LINE)
-        return median(times)
-
+    @contextmanager
     def baseline(self):
-        """The bare app's key and memory. Each group asks afresh, since a machine's pace drifts."""
         with self.bare() as screen:
-            return self.keys(screen), memory(screen.process.pid)
+            yield Baseline(screen)
+
+
+class Typist:
+    """Types a word over and over, a key at a time."""
+
+    def __init__(self, screen):
+        self._screen = screen
+        self._places = cycle(range(len(WORD)))
+
+    def key(self):
+        """The time to paint the next key."""
+        place = next(self._places)
+        if place == 0:
+            self._screen.type(CLEAR_LINE)
+        return self._screen.paint(WORD[place], WORD[: place + 1])
+
+
+class Baseline:
+    """The bare app. A machine's pace drifts, so its keys are timed in turn with each measure."""
+
+    def __init__(self, screen):
+        self._typist = Typist(screen)
+        self._pid = screen.process.pid
+
+    @property
+    def memory(self):
+        return memory(self._pid)
+
+    def beside(self, samples):
+        """The samples, and the median time of a bare key typed after each of them."""
+        taken, keys = zip(*((sample, self._typist.key()) for sample in samples), strict=True)
+        return taken, median(keys)
