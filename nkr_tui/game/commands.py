@@ -142,7 +142,6 @@ class PutTraits(Command):
     character: str
     kind: TraitKind
     traits: tuple[Trait, ...]
-    replacing: Name = ""
 
 
 class DropTrait(Command):
@@ -278,8 +277,4 @@ class Narrate(OnEntry):
     text: Prose
 
 
-def _with_descendants(kind: type[Command]) -> list[type[Command]]:
-    return [kind, *(found for child in kind.__subclasses__() for found in _with_descendants(child))]
-
-
-COMMANDS = {kind.__name__: kind for kind in _with_descendants(Command) if not kind.__subclasses__()}
+COMMANDS = {kind.__name__: kind for kind in Command.family() if not kind.__subclasses__()}

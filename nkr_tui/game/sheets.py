@@ -141,17 +141,15 @@ def write_trait(trait: Trait, kind: TraitKind) -> str:
     return f"{trait.name}{rank}{' ★' if trait.legendary else ''}"
 
 
-def with_traits(
-    character: Character, kind: TraitKind, traits: tuple[Trait, ...], replacing: str = ""
-) -> Character:
-    """A trait takes the place of the one with its name, or of the one that it is replacing."""
+def with_traits(character: Character, kind: TraitKind, traits: tuple[Trait, ...]) -> Character:
+    """A trait takes the place of the one with its name."""
     held = {fold(trait.name): trait for trait in character.traits(kind)}
     for trait in traits:
         required_name(trait.name)
         if kind == "skills" and not 1 <= trait.value <= HIGHEST_RANK:
             raise Refusal(f"A skill's rank is from 1 to {HIGHEST_RANK}.")
-        held[fold(replacing or trait.name)] = trait
-    merged = tuple({fold(trait.name): trait for trait in held.values()}.values())
+        held[fold(trait.name)] = trait
+    merged = tuple(held.values())
     if len(merged) > MOST_TRAITS:
         raise Refusal(f"A sheet holds at most {MOST_TRAITS} {kind}.")
     return character.but(**{kind: merged})

@@ -152,6 +152,10 @@ class View:
         """What waits for this seat first, and then the newest first."""
         return sorted(self.state.all(Pending), key=lambda p: (not self.awaited(p), -p.entry.id))
 
+    @property
+    def first_awaited(self) -> Pending | None:
+        return next(filter(self.awaited, self.pending), None)
+
     def awaited(self, pending: Pending) -> bool:
         return pending.needs_gm if self.seat.is_gm else self.seat.is_among(pending.waiting_on)
 

@@ -1,6 +1,5 @@
 """Messages as lines of JSON, for a link between two processes."""
 
-from collections.abc import Iterator
 from typing import Any, Literal, TypeVar
 
 from pydantic_core import from_json, to_json
@@ -98,13 +97,7 @@ def _response(name: str, fields: dict[str, Any]) -> Response:
 
 
 def _named(base: type[M], name: str) -> type[M] | None:
-    return next((kind for kind in _family(base) if kind.__name__ == name), None)
-
-
-def _family(kind: type[M]) -> Iterator[type[M]]:
-    yield kind
-    for child in kind.__subclasses__():
-        yield from _family(child)
+    return next((kind for kind in base.family() if kind.__name__ == name), None)
 
 
 def _name(model: Model) -> str:

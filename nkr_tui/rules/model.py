@@ -1,6 +1,6 @@
 """The base of every value that is saved or sent, and the kinds of text that it holds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo
@@ -36,3 +36,10 @@ class Model(BaseModel):
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed. The new values are not validated."""
         return self.model_copy(update=changes)
+
+    @classmethod
+    def family(cls) -> Iterator[type[Self]]:
+        """This class, and every one that descends from it."""
+        yield cls
+        for child in cls.__subclasses__():
+            yield from child.family()

@@ -1,13 +1,13 @@
 """Random tables, and reading one from typed or pasted text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from nkr_tui.rules.bands import Band, check_cover, read_range, write_range
 from nkr_tui.rules.free import MOST_SIDES, parse_formula
 from nkr_tui.rules.model import Model, Name
 from nkr_tui.rules.refusal import Refusal
-from nkr_tui.rules.text import DASHES, quoted
+from nkr_tui.rules.text import DASHES, find, quoted
 
 _DASH = f"[-{DASHES}]"
 _RANGE = rf"[0-9]{{1,4}}(?:\s*(?:{_DASH}|to|\.\.)\s*[0-9]{{1,4}})?"
@@ -34,6 +34,10 @@ class RandomTable(Model):
     def written(self, between: str = "\n") -> str:
         """The rows as `parse_table` reads them."""
         return between.join(f"{row.range} {row.label}" for row in self.rows)
+
+
+def find_table(typed: str, tables: Iterable[RandomTable]) -> RandomTable:
+    return find(typed, tables, "There is no table", lambda table: table.name)
 
 
 def parse_table(name: str, text: str, dice: str = "") -> RandomTable:

@@ -61,6 +61,11 @@ def fold_text(text: str) -> str:
 fold = lru_cache(maxsize=4096)(fold_text)
 
 
+def slug(name: str) -> str:
+    """A name in lower-case ASCII with hyphens, which may leave nothing."""
+    return "-".join(re.findall("[a-z0-9]+", fold(name)))
+
+
 def plain_signs(text: str) -> str:
     return text.translate(_PLAIN_SIGNS)
 

@@ -14,7 +14,7 @@ from filelock import FileLock
 from nkr_tui.game.seats import GM, Seat, SeatRole
 from nkr_tui.rules.model import Model, Name
 from nkr_tui.rules.refusal import Refusal
-from nkr_tui.rules.text import did_you_mean, fold, quoted
+from nkr_tui.rules.text import did_you_mean, fold, quoted, slug
 from nkr_tui.storage.files import write_rows
 from nkr_tui.storage.layout import Layout
 
@@ -53,7 +53,7 @@ def _new_code() -> str:
 
 
 def _free_login(name: str, taken: Invites) -> str:
-    stem = "-".join(re.findall("[a-z0-9]+", fold(name).replace("'", "")))[:24] or "guest"
+    stem = slug(fold(name).replace("'", ""))[:24] or "guest"
     return next(it for it in chain([stem], (f"{stem}{n}" for n in count(2))) if it not in taken)
 
 

@@ -12,7 +12,7 @@ from platformdirs import user_data_path
 from nkr_tui.game.founding import first_event, first_state
 from nkr_tui.link.lobby import Listing
 from nkr_tui.rules.refusal import Refusal
-from nkr_tui.rules.text import did_you_mean, fold, quoted
+from nkr_tui.rules.text import did_you_mean, fold, quoted, slug
 from nkr_tui.storage.files import make_folder, sync_folder, write_rows
 from nkr_tui.storage.layout import Layout
 from nkr_tui.storage.store import to_row
@@ -75,7 +75,7 @@ class Shelf:
 
 def _stem(name: str) -> str:
     # ASCII, so that the folder has the same name under any locale and on any system.
-    stem = "-".join(re.findall("[a-z0-9]+", fold(name)))[:60] or "campaign"
+    stem = slug(name)[:60] or "campaign"
     reserved_by_windows = re.fullmatch("con|prn|aux|nul|(com|lpt)[0-9]", stem)
     return f"{stem}-campaign" if reserved_by_windows else stem
 

@@ -7,6 +7,8 @@ from nkr_tui.ui.canvas import Canvas
 from nkr_tui.ui.command_bar import CommandBar
 from nkr_tui.ui.spans import Line, Span, joined, prose, spread, styled, width_of
 
+PLAYERS_VIEW = Span(" PLAYERS' VIEW ", "secret reverse bold")
+
 
 class Strip(Canvas):
     """Lines made by a function. It grows to hold them."""
@@ -43,7 +45,7 @@ def heading_line(view: View, players_view: bool, alert: str, width: int) -> Line
     if view.scene and view.scene.prepared:
         state = Span(" PREPARING ", "secret reverse bold")
     if players_view:
-        state = Span(" PLAYERS' VIEW ", "secret reverse bold")
+        state = PLAYERS_VIEW
     if alert:
         state = Span(" NOT SAVED ", "failure reverse bold")
     right = (*joined([*people, (state,)], Span("  ")), Span(" "))
@@ -72,7 +74,8 @@ def typing_line(bar: CommandBar, width: int) -> Line:
     return spread((Span(" "), *left), right, width)
 
 
-def message_lines(text: str, style: str, width: int) -> list[Line]:
+def message_lines(text: str, trouble: bool, width: int) -> list[Line]:
+    style = "failure bold" if trouble else "success"
     return [(Span(" "), *line) for line in prose(text, width - 2, style)[:3]]
 
 

@@ -79,6 +79,10 @@ class Desk:
         self.replacing = replacing
         self.stage.go_to("check")
 
+    def amend(self, draft: Draft) -> None:
+        """Go on with a check in the builder, still in place of any call that it came from."""
+        self.build(draft, self.replacing)
+
     async def pick_character(
         self,
         title: str,

@@ -184,7 +184,7 @@ class EncounterPane(AtDesk, ListPane):
 
         draft = self.desk.draft
         if draft and draft.actor and draft.actor != npc.id and draft.purpose == "check":
-            self.desk.build(against(draft, npc.id).but(fight=fight), self.desk.replacing)
+            self.desk.amend(against(draft, npc.id).but(fight=fight))
             return
         others = [c for c in self.desk.nearest_first(npcs_first=False) if c.id != npc.id]
         await self.desk.pick_character(

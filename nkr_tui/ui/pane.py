@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from textual import events
+from textual.geometry import Region
 
 from nkr_tui.ui.canvas import Canvas
 from nkr_tui.ui.keys import keys
@@ -70,6 +71,14 @@ class Pane(Canvas, can_focus=True):
         body = self.body(max(width - 2, 8), max(height - 2, 1))
         title = self.tabs or (Span(self.heading, "accent bold" if self.active else "bold"),)
         return framed(body, width, height, title, self.foot, self.active)
+
+    def place(self, region: Region | None) -> None:
+        """Put the pane somewhere on its screen, or out of sight."""
+        self.display = region is not None
+        if region:
+            self.styles.offset = region.offset
+            self.styles.width, self.styles.height = region.size
+        self.redraw()
 
     def footer(self) -> Sequence[tuple[str, str]]:
         """(action, a word for it) for the keys that matter most just now."""

@@ -106,7 +106,7 @@ class TableScreen(Screen[None]):
         self._footer = chrome.Strip(self._footer_lines)
         self._front = self._tab = "check"
         self.maximised = False
-        self._said, self._said_style, self._alert = "", "", ""
+        self._said, self._trouble, self._alert = "", False, ""
         self._newest = 0
 
     def compose(self) -> ComposeResult:
@@ -169,18 +169,12 @@ class TableScreen(Screen[None]):
         places = arrange(width, max(height, 3), self._front, self._tab, self.maximised)
         hidden = [name for name in PANES if name not in places]
         for name, pane in self.panes.items():
-            pane.display = name in places
-            if place := places.get(name):
-                pane.styles.offset, pane.styles.width, pane.styles.height = (
-                    place.offset,
-                    *place.size,
-                )
             tabbed = hidden and not (name == "log" and len(places) > 1)
             tabs = (
                 self._tab_for(other, other == name) for other in PANES if other in (name, *hidden)
             )
             pane.tabs = joined(tabs, Span("  ")) if tabbed else ()
-            pane.redraw()
+            pane.place(places.get(name))
 
     def _tab_for(self, name: str, shown: bool) -> Line:
         style = "accent bold underline" if shown else "muted"
@@ -216,7 +210,7 @@ class TableScreen(Screen[None]):
         self.bar.put(line)
 
     def say(self, text: str, trouble: bool) -> None:
-        self._said, self._said_style = text, "failure bold" if trouble else "success"
+        self._said, self._trouble = text, trouble
         self.redraw_hints()
 
     def before_key(self) -> None:
@@ -238,9 +232,8 @@ class TableScreen(Screen[None]):
 
     def _message_lines(self, width: int) -> Sequence[Line]:
         if self._said:
-            return chrome.message_lines(self._said, self._said_style, width)
-        view = self.desk.view
-        awaited = next((pending for pending in view.pending if view.awaited(pending)), None)
+            return chrome.message_lines(self._said, self._trouble, width)
+        awaited = self.desk.view.first_awaited
         if self.focused is self.bar and (self.bar.text or not awaited):
             return [chrome.typing_line(self.bar, width)]
         if awaited and not (self.focused is self.check and self.check.pending):

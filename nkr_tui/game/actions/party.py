@@ -124,7 +124,7 @@ def put_traits(command: PutTraits, turn: Turn) -> None:
     _check_ranks(turn, command.traits, character.skills)
     if not command.traits:
         raise Refusal(f"Name the {command.kind} to add.")
-    turn.put(with_traits(character, command.kind, command.traits, command.replacing))
+    turn.put(with_traits(character, command.kind, command.traits))
     words = ", ".join(write_trait(trait, command.kind) for trait in command.traits)
     turn.edited(
         f"{character.name}'s {command.kind}: {words}", _in_plain_sight(character, command.kind)

@@ -21,8 +21,8 @@ from nkr_tui.rules.free import Formula, parse_formula
 from nkr_tui.rules.harm import winner
 from nkr_tui.rules.oracle import oracle_table
 from nkr_tui.rules.refusal import Refusal
-from nkr_tui.rules.tables import RandomTable
-from nkr_tui.rules.text import find, fold
+from nkr_tui.rules.tables import RandomTable, find_table
+from nkr_tui.rules.text import fold
 
 
 def check_real_dice(turn: Turn, faces: str) -> None:
@@ -167,5 +167,5 @@ def ask_oracle(command: AskOracle, turn: Turn) -> None:
 
 @act.register
 def draw_from_table(command: DrawFromTable, turn: Turn) -> None:
-    table = find(command.table, turn.view.tables, "There is no table", lambda table: table.name)
+    table = find_table(command.table, turn.view.tables)
     _show_roll(turn, "table", table.name, command.to, _draw(turn, table, command.dice))

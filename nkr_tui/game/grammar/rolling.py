@@ -16,7 +16,7 @@ from nkr_tui.game.grammar.verb import Ask, Context, Group, character_names
 from nkr_tui.game.grammar.words import leading_names, require_who, split_keys
 from nkr_tui.rules.free import split_formula
 from nkr_tui.rules.refusal import Refusal
-from nkr_tui.rules.tables import parse_table
+from nkr_tui.rules.tables import find_table, parse_table
 from nkr_tui.rules.text import find, fold, whole_number
 
 ROLLING = Group("Rolling")
@@ -109,7 +109,7 @@ def table(text: str, context: Context) -> DrawFromTable | SaveTable | Ask:
     name, rows = _split_title(words)
     if rows and fold(words) not in (fold(table.name) for table in tables):
         return SaveTable(table=parse_table(name, rows, values.get("roll", "")))
-    found = find(words, tables, "There is no table", lambda table: table.name)
+    found = find_table(words, tables)
     return DrawFromTable(
         table=found.name, dice=values.get("dice", ""), to=_audience(values, context)
     )

@@ -12,8 +12,8 @@ from nkr_tui.rules.free import parse_formula
 from nkr_tui.rules.model import Model, Name
 from nkr_tui.rules.refusal import Refusal
 from nkr_tui.rules.ruleset import Ruleset
-from nkr_tui.rules.tables import RandomTable, make_table, parse_table
-from nkr_tui.rules.text import counted, find, whole_number
+from nkr_tui.rules.tables import RandomTable, find_table, make_table, parse_table
+from nkr_tui.rules.text import counted, whole_number
 
 SIDES = 10
 RISKS = (
@@ -143,7 +143,7 @@ def _table(terms: Terms) -> RandomTable | None:
             # Equally likely rows are spread over the d10 that is already in hand.
             table = make_table(table.name, [("", row.label) for row in table.rows], f"1d{SIDES}")
     else:
-        table = find(typed, terms.tables, "There is no table", lambda table: table.name)
+        table = find_table(typed, terms.tables)
     if not _one_die(table):
         raise Refusal(f"{table.name} is rolled on {table.dice}, and table= needs a single die.")
     return table

@@ -20,15 +20,11 @@ from nkr_tui.ui.dialogs.picker import DIGITS, Option, Picker
 from nkr_tui.ui.forms.rulesets import ruleset_picker
 
 
-def _revise(desk: Desk, draft: Draft) -> None:
-    desk.build(draft, desk.replacing)
-
-
 async def ask_text(desk: Desk, title: str, field: Field, change: Callable[[str], Draft]) -> None:
     def submit(values: Values) -> None:
         draft = change(values[field.key])
         plan_check(draft, desk.view)  # a mistake is mended in the form, while it is still typed
-        _revise(desk, draft)
+        desk.amend(draft)
 
     await desk.open(Form(title, [field], submit))
 
@@ -69,9 +65,9 @@ async def quick_check(desk: Desk) -> None:
 
 async def ask_actor(desk: Desk, draft: Draft) -> None:
     def choose(actor: Character) -> None:
-        _revise(desk, edits.acted_by(draft, actor.id).but(action=draft.action or actor.intent))
+        desk.amend(edits.acted_by(draft, actor.id).but(action=draft.action or actor.intent))
 
-    anyone = Option("No one in particular", lambda: _revise(desk, edits.acted_by(draft, "")))
+    anyone = Option("No one in particular", lambda: desk.amend(edits.acted_by(draft, "")))
     if desk.is_gm:
         await desk.pick_character("Who rolls?", desk.nearest_first(False), choose, [anyone])
     else:
@@ -85,12 +81,12 @@ async def ask_who_is_good(desk: Desk, draft: Draft) -> None:
         relevance = found.precedent.relevance if found.precedent else "loose"
         pick = Pick(name=found.skill.name, relevance=relevance)
         chosen = edits.acted_by(draft, found.character.id).with_pick(pick)
-        _revise(desk, chosen.but(action=clean_line(action)))
+        desk.amend(chosen.but(action=clean_line(action)))
 
     def options(action: str) -> list[Option]:
         keep = Option(
             f"Just “{action}”" if action else "Type what is being tried",
-            lambda: _revise(desk, draft.but(action=clean_line(action))),
+            lambda: desk.amend(draft.but(action=clean_line(action))),
         )
         found = who_is_good(action[:200], desk.view) if draft.purpose == "check" else []
         return [
@@ -117,8 +113,7 @@ async def ask_opponent(desk: Desk, draft: Draft, fight: bool = False) -> None:
             Option(
                 f"{side} against {other}",
                 partial(
-                    _revise,
-                    desk,
+                    desk.amend,
                     draft.but(
                         side=side,
                         against=other,
@@ -134,10 +129,10 @@ async def ask_opponent(desk: Desk, draft: Draft, fight: bool = False) -> None:
         return
 
     def choose(opponent: Character) -> None:
-        _revise(desk, edits.against(draft, opponent.id).but(fight=fight or draft.fight))
+        desk.amend(edits.against(draft, opponent.id).but(fight=fight or draft.fight))
 
     others = [c for c in desk.nearest_first(npcs_first=True) if c.id != draft.actor]
-    no_one = Option("No one", lambda: _revise(desk, edits.against(draft, "")))
+    no_one = Option("No one", lambda: desk.amend(edits.against(draft, "")))
     await desk.pick_character("Against whom?", others, choose, [no_one])
 
 
@@ -147,7 +142,7 @@ async def ask_helper(desk: Desk, draft: Draft) -> None:
     await desk.pick_character(
         "Who helps?",
         free,
-        lambda helper: _revise(desk, edits.helped_by(draft, helper.id, desk.view)),
+        lambda helper: desk.amend(edits.helped_by(draft, helper.id, desk.view)),
     )
 
 
@@ -157,8 +152,7 @@ async def ask_question(desk: Desk, draft: Draft, question: Question) -> None:
 
     current = draft.answers.get(question.key, question.default)
     options = [
-        Option(meaning, partial(_revise, desk, answer(value)))
-        for value, meaning in question.options
+        Option(meaning, partial(desk.amend, answer(value))) for value, meaning in question.options
     ]
     if question.open_ended:
         field = Field("text", question.prompt, current)
@@ -199,10 +193,10 @@ async def ask_audience(desk: Desk, draft: Draft) -> None:
     view = desk.view
 
     def choose(name: str) -> None:
-        _revise(desk, draft.but(to=reached_by(name, view)))
+        desk.amend(draft.but(to=reached_by(name, view)))
 
     names = [name for name in view.listeners if name == "GM" or fold(name) != fold(view.seat.name)]
-    options = [Option("Everyone", lambda: _revise(desk, draft.but(to=None)))]
+    options = [Option("Everyone", lambda: desk.amend(draft.but(to=None)))]
     options += [
         Option("GM only" if n == "GM" else f"GM and {n}", partial(choose, n)) for n in names
     ]
@@ -211,7 +205,7 @@ async def ask_audience(desk: Desk, draft: Draft) -> None:
 
 async def ask_rules(desk: Desk, draft: Draft) -> None:
     def choose(name: str) -> None:
-        _revise(desk, edits.ruled_by(draft, name, desk.view))
+        desk.amend(edits.ruled_by(draft, name, desk.view))
 
     current = draft.rules or desk.view.campaign.ruleset
     await desk.open(ruleset_picker("Rules for this check", desk.rulesets, choose, current))

@@ -106,10 +106,9 @@ class CheckPane(AtDesk, ListPane):
             self.result, self._holding_result = None, False
         for entry in update.entries:
             if entry.kind in ROLLS and entry.id > newest and entry.roll:
-                view = self.view
-                own = entry.author == view.seat.name
+                own = entry.author == self.view.seat.name
                 self.result = entry
-                self._holding_result = own or not any(map(view.awaited, view.pending))
+                self._holding_result = own or not self.view.first_awaited
                 if self.app.settings.dice_reveal and entry.roll.dice and not entry.roll.real:
                     self.reveal.start()
             elif self.result and entry.id == self.result.id:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from textual.binding import BindingType
 
 from nkr_tui.link.client import Client
+from nkr_tui.ui.chrome import PLAYERS_VIEW
 from nkr_tui.ui.dialogs.dialog import Reader
 from nkr_tui.ui.keys import described, key_name
 from nkr_tui.ui.spans import BLANK, Line, Span, prose, spread, styled, wrap
@@ -58,7 +59,7 @@ def heading_line(client: Client, progress: str, width: int) -> Line:
     seat = client.view.seat
     whose = Span("secrets shown" if seat.is_gm else f"you: {seat.name}", "muted")
     if client.players_view:
-        whose = Span(" PLAYERS' VIEW ", "secret reverse bold")
+        whose = PLAYERS_VIEW
     left = (Span(f" {client.view.campaign.name}", "accent bold"), Span(" · Review", "muted"))
     right = (Span(progress, "mixed"), Span("  "), whose, Span(" "))
     return styled(spread(left, right, width), "surface")

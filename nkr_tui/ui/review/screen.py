@@ -179,11 +179,7 @@ class ReviewScreen(Screen[None]):
         height -= 2 + 2 * searchable + max(self._message.size.height, 1)
         places = arrange(width, max(height, 3), self._front, str(self.finder.contents.id))
         for name, pane in self.panes.items():
-            pane.display = name in places
-            if place := places.get(name):
-                pane.styles.offset = place.offset
-                pane.styles.width, pane.styles.height = place.size
-                pane.redraw()
+            pane.place(places.get(name))
 
     def go_to(self, pane: str, take_focus: bool = True) -> None:
         self._front = pane
@@ -209,10 +205,8 @@ class ReviewScreen(Screen[None]):
 
     def _message_lines(self, width: int) -> Sequence[Line]:
         if self._said:
-            style = "failure bold" if self._trouble else "success"
-            return chrome.message_lines(self._said, style, width)
-        view = self.app.client.view
-        awaited = next((pending for pending in view.pending if view.awaited(pending)), None)
+            return chrome.message_lines(self._said, self._trouble, width)
+        awaited = self.app.client.view.first_awaited
         if awaited and not self._alone:
             words = f" {awaited.entry.title} is waiting for you at the table: press q."
             return [(Span(words, "accent bold", "screen.leave"),)]
