@@ -55,7 +55,7 @@ class FiguresPane(Pane):
             Span("  "),
             _tab("Whole campaign", whole),
         )
-        self.run_worker(self._count(), exclusive=True)
+        self.run_worker(self._count, exclusive=True)
         self.redraw()
 
     async def _count(self) -> None:
