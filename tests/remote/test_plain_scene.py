@@ -27,7 +27,7 @@ def test_a_scene_is_played_and_no_secret_leaves_its_audience(served):
         guest.expect("they reach the wagon")
     ben.enter("/accept Mira", "/intent hold the wagon", "/w Cy zzwhisper between players")
     ana.enter("/stunt disarm", "/argue Knife Work")
-    gm.expect("Knife Work", "zzwhisper between players")
+    gm.expect("argues that Knife Work", "zzwhisper between players")
     gm.enter("/accept", "the skill counts")
     ana.expect("the skill counts")
     ana.enter("/accept", "/note zznote of a player", "done")
