@@ -277,4 +277,4 @@ class Narrate(OnEntry):
     text: Prose
 
 
-COMMANDS = {kind.__name__: kind for kind in Command.family() if not kind.__subclasses__()}
+COMMANDS = {kind.__name__: kind for kind in Command.with_descendants() if not kind.__subclasses__()}

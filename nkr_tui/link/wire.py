@@ -97,7 +97,7 @@ def _response(name: str, fields: dict[str, Any]) -> Response:
 
 
 def _named(base: type[M], name: str) -> type[M] | None:
-    return next((kind for kind in base.family() if kind.__name__ == name), None)
+    return next((kind for kind in base.with_descendants() if kind.__name__ == name), None)
 
 
 def _name(model: Model) -> str:

@@ -38,8 +38,8 @@ class Model(BaseModel):
         return self.model_copy(update=changes)
 
     @classmethod
-    def family(cls) -> Iterator[type[Self]]:
+    def with_descendants(cls) -> Iterator[type[Self]]:
         """This class, and every one that descends from it."""
         yield cls
         for child in cls.__subclasses__():
-            yield from child.family()
+            yield from child.with_descendants()

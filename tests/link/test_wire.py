@@ -8,7 +8,7 @@ from nkr_tui.link.hosting import InviteGuest
 from nkr_tui.link.messages import Goodbye, Reply, Request, Update
 from nkr_tui.link.queries import History, Query, Response, ShowPlayersView
 from nkr_tui.link.review import CountRolls, ListSessions, Read, Replay
-from nkr_tui.link.wire import _family, read_message, read_request, write_message, write_request
+from nkr_tui.link.wire import read_message, read_request, write_message, write_request
 from nkr_tui.rules.refusal import Refusal
 
 
@@ -48,7 +48,7 @@ def test_all_that_a_table_sends_arrives_as_it_was_sent(new_game, ruleset):
 
 def test_no_two_kinds_share_a_name():
     for base in (Query, Response):
-        names = [kind.__name__ for kind in set(_family(base)) if "[" not in kind.__name__]
+        names = [kind.__name__ for kind in set(base.with_descendants()) if "[" not in kind.__name__]
         assert len(names) == len(set(names))
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
+from textual import work
+
 from nkr_tui.journal import charts
 from nkr_tui.journal.figures import Figures
 from nkr_tui.journal.reports import bar
@@ -55,9 +57,10 @@ class FiguresPane(Pane):
             Span("  "),
             _tab("Whole campaign", whole),
         )
-        self.run_worker(self._count, exclusive=True)
+        self._count()
         self.redraw()
 
+    @work(exclusive=True)
     async def _count(self) -> None:
         session = None if self.whole else self.session
         try:
