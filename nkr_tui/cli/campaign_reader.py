@@ -10,7 +10,7 @@ import click
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import did_you_mean, fold, listed, quoted
-from nkr_tui.game.entities import Character
+from nkr_tui.game.characters import Character
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.seats import GM, PUBLIC, Seat
 from nkr_tui.game.view import View

@@ -10,7 +10,7 @@ from nkr_tui.cli.options import campaign_argument, find_campaign, saves_option
 from nkr_tui.common.refusal import Refusal
 
 if TYPE_CHECKING:
-    from nkr_tui.game.commands import Import
+    from nkr_tui.game.commands.campaign import Import
     from nkr_tui.link.messages import Link
 
 _OPEN_ELSEWHERE = (

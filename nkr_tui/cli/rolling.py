@@ -55,7 +55,7 @@ def bare_table(ruleset: str) -> "View":
 @json_option
 def roll_command(terms: tuple[str, ...], ruleset: str, as_json: bool) -> None:
     """Roll a check or free dice: nkr roll +2 aim -1 rain, or nkr roll 3d6."""
-    from nkr_tui.game.commands import Command
+    from nkr_tui.game.commands.command import Command
     from nkr_tui.game.grammar.free_rolls import is_free_dice
     from nkr_tui.game.grammar.parse import parse
     from nkr_tui.game.grammar.verb import Context

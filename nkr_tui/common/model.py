@@ -1,7 +1,8 @@
 """The base of every value that is saved or sent, and the kinds of text that it holds."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, Self
+from types import ModuleType
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo
 
@@ -39,3 +40,12 @@ class Model(BaseModel):
             unknown = ", ".join(sorted(changes.keys() - self.__pydantic_fields__.keys()))
             raise TypeError(f"{type(self).__name__} has no field {unknown}")
         return self.model_copy(update=changes)
+
+
+M = TypeVar("M", bound=Model)
+
+
+def declared_in(module: ModuleType, base: type[M]) -> list[type[M]]:
+    """The kinds of `base` that a module defines, and does not just import."""
+    kinds = (it for it in vars(module).values() if isinstance(it, type))
+    return [it for it in kinds if it.__module__ == module.__name__ and issubclass(it, base)]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import fold
-from nkr_tui.game.commands import Say
+from nkr_tui.game.commands.log import Say
 from nkr_tui.game.grammar.log_verbs import listener_names, split_listeners
 from nkr_tui.game.grammar.parse import PRIVATE_VERBS, VERBS, split_verb
 from nkr_tui.game.seats import Seat, audience_of

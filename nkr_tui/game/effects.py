@@ -1,6 +1,6 @@
 """What a roll's effects do to sheets and encounters, and how that is said."""
 
-from nkr_tui.game.entities import Character
+from nkr_tui.game.characters import Character
 from nkr_tui.game.events import Effect
 from nkr_tui.rules.check import Harm
 from nkr_tui.rules.harm import HarmRules

@@ -24,6 +24,9 @@ Kind = Literal[
     "choice",
     "scene",
     "ending",
+    "read",
+    "handout",
+    "item",
     "session",
     "edit",
     "reveal",
@@ -34,7 +37,7 @@ Kind = Literal[
 ]
 ROLLS: tuple[Kind, ...] = ("check", "harm", "dice", "oracle", "table")
 # In public, these show that a session is being played and not prepared.
-PLAY: tuple[Kind, ...] = (*ROLLS, "say", "intent", "call", "scene")
+PLAY: tuple[Kind, ...] = (*ROLLS, "say", "intent", "call", "scene", "read")
 # These show only as a change to the entry that they point at.
 UNLISTED: tuple[Kind, ...] = ("mark", "undo", "redo")
 _FOR_GM = "GM only: "

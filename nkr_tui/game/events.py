@@ -9,9 +9,10 @@ from zlib import crc32
 from pydantic_core import to_json
 
 from nkr_tui.common.model import Model
-from nkr_tui.game.entities import KINDS, Entity, Mark
+from nkr_tui.game.entities import Mark
+from nkr_tui.game.entity import Entity
 from nkr_tui.game.entries import Entry
-from nkr_tui.game.state import Key, State, dump
+from nkr_tui.game.state import KINDS, Key, State, dump
 from nkr_tui.rules.check import Harm
 
 # Saving a longer list whole at each addition would take space with the square of its length.

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from nkr_tui.common.text import fold
-from nkr_tui.game.entities import PARTY, Character, Entity, TraitKind
+from nkr_tui.game.characters import Character, TraitKind
+from nkr_tui.game.entities import PARTY
+from nkr_tui.game.entity import Entity
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.state import State
 from nkr_tui.rules.check import Factor

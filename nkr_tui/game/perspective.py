@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from fractions import Fraction
 
-from nkr_tui.game.entities import Character
+from nkr_tui.game.characters import Character
 from nkr_tui.game.entries import Entry, Roll
 from nkr_tui.game.view import View
 from nkr_tui.rules.check import GRADES, Chance, Factor, Grade

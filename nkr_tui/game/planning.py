@@ -7,15 +7,16 @@ from fractions import Fraction
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import fold
+from nkr_tui.game.characters import Character
 from nkr_tui.game.draft import Draft, Pick
 from nkr_tui.game.effects import suffer, wounds
-from nkr_tui.game.entities import Character, Clock, Encounter
+from nkr_tui.game.entities import Clock, Encounter
 from nkr_tui.game.entries import Detail, Entry, Roll
 from nkr_tui.game.events import Effect
 from nkr_tui.game.seats import GM_ONLY, Audience
 from nkr_tui.game.sides import Team, teams
+from nkr_tui.game.veiling import names_pattern
 from nkr_tui.game.view import View
-from nkr_tui.game.visibility import names_pattern
 from nkr_tui.rules.check import OTHER, Factor, Plan, Result, Role, Terms
 from nkr_tui.rules.dice import Dice, read_faces
 from nkr_tui.rules.harm import group_bonus, winner

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from nkr_tui.common.text import fold, fold_text, words_in
-from nkr_tui.game.entities import Character, Ruling, Trait
+from nkr_tui.game.characters import Character, Trait
+from nkr_tui.game.entities import Ruling
 from nkr_tui.game.view import View
 
 # The log keeps every ruling. The state keeps this many of the newest, to compare at each key.

@@ -17,8 +17,8 @@ from nkr_tui.common.text import (
     whole_number,
     yes_or_no,
 )
-from nkr_tui.game.commands import Sheet
-from nkr_tui.game.entities import Character, Trait, TraitKind
+from nkr_tui.game.characters import Character, Trait, TraitKind
+from nkr_tui.game.commands.sheets import Sheet
 from nkr_tui.rules.check import HARMS, NET_LIMIT
 
 MOST_TRAITS = 200

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import find, fold, listed
+from nkr_tui.game.characters import Character, Trait, TraitKind
 from nkr_tui.game.draft import Draft
-from nkr_tui.game.entities import Character, Encounter, Trait, TraitKind
+from nkr_tui.game.entities import Encounter
 from nkr_tui.game.view import View
 from nkr_tui.rules.check import Side
 from nkr_tui.rules.systems.one_roll import AFFINITIES

@@ -6,19 +6,19 @@ from functools import cached_property
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import by_name, clean_name, find, fold
+from nkr_tui.game.characters import Character
 from nkr_tui.game.entities import (
     PARTY,
     Campaign,
-    Character,
     Clock,
     Encounter,
     EncounterModifier,
-    Pending,
     RulesetCopy,
     SavedCheck,
     SavedTable,
     Session,
 )
+from nkr_tui.game.pending import Pending
 from nkr_tui.game.seats import Presence, Seat
 from nkr_tui.game.state import State
 from nkr_tui.rules.loading import parse_ruleset

@@ -15,7 +15,8 @@ from nkr_tui.game.entities import Mark
 from nkr_tui.game.entries import Entry, Kind
 from nkr_tui.game.seats import Audience, Seat
 from nkr_tui.game.state import State
-from nkr_tui.game.visibility import entry_for, name_pattern, veiled
+from nkr_tui.game.veiling import name_pattern, veiled
+from nkr_tui.game.visibility import entry_for
 from nkr_tui.journal.filters import KINDS, OUTCOMES, Filters
 from nkr_tui.rules.check import Grade
 

@@ -6,7 +6,7 @@ from heapq import nsmallest
 
 from nkr_tui.common.model import Model
 from nkr_tui.common.text import counted
-from nkr_tui.game.entities import Character
+from nkr_tui.game.characters import Character
 from nkr_tui.game.entries import PLAY, ROLLS, Entry
 from nkr_tui.game.seats import GM
 from nkr_tui.game.visibility import entity_for

@@ -6,55 +6,27 @@ from fractions import Fraction
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import signed
 from nkr_tui.game import example_skills
-from nkr_tui.game.entities import TRAIT_KINDS, Character, Clock
+from nkr_tui.game.entities import Clock
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.grammar.free_rolls import parse_odds
-from nkr_tui.game.grammar.parse import GROUPS, find_verb, split_verb
 from nkr_tui.game.grammar.terms import parse_draft, write_draft
 from nkr_tui.game.grammar.verb import LocalCommand
 from nkr_tui.game.handlers.campaign import OPTIONS, option_words
 from nkr_tui.game.planning import plan_check
 from nkr_tui.game.precedent import ruling_words, who_is_good
-from nkr_tui.game.sheets import write_trait
 from nkr_tui.game.view import View
+from nkr_tui.journal.help import help_report
+from nkr_tui.journal.sheet_wording import (
+    character_line,
+    sheet_report,
+)
 from nkr_tui.journal.wording import answer_words, waiting_words, wording
 from nkr_tui.rules.check import Chance, percent
 from nkr_tui.rules.durations import write_duration
 from nkr_tui.rules.free import Formula
 from nkr_tui.rules.free.dice_group import MOST_EXPLOSIONS
-from nkr_tui.rules.systems.one_roll import AFFINITIES
 
 MOST_ROWS_LISTED = 20
-TERMS = (
-    ("+2 high ground, -1", "a modifier, with its reason"),
-    ("+Skill, ++Skill, -Skill", "a skill, stat or item; extremely relevant; the opponent's"),
-    ("not=Skill", "a ruling that the skill does not help here"),
-    ("vs=Guard, fight=Goblins", "opposition; a fight, in which blows land"),
-    ("help=Oskar", "a helper, worth +1"),
-    ("stunt=disarm, stunt=disarm:2", "an effect on a success, and its price"),
-    ("stakes=they get away", "what is at risk"),
-    ("without=Rain", "leave out a standing modifier"),
-    ("harm=+1, harm=chosen", "the actor's blow does harm, this much worse; the winner chooses"),
-    ("diff=7, table=Reaction", "the difficulty or target; an analogue roll"),
-    ("affinity=physical", "one-roll: the affinity that applies"),
-    ("time=10m, impact=+1, attrition=d6", "one-roll: each adds its dice"),
-    ("side=Party", "in a clash, the side that rolls"),
-    ("to=gm, to=Ana", "who sees it, beside you and the GM"),
-    ("dice=4,17, dice=none", "the faces of real dice; no dice"),
-    ("rules=one-roll", "another ruleset for this check"),
-)
-DICE_FORMS = (
-    ("2d6+1, 3d6 x 10, (1d6+1)/2", "arithmetic; division rounds down"),
-    ("1d8 slashing + 2d6 [fire]", "labels"),
-    ("4d6kh3, 2d20kl1, 4d6dl1", "keep the highest or the lowest; drop"),
-    ("1d20+5 adv, 1d20 dis", "the better or the worse of two"),
-    ("3d6!, 3d6!>=5", "explode on the top face; on 5 or more"),
-    ("4d6r1, 2d6ro<=2", "reroll every time; reroll once"),
-    ("6d10>=7", "count successes"),
-    ("4dF, d66, d%, 2W6", "Fate dice; two digits; d100; 2d6"),
-    ("6x 4d6kh3", "six separate rolls"),
-)
-SHEET_NUMBERS = ("rating", "weapon", "armour", *AFFINITIES)
 
 
 def bar(share: Fraction | float, width: int) -> str:
@@ -106,42 +78,8 @@ def preview_lines(entry: Entry) -> Iterator[str]:
             yield str(line)
 
 
-def status_words(character: Character) -> list[str]:
-    words = [character.harm] if character.harm != "unharmed" else []
-    return [
-        *words,
-        *([f"tally {character.tally}"] if character.tally else []),
-        *(flag for flag in ("hidden", "retired") if getattr(character, flag)),
-        *(["unmet"] if character.unmet and not character.hidden else []),
-    ]
-
-
-def number_words(character: Character) -> str:
-    numbers = ((key, getattr(character, key)) for key in SHEET_NUMBERS)
-    return ", ".join(f"{key} {signed(value)}" for key, value in numbers if value)
-
-
 def clock_words(clock: Clock) -> str:
     return f"{clock.name} {clock.filled}/{clock.size}{' (hidden)' if clock.hidden else ''}"
-
-
-def _one_line(character: Character) -> str:
-    notes = [*([character.player] if character.player else []), *status_words(character)]
-    return f"{character.title} ({', '.join(notes)})" if notes else character.title
-
-
-def _sheets(text: str, view: View) -> Iterator[str]:
-    if not text and not view.party:
-        yield "There is no one in the party yet. /pc NAME adds a character."
-    for character in [view.find_character(text)] if text else view.party:
-        yield _one_line(character)
-        for kind in TRAIT_KINDS:
-            if traits := character.traits(kind):
-                yield f"  {kind.capitalize()}: {', '.join(write_trait(t, kind) for t in traits)}"
-        lines = (number_words(character), *character.notes.splitlines())
-        yield from (f"  {line}" for line in lines if line)
-    if not text and (cast := [c.title for c in view.active if c.npc]):
-        yield f"Cast: {', '.join(cast)}"
 
 
 def _look(text: str, view: View) -> Iterator[str]:
@@ -156,7 +94,7 @@ def _look(text: str, view: View) -> Iterator[str]:
     for side, members in view.sides(scene).items():
         yield f"  {side}{' (beaten)' if scene and side in scene.beaten else ''}"
         for member in members:
-            yield f"    {_one_line(member)}{member.intent and f' wants to: {member.intent}'}"
+            yield f"    {character_line(member)}{member.intent and f' wants to: {member.intent}'}"
     if waiting := view.spotlight(scene):
         yield f"Longest without acting: {waiting.name}"
     for other in view.encounters:
@@ -209,35 +147,17 @@ def _examples(text: str, view: View) -> Iterator[str]:
     )
 
 
-def _help(text: str, view: View) -> Iterator[str]:
-    if text:
-        verb = find_verb(split_verb("/" + text.lstrip("/"))[0], view)
-        yield from (verb.usage, f"  {verb.summary}")
-        if "[terms]" in verb.usage:
-            yield from (f"  {term:<36}{meaning}" for term, meaning in TERMS)
-        if verb.name in ("roll", "odds"):
-            yield from (f"  {form:<36}{meaning}" for form, meaning in DICE_FORMS)
-        if verb.keys and "[terms]" not in verb.usage:
-            yield f"  Keys: {' '.join(f'{key}=' for key in verb.keys)}"
-        return
-    yield "Text without a slash is said to the table. /help check lists the terms of a check."
-    for group in GROUPS:
-        if verbs := [verb for verb in group.verbs if verb.open_to(view)]:
-            yield group.title
-            yield from (f"  {verb.usage}: {verb.summary}" for verb in verbs)
-
-
 REPORTS: dict[str, Callable[[str, View], Iterator[str]]] = {
     "odds": lambda text, view: preview_lines(plan_check(parse_draft(text, view), view).entry),
     "dice_odds": lambda text, view: dice_odds_lines(parse_odds(text)),
-    "sheet": _sheets,
+    "sheet": sheet_report,
     "look": _look,
     "who": _who,
     "tables": _tables,
     "options": _options,
     "rules": _rules,
     "examples": _examples,
-    "help": _help,
+    "help": help_report,
 }
 
 

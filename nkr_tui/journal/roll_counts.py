@@ -9,7 +9,8 @@ from pydantic import Field
 
 from nkr_tui.common.model import Model
 from nkr_tui.common.text import fold
-from nkr_tui.game.entities import PARTY, Character
+from nkr_tui.game.characters import Character
+from nkr_tui.game.entities import PARTY
 from nkr_tui.game.entries import ROLLS, Entry, Roll
 from nkr_tui.game.view import View
 from nkr_tui.rules.check import GRADES, WINS, Grade

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from nkr_tui.common.text import counted, listed, signed
-from nkr_tui.game.entities import Pending
 from nkr_tui.game.entries import Detail, Entry, Roll
 from nkr_tui.game.handlers.choices import attrition_words
+from nkr_tui.game.pending import Pending
 from nkr_tui.game.seats import audience_words
-from nkr_tui.game.visibility import UNSEEN
+from nkr_tui.game.veiling import UNSEEN
 from nkr_tui.rules.check import Factor, percent
 from nkr_tui.rules.dice import Die
 from nkr_tui.rules.spend import default_spend, spent_faces

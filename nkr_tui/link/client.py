@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any, cast
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands import Command
+from nkr_tui.game.commands.command import Command
 from nkr_tui.game.seats import PUBLIC
 from nkr_tui.game.state import State
 from nkr_tui.game.view import View

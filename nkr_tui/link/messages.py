@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from nkr_tui.game.commands import Command
-from nkr_tui.game.entities import Entity
+from nkr_tui.game.commands.command import Command
+from nkr_tui.game.entity import Entity
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.seats import Presence, Seat
 from nkr_tui.game.state import Key, State

@@ -7,11 +7,10 @@ from pydantic_core import from_json, to_json
 from nkr_tui.common.model import Model
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.user_files import validated
-from nkr_tui.game.commands import Command
-from nkr_tui.game.entities import KINDS
+from nkr_tui.game.commands.command import Command
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.seats import Presence, Seat
-from nkr_tui.game.state import dump
+from nkr_tui.game.state import KINDS, dump
 from nkr_tui.link.messages import Goodbye, Message, Reply, Request, Update
 from nkr_tui.link.queries import Query, Response
 from nkr_tui.link.wire_types import wire_type

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from nkr_tui.game.entities import Character
+from nkr_tui.game.characters import Character
 from nkr_tui.game.sheets import write_trait
 from nkr_tui.link.queries import History
 from nkr_tui.plain.check_menu import check_menu, check_title

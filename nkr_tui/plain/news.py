@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from nkr_tui.common.text import listed
-from nkr_tui.game.entities import Pending
 from nkr_tui.game.entries import Entry
+from nkr_tui.game.pending import Pending
 from nkr_tui.game.view import View
 from nkr_tui.journal.wording import answer_words, waiting_words
 from nkr_tui.link.messages import Update

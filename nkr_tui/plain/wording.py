@@ -1,11 +1,13 @@
 """Items and blocks as plain text."""
 
 from nkr_tui.common.text import signed
-from nkr_tui.game.entities import Character, Clock, EncounterModifier
+from nkr_tui.game.characters import Character
+from nkr_tui.game.entities import Clock, EncounterModifier
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.perspective import as_seen_by
 from nkr_tui.game.view import View
-from nkr_tui.journal.reports import clock_words, status_words
+from nkr_tui.journal.reports import clock_words
+from nkr_tui.journal.sheet_wording import status_words
 from nkr_tui.journal.wording import entry_text, tags
 from nkr_tui.present.items import Block, DiceShown, Item
 from nkr_tui.present.panes.encounter import Thing

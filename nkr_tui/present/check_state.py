@@ -1,8 +1,8 @@
 """What the check pane is showing: a draft; else something that is waiting; else the last roll."""
 
 from nkr_tui.game.draft import Draft
-from nkr_tui.game.entities import Pending
 from nkr_tui.game.entries import ROLLS, Detail, Entry
+from nkr_tui.game.pending import Pending
 from nkr_tui.game.perspective import as_seen_by, own_side
 from nkr_tui.link.client import Client
 from nkr_tui.link.messages import Update

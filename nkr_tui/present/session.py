@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from inspect import isawaitable
 from typing import Any, Protocol
 
-from nkr_tui.game.commands import Command
+from nkr_tui.game.commands.command import Command
 from nkr_tui.game.conversation import Conversation
 from nkr_tui.game.draft import Draft
 from nkr_tui.game.entries import Entry

@@ -6,7 +6,8 @@ from dataclasses import replace
 from importlib import import_module
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands import Call, Check, Import
+from nkr_tui.game.commands.campaign import Import
+from nkr_tui.game.commands.rolls import Call, Check
 from nkr_tui.game.grammar.parse import parse, split_verb
 from nkr_tui.game.grammar.verb import LocalCommand
 from nkr_tui.journal.reports import REPORTS, report

@@ -5,7 +5,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands import AddRemark, Command, Star
+from nkr_tui.game.commands.command import Command
+from nkr_tui.game.commands.log import AddRemark, Star
 from nkr_tui.game.events import Event
 from nkr_tui.storage.archive import Archive
 from nkr_tui.storage.opening import open_archive

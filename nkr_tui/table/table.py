@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import counted, fold
-from nkr_tui.game.commands import Command
+from nkr_tui.game.commands.command import Command
 from nkr_tui.game.entities import Mark
 from nkr_tui.game.events import Event
 from nkr_tui.game.handlers import decide

@@ -3,7 +3,7 @@
 import pytest
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands import Check
+from nkr_tui.game.commands.rolls import Check
 from nkr_tui.game.grammar.parse import parse
 from nkr_tui.game.grammar.verb import Context
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands import SaveTable
+from nkr_tui.game.commands.campaign import SaveTable
 from nkr_tui.game.grammar.roll_preview import preview_roll
 from nkr_tui.journal.exports import ENDINGS
 from nkr_tui.rules.table_draws import draw

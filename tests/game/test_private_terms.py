@@ -3,7 +3,7 @@
 import pytest
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands import Check
+from nkr_tui.game.commands.rolls import Check
 from nkr_tui.game.draft import Draft, Pick
 from nkr_tui.game.entries import Entry, Roll
 from nkr_tui.game.seats import GM, PUBLIC

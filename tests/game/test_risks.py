@@ -7,13 +7,15 @@ from random import Random
 
 import pytest
 
-from nkr_tui.game.commands import Check, Spend
+from nkr_tui.game.characters import Character
+from nkr_tui.game.commands.answers import Spend
+from nkr_tui.game.commands.rolls import Check
 from nkr_tui.game.effects import wounds
-from nkr_tui.game.entities import Character, Pending
 from nkr_tui.game.events import NoLog, apply
 from nkr_tui.game.grammar.parse import parse
 from nkr_tui.game.grammar.verb import Context
 from nkr_tui.game.handlers import decide
+from nkr_tui.game.pending import Pending
 from nkr_tui.game.planning import plan_check
 from nkr_tui.game.seats import GM
 from nkr_tui.game.view import View

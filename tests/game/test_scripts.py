@@ -6,8 +6,9 @@ import pytest
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import fold, matches
+from nkr_tui.game.characters import Character
 from nkr_tui.game.draft import Draft
-from nkr_tui.game.entities import Character, Ruling, SavedCheck, SavedTable
+from nkr_tui.game.entities import Ruling, SavedCheck, SavedTable
 from nkr_tui.game.events import NoLog, apply
 from nkr_tui.game.grammar.complete import complete
 from nkr_tui.game.grammar.parse import parse

@@ -3,7 +3,7 @@
 import pytest
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands import EditSheet
+from nkr_tui.game.commands.sheets import EditSheet
 from nkr_tui.game.sheets import parse_traits
 
 

@@ -5,7 +5,8 @@ import asyncio
 import pytest
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands import Command, Say
+from nkr_tui.game.commands.command import Command
+from nkr_tui.game.commands.log import Say
 from nkr_tui.game.seats import Seat
 from nkr_tui.hosting.host import QUERIES, Hosting
 from nkr_tui.hosting.link_server import LinkServer, SeatAccess

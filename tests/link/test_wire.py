@@ -6,7 +6,9 @@ import pytest
 
 import nkr_tui
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands import Check, Command, Say
+from nkr_tui.game.commands.command import Command
+from nkr_tui.game.commands.log import Say
+from nkr_tui.game.commands.rolls import Check
 from nkr_tui.game.draft import Draft, Pick
 from nkr_tui.link.hosting_queries import InviteGuest
 from nkr_tui.link.messages import Goodbye, Reply, Request, Update

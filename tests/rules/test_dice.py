@@ -10,7 +10,8 @@ from nkr_tui.game.grammar.parse import parse
 from nkr_tui.game.grammar.roll_preview import preview_roll
 from nkr_tui.game.grammar.terms import parse_draft, write_draft
 from nkr_tui.game.grammar.verb import Context
-from nkr_tui.journal.reports import DICE_FORMS, report
+from nkr_tui.journal.help import DICE_FORMS
+from nkr_tui.journal.reports import report
 from nkr_tui.journal.wording import entry_text
 from nkr_tui.rules.free import parse_formula, split_formula
 from nkr_tui.rules.free.rolling import roll_once

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.entities import Character
+from nkr_tui.game.characters import Character
 from nkr_tui.game.seats import GM, PUBLIC
 from nkr_tui.journal.visible import visible
 from nkr_tui.storage.campaign_folder import CampaignFolder

@@ -3,7 +3,7 @@ from contextlib import closing
 
 from rich.cells import cell_len
 
-from nkr_tui.game.commands import Say
+from nkr_tui.game.commands.log import Say
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.events import Event
 from nkr_tui.storage.store import Store

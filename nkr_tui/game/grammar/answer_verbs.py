@@ -6,7 +6,8 @@ from typing import TypedDict
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import choose, find, fold, listed, plain_signs, quoted, whole_number
-from nkr_tui.game.commands import (
+from nkr_tui.game.characters import Character
+from nkr_tui.game.commands.answers import (
     Accept,
     Argue,
     ChooseFate,
@@ -17,10 +18,10 @@ from nkr_tui.game.commands import (
     ToggleStunt,
 )
 from nkr_tui.game.draft import Pick
-from nkr_tui.game.entities import Character, Pending
 from nkr_tui.game.grammar.terms import parse_stunt
 from nkr_tui.game.grammar.verb import Context, VerbGroup
 from nkr_tui.game.grammar.words import leading_names, split_keys, split_who, unquoted
+from nkr_tui.game.pending import Pending
 from nkr_tui.game.perspective import opposes
 from nkr_tui.game.view import View
 from nkr_tui.rules.check import HARMS

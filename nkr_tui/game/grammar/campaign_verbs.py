@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.user_files import ReadFile
-from nkr_tui.game.commands import Import, Reopen, SetOptions, UseRuleset
+from nkr_tui.game.commands.campaign import Import, Reopen, SetOptions, UseRuleset
 from nkr_tui.game.grammar.verb import Context, LocalCommand, VerbGroup
 from nkr_tui.game.grammar.words import split_keys
 from nkr_tui.game.handlers.campaign import OPTIONS

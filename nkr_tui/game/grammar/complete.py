@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from nkr_tui.common.paths import matching_paths
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import TEXT_LIMIT, fold
+from nkr_tui.game.characters import TRAIT_KINDS
 from nkr_tui.game.draft import Draft
-from nkr_tui.game.entities import TRAIT_KINDS
 from nkr_tui.game.grammar.campaign_verbs import typed_path
 from nkr_tui.game.grammar.parse import VERBS, is_command, split_verb, typed_verb
 from nkr_tui.game.grammar.terms import KEYS, parse_draft

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import find, fold, plain_signs, whole_number, yes_or_no
-from nkr_tui.game.commands import (
+from nkr_tui.game.commands.encounters import (
     EndEncounter,
     Intend,
     Leave,

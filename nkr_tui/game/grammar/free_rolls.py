@@ -5,7 +5,8 @@ from collections.abc import Collection, Mapping
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import fold, plain_signs, whole_number
-from nkr_tui.game.commands import DrawFromTable, RollDice, To
+from nkr_tui.game.commands.command import To
+from nkr_tui.game.commands.rolls import DrawFromTable, RollDice
 from nkr_tui.game.grammar.terms import parse_audience
 from nkr_tui.game.grammar.words import leading_names, split_keys
 from nkr_tui.game.view import View

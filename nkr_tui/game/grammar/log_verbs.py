@@ -2,20 +2,11 @@
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import choose, did_you_mean, find, fold, listed, quoted
-from nkr_tui.game.commands import (
-    AddRemark,
-    ChangeSession,
-    Command,
-    EditSheet,
-    Narrate,
-    PutClock,
-    Redo,
-    Reveal,
-    Say,
-    Star,
-    Undo,
-    Void,
-)
+from nkr_tui.game.commands.campaign import ChangeSession
+from nkr_tui.game.commands.command import Command
+from nkr_tui.game.commands.encounters import PutClock
+from nkr_tui.game.commands.log import AddRemark, Narrate, Redo, Reveal, Say, Star, Undo, Void
+from nkr_tui.game.commands.sheets import EditSheet
 from nkr_tui.game.grammar.terms import reached_by
 from nkr_tui.game.grammar.verb import Context, VerbGroup
 from nkr_tui.game.grammar.words import leading_names, short_names

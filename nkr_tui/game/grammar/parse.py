@@ -15,7 +15,8 @@ from nkr_tui.common.text import (
     quoted,
 )
 from nkr_tui.common.user_files import describe
-from nkr_tui.game.commands import Command, Say
+from nkr_tui.game.commands.command import Command
+from nkr_tui.game.commands.log import Say
 from nkr_tui.game.grammar.answer_verbs import ANSWER_VERBS
 from nkr_tui.game.grammar.campaign_verbs import CAMPAIGN_VERBS
 from nkr_tui.game.grammar.encounter_verbs import ENCOUNTER_VERBS

@@ -2,18 +2,11 @@
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import find, fold, matches
-from nkr_tui.game.commands import (
-    AddCharacter,
-    DropTrait,
-    EditSheet,
-    EndEncounter,
-    PutModifier,
-    PutTraits,
-    Remove,
-    Rest,
-    Sheet,
-)
-from nkr_tui.game.entities import TRAIT_KINDS, Character, Encounter, SavedTable, TraitKind
+from nkr_tui.game.characters import TRAIT_KINDS, Character, TraitKind
+from nkr_tui.game.commands.campaign import Remove
+from nkr_tui.game.commands.encounters import EndEncounter, PutModifier
+from nkr_tui.game.commands.sheets import AddCharacter, DropTrait, EditSheet, PutTraits, Rest, Sheet
+from nkr_tui.game.entities import Encounter, SavedTable
 from nkr_tui.game.grammar.verb import Context, VerbGroup, character_names
 from nkr_tui.game.grammar.words import (
     opening_character,

@@ -8,7 +8,8 @@ from random import Random
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import counted
-from nkr_tui.game.commands import DrawFromTable, RollDice, SaveTable
+from nkr_tui.game.commands.campaign import SaveTable
+from nkr_tui.game.commands.rolls import DrawFromTable, RollDice
 from nkr_tui.game.grammar.free_rolls import parse_odds
 from nkr_tui.game.grammar.parse import parse, split_verb
 from nkr_tui.game.grammar.verb import Context, LocalCommand

@@ -2,15 +2,8 @@
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import by_name, find, whole_number
-from nkr_tui.game.commands import (
-    AskOracle,
-    Call,
-    Check,
-    DrawFromTable,
-    RollDice,
-    SaveCheck,
-    SaveTable,
-)
+from nkr_tui.game.commands.campaign import SaveCheck, SaveTable
+from nkr_tui.game.commands.rolls import AskOracle, Call, Check, DrawFromTable, RollDice
 from nkr_tui.game.draft import Draft
 from nkr_tui.game.grammar.free_rolls import (
     DRAW_KEYS,

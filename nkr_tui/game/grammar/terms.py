@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import choose, clean_name, find, fold, matches, quoted, whole_number
 from nkr_tui.common.user_files import validated
-from nkr_tui.game.commands import To
+from nkr_tui.game.commands.command import To
 from nkr_tui.game.draft import MOST_TERMS, Draft, Modifier, Pick, Relevance, Stunt
 from nkr_tui.game.grammar.words import (
     Term,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from nkr_tui.game.commands import Command
+from nkr_tui.game.commands.command import Command
 from nkr_tui.game.seats import SeatRole
 from nkr_tui.game.view import View
 

@@ -20,7 +20,7 @@ from nkr_tui.common.text import (
     quoted,
     words_in,
 )
-from nkr_tui.game.entities import Character
+from nkr_tui.game.characters import Character
 from nkr_tui.game.sheets import SPELLINGS
 from nkr_tui.game.view import View
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands import Command
+from nkr_tui.game.commands.command import Command
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.events import Event, Log, NoLog
 from nkr_tui.game.handlers import (
@@ -15,6 +15,7 @@ from nkr_tui.game.handlers import (
     encounters,
     free_rolls,
     history,
+    importing,
     party,
     rolls,
     talk,
@@ -34,6 +35,7 @@ __all__ = [
     "encounters",
     "free_rolls",
     "history",
+    "importing",
     "party",
     "rolls",
     "talk",

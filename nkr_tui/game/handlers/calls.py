@@ -4,14 +4,16 @@ from contextlib import suppress
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import fold, listed
-from nkr_tui.game.commands import Accept, Answer, Argue, Call, Check, RaiseAnte, Refuse, ToggleStunt
+from nkr_tui.game.characters import Character
+from nkr_tui.game.commands.answers import Accept, Answer, Argue, RaiseAnte, Refuse, ToggleStunt
+from nkr_tui.game.commands.rolls import Call, Check
 from nkr_tui.game.draft import MOST_TERMS, Draft, Pick
-from nkr_tui.game.entities import Character, Pending
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.handlers.choices import take_default
 from nkr_tui.game.handlers.pending import answered, still_waiting
 from nkr_tui.game.handlers.rolls import check_real_dice, keep_ruling, roll_check
 from nkr_tui.game.handlers.transaction import Transaction, handle
+from nkr_tui.game.pending import Pending
 from nkr_tui.game.planning import Planned, plan_check
 from nkr_tui.game.seats import Audience, audience_of
 from nkr_tui.game.sides import Team

@@ -1,9 +1,8 @@
 """Saved tables and checks, imports, rulesets, switches, and removing any named thing."""
 
-from nkr_tui.common.refusal import Refusal, placed
+from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import choose, fold, yes_or_no
-from nkr_tui.game.commands import (
-    Import,
+from nkr_tui.game.commands.campaign import (
     Remove,
     Reopen,
     SaveCheck,
@@ -11,22 +10,15 @@ from nkr_tui.game.commands import (
     SetOptions,
     UseRuleset,
 )
-from nkr_tui.game.entities import (
-    KINDS,
-    Clock,
-    EncounterModifier,
-    RulesetCopy,
-    SavedCheck,
-    SavedTable,
-)
+from nkr_tui.game.entities import Clock, EncounterModifier, RulesetCopy, SavedCheck, SavedTable
 from nkr_tui.game.entries import Detail
-from nkr_tui.game.handlers.encounters import is_public, join_encounter
-from nkr_tui.game.handlers.party import new_character
+from nkr_tui.game.handlers.encounters import is_public
 from nkr_tui.game.handlers.transaction import Transaction, handle
-from nkr_tui.game.importing.report import import_summary, left_out_lines, table_words
+from nkr_tui.game.importing.report import left_out_lines, table_words
 from nkr_tui.game.planning import plan_check
 from nkr_tui.game.seats import GM_ONLY
 from nkr_tui.game.sheets import required_name
+from nkr_tui.game.state import KINDS
 from nkr_tui.rules.loading import parse_ruleset
 from nkr_tui.rules.tables import RandomTable, check_table
 
@@ -50,13 +42,13 @@ def option_words(key: str, on: bool) -> str:
     return f"{key}=yes: {OPTIONS[key]}" if on else f"{key}=no: {_WHEN_OFF[key]}"
 
 
-def _saved(table: RandomTable) -> SavedTable:
+def saved_table(table: RandomTable) -> SavedTable:
     name = required_name(table.name, "table's name")
     check_table(table)
     return SavedTable(id=fold(name), table=table)
 
 
-def _left_out_details(left_out: tuple[str, ...]) -> tuple[Detail, ...]:
+def left_out_details(left_out: tuple[str, ...]) -> tuple[Detail, ...]:
     lines = left_out_lines(left_out[:_MOST_NOTES])
     if len(left_out) > _MOST_NOTES:
         lines.append(f"And {len(left_out) - _MOST_NOTES:,} more, which the preview lists")
@@ -65,7 +57,7 @@ def _left_out_details(left_out: tuple[str, ...]) -> tuple[Detail, ...]:
 
 @handle.register
 def save_table(command: SaveTable, transaction: Transaction) -> None:
-    saved = _saved(command.table)
+    saved = saved_table(command.table)
     old = transaction.state.get(SavedTable, saved.id)
     if old and not saved.table.file:
         # Links to an imported table still find it after it is edited.
@@ -73,7 +65,7 @@ def save_table(command: SaveTable, transaction: Transaction) -> None:
         saved = saved.but(table=saved.table.but(**found_by))
     transaction.put(saved)
     text = f"{'Replaced' if old else 'Saved'} the table {table_words(saved.table)}"
-    transaction.log_line("edit", text, GM_ONLY, details=_left_out_details(command.left_out))
+    transaction.log_line("edit", text, GM_ONLY, details=left_out_details(command.left_out))
 
 
 @handle.register
@@ -93,34 +85,6 @@ def remove(command: Remove, transaction: Transaction) -> None:
     name = entity.table.name if isinstance(entity, SavedTable) else entity.name
     transaction.remove(entity)
     transaction.log_change(f"Removed the {command.kind} {name}", public)
-
-
-@handle.register
-def apply_import(command: Import, transaction: Transaction) -> None:
-    with placed(command.source):
-        characters = [new_character(transaction, sheet) for sheet in command.sheets]
-    tables = [_saved(table) for table in command.tables]
-    for names in ([c.name for c in characters], [saved.table.name for saved in tables]):
-        seen: set[str] = set()
-        for name in names:
-            if fold(name) in seen:
-                raise Refusal(f"{command.source}: {name} appears twice.")
-            seen.add(fold(name))
-    for saved in tables:
-        if transaction.state.get(SavedTable, saved.id):
-            raise Refusal(
-                f"There is already a table called {saved.table.name}. "
-                "/drop it first, or give this one another name."
-            )
-    if not characters and not tables:
-        raise Refusal(f"{command.source} holds no characters and no table.")
-    transaction.put(*characters, *tables)
-    if encounter := transaction.view.live_encounter:
-        for character in characters:
-            if not character.npc:
-                join_encounter(transaction, character, encounter)
-    details = _left_out_details(command.left_out)
-    transaction.log_line("edit", f"Imported {import_summary(command)}", GM_ONLY, details=details)
 
 
 @handle.register

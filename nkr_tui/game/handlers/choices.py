@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands import Answer, ChooseFate, PickOutcome, Spend
-from nkr_tui.game.entities import Pending
+from nkr_tui.game.commands.answers import Answer, ChooseFate, PickOutcome, Spend
 from nkr_tui.game.events import Effect
 from nkr_tui.game.handlers.consequences import inflict
 from nkr_tui.game.handlers.pending import answered
 from nkr_tui.game.handlers.transaction import Transaction, handle
+from nkr_tui.game.pending import Pending
 from nkr_tui.rules.check import Choice, Harm
 from nkr_tui.rules.spend import default_spend, spent_faces
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from nkr_tui.game.characters import Character
 from nkr_tui.game.effects import aftermath, suffer
-from nkr_tui.game.entities import Character, Encounter
+from nkr_tui.game.entities import Encounter
 from nkr_tui.game.entries import Detail
 from nkr_tui.game.events import Effect
 from nkr_tui.game.handlers.transaction import Transaction

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import clean_name, fold, listed
-from nkr_tui.game.commands import (
+from nkr_tui.game.characters import Character
+from nkr_tui.game.commands.encounters import (
     EndEncounter,
     Leave,
     PrepareEncounter,
@@ -13,15 +14,7 @@ from nkr_tui.game.commands import (
     StartEncounter,
     Tick,
 )
-from nkr_tui.game.entities import (
-    OPPONENTS,
-    PARTY,
-    Character,
-    Clock,
-    Encounter,
-    EncounterModifier,
-    Member,
-)
+from nkr_tui.game.entities import OPPONENTS, PARTY, Clock, Encounter, EncounterModifier, Member
 from nkr_tui.game.entries import Detail
 from nkr_tui.game.handlers.transaction import Transaction, handle
 from nkr_tui.game.seats import GM_ONLY, PUBLIC

@@ -5,7 +5,8 @@ from fractions import Fraction
 from pydantic import JsonValue
 
 from nkr_tui.common.text import counted, signed
-from nkr_tui.game.commands import AskOracle, DrawFromTable, RollDice, To
+from nkr_tui.game.commands.command import To
+from nkr_tui.game.commands.rolls import AskOracle, DrawFromTable, RollDice
 from nkr_tui.game.entries import Detail, Kind, Roll
 from nkr_tui.game.handlers.rolls import check_real_dice
 from nkr_tui.game.handlers.transaction import Transaction, handle

@@ -5,15 +5,18 @@ from itertools import islice
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import fold, listed, quoted
-from nkr_tui.game.commands import AddRemark, Narrate, OnEntry, Redo, Reveal, Star, Undo, Void
-from nkr_tui.game.entities import Character, Pending, Ruling, Session
+from nkr_tui.game.characters import Character
+from nkr_tui.game.commands.log import AddRemark, Narrate, OnEntry, Redo, Reveal, Star, Undo, Void
+from nkr_tui.game.entities import Ruling, Session
 from nkr_tui.game.entries import ROLLS, UNLISTED, Detail, Entry, Kind, Remark
 from nkr_tui.game.events import Change, Event, fits
 from nkr_tui.game.handlers.consequences import inflict
 from nkr_tui.game.handlers.transaction import Transaction, handle
+from nkr_tui.game.pending import Pending
 from nkr_tui.game.planning import is_unseen
 from nkr_tui.game.seats import GM_ONLY, Audience
-from nkr_tui.game.visibility import entry_for, veiled
+from nkr_tui.game.veiling import veiled
+from nkr_tui.game.visibility import entry_for
 
 # How far back "your last" looks. Older entries can still be selected in the log.
 REACH = 2000

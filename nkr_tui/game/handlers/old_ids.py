@@ -7,7 +7,8 @@ that name or that id is moved to its present id, in the same event.
 from collections.abc import Collection
 
 from nkr_tui.common.text import fold
-from nkr_tui.game.commands import Command, Import, SaveCheck, SaveTable
+from nkr_tui.game.commands.campaign import Import, SaveCheck, SaveTable
+from nkr_tui.game.commands.command import Command
 from nkr_tui.game.entities import Ruling, SavedCheck, SavedTable
 from nkr_tui.game.handlers.transaction import Transaction
 

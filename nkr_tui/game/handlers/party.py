@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import clean_name, fold, listed
-from nkr_tui.game.commands import AddCharacter, DropTrait, EditSheet, PutTraits, Rest, Sheet
-from nkr_tui.game.entities import Character, Trait, TraitKind
+from nkr_tui.game.characters import Character, Trait, TraitKind
+from nkr_tui.game.commands.sheets import AddCharacter, DropTrait, EditSheet, PutTraits, Rest, Sheet
 from nkr_tui.game.entries import Detail
 from nkr_tui.game.handlers.encounters import join_encounter
 from nkr_tui.game.handlers.transaction import Transaction, handle

@@ -2,9 +2,9 @@
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import listed
-from nkr_tui.game.commands import Answer
-from nkr_tui.game.entities import Pending
+from nkr_tui.game.commands.answers import Answer
 from nkr_tui.game.handlers.transaction import Transaction
+from nkr_tui.game.pending import Pending
 
 
 def still_waiting(transaction: Transaction, id: str) -> Pending:

@@ -4,14 +4,16 @@ from collections.abc import Iterator
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import fold
+from nkr_tui.game.characters import Character
 from nkr_tui.game.draft import Pick
 from nkr_tui.game.effects import aftermath, suffer
-from nkr_tui.game.entities import Character, Pending, Ruling
+from nkr_tui.game.entities import Ruling
 from nkr_tui.game.entries import Detail, Entry
 from nkr_tui.game.events import Effect
 from nkr_tui.game.handlers.consequences import inflict
 from nkr_tui.game.handlers.old_ids import ruling_id, update_ids
 from nkr_tui.game.handlers.transaction import Transaction
+from nkr_tui.game.pending import Pending
 from nkr_tui.game.planning import Planned, Setup, unseen_in
 from nkr_tui.game.precedent import MOST_RULINGS
 from nkr_tui.game.seats import Audience

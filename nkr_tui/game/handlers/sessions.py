@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import clean_name, listed
-from nkr_tui.game.commands import ChangeSession
+from nkr_tui.game.commands.campaign import ChangeSession
 from nkr_tui.game.entities import Session
 from nkr_tui.game.entries import PLAY, Detail, Entry
 from nkr_tui.game.events import Event

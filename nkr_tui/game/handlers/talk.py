@@ -1,7 +1,8 @@
 """Talk, whispers, notes and intents."""
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands import Intend, Say
+from nkr_tui.game.commands.encounters import Intend
+from nkr_tui.game.commands.log import Say
 from nkr_tui.game.entries import Kind
 from nkr_tui.game.handlers.transaction import Transaction, handle
 from nkr_tui.game.seats import GM_ONLY, audience_of

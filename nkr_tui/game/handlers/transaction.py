@@ -6,8 +6,9 @@ from random import Random
 from typing import Any
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands import Command
-from nkr_tui.game.entities import Character, Entity
+from nkr_tui.game.characters import Character
+from nkr_tui.game.commands.command import Command
+from nkr_tui.game.entity import Entity
 from nkr_tui.game.entries import Entry, Kind
 from nkr_tui.game.events import Change, Effect, Event, Log, apply, changes_between
 from nkr_tui.game.seats import GM, GM_ONLY, Audience

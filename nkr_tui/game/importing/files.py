@@ -6,7 +6,8 @@ from pathlib import PurePath
 from nkr_tui.common.refusal import Refusal, placed
 from nkr_tui.common.text import NAME_LIMIT, clean_name, fold_text
 from nkr_tui.common.user_files import FolderGiven, ReadFile, read_folder
-from nkr_tui.game.commands import Import, Sheet
+from nkr_tui.game.commands.campaign import Import
+from nkr_tui.game.commands.sheets import Sheet
 from nkr_tui.game.importing.party import find_heading, party_from_grid, party_from_toml
 from nkr_tui.rules.table_reading import read_tables
 from nkr_tui.rules.table_reading.formats import Format

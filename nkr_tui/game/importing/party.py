@@ -9,8 +9,8 @@ from typing import NamedTuple
 from nkr_tui.common.refusal import Refusal, placed
 from nkr_tui.common.text import NAME_LIMIT, did_you_mean, fold_text, listed, quoted, yes_or_no
 from nkr_tui.common.user_files import parse_toml
-from nkr_tui.game.commands import Sheet
-from nkr_tui.game.entities import TRAIT_KINDS
+from nkr_tui.game.characters import TRAIT_KINDS
+from nkr_tui.game.commands.sheets import Sheet
 from nkr_tui.game.sheets import FIELDS, SPELLINGS, character_from, parse_traits, required_name
 from nkr_tui.rules.table_reading.csv_rows import (
     DELIMITERS,

@@ -1,7 +1,7 @@
 """What an import holds, in words and as JSON."""
 
 from nkr_tui.common.text import counted, listed
-from nkr_tui.game.commands import Import
+from nkr_tui.game.commands.campaign import Import
 from nkr_tui.rules.tables import RandomTable, TableRow
 
 # With more tables than this, a summary counts them and does not name them.

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands import Argue, ToggleStunt
+from nkr_tui.game.commands.answers import Argue, ToggleStunt
 from nkr_tui.game.draft import Pick
-from nkr_tui.game.entities import Pending
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.grammar.answer_verbs import address
 from nkr_tui.game.grammar.terms import parse_stunt
+from nkr_tui.game.pending import Pending
 from nkr_tui.game.perspective import own_side
 from nkr_tui.game.sides import Team
 from nkr_tui.game.view import View

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from nkr_tui.game.commands import Accept, ChooseFate, PickOutcome, Spend
-from nkr_tui.game.entities import Pending
+from nkr_tui.game.commands.answers import Accept, ChooseFate, PickOutcome, Spend
 from nkr_tui.game.grammar.answer_verbs import address
+from nkr_tui.game.pending import Pending
 from nkr_tui.journal.wording import waiting_words
 from nkr_tui.present.check.questions import quick_check
 from nkr_tui.present.forms.encounters import intent_dialog

@@ -5,8 +5,8 @@ from functools import partial
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import clean_line, fold, plain_signs
+from nkr_tui.game.characters import Character
 from nkr_tui.game.draft import Draft, Pick, Relevance
-from nkr_tui.game.entities import Character
 from nkr_tui.game.grammar.terms import parse_draft, parse_stunt, reached_by
 from nkr_tui.game.planning import plan_check, set_up
 from nkr_tui.game.precedent import Suggestion, ruling_words, who_is_good

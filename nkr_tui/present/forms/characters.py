@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.entities import Character
+from nkr_tui.game.characters import Character
 from nkr_tui.game.view import View
-from nkr_tui.journal.reports import status_words
+from nkr_tui.journal.sheet_wording import status_words
 from nkr_tui.present.dialogs import DIGITS, Option, Picker
 
 

@@ -5,7 +5,9 @@ from functools import partial
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import fold, whole_number
-from nkr_tui.game.commands import AskOracle, DrawFromTable, Remove, RollDice, SaveTable, To
+from nkr_tui.game.commands.campaign import Remove, SaveTable
+from nkr_tui.game.commands.command import To
+from nkr_tui.game.commands.rolls import AskOracle, DrawFromTable, RollDice
 from nkr_tui.game.draft import Draft
 from nkr_tui.game.entities import SavedTable
 from nkr_tui.game.grammar.roll_verbs import pasted_table

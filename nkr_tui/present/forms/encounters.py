@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from nkr_tui.common.text import listed, whole_number
-from nkr_tui.game.commands import (
-    Command,
+from nkr_tui.game.characters import Character, Trait
+from nkr_tui.game.commands.command import Command
+from nkr_tui.game.commands.encounters import (
     EndEncounter,
     Intend,
     PrepareEncounter,
@@ -12,7 +13,7 @@ from nkr_tui.game.commands import (
     PutModifier,
     StartEncounter,
 )
-from nkr_tui.game.entities import Character, Clock, Encounter, EncounterModifier, Trait
+from nkr_tui.game.entities import Clock, Encounter, EncounterModifier
 from nkr_tui.game.grammar.terms import character_ids
 from nkr_tui.game.sheets import parse_traits, required_name, write_trait
 from nkr_tui.game.view import View

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import counted, fold
 from nkr_tui.game import example_skills
-from nkr_tui.game.commands import AddCharacter, EditSheet, Sheet
-from nkr_tui.game.entities import OPPONENTS, TRAIT_KINDS, Character, Trait, TraitKind
+from nkr_tui.game.characters import TRAIT_KINDS, Character, Trait, TraitKind
+from nkr_tui.game.commands.sheets import AddCharacter, EditSheet, Sheet
+from nkr_tui.game.entities import OPPONENTS
 from nkr_tui.game.handlers.party import PLAYERS_KEYS, PLAYERS_TRAITS
 from nkr_tui.game.sheets import added_traits, parse_traits, required_name, with_traits, write_trait
 from nkr_tui.game.view import View
-from nkr_tui.journal.reports import SHEET_NUMBERS
+from nkr_tui.journal.sheet_wording import SHEET_NUMBERS
 from nkr_tui.present.dialogs import NO_YES, Field, Form, Values
 from nkr_tui.present.items import Text
 from nkr_tui.present.session import SeatSession

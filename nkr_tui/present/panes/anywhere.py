@@ -5,7 +5,7 @@ from functools import partial
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import fold, listed
-from nkr_tui.game.commands import Redo, Undo
+from nkr_tui.game.commands.log import Redo, Undo
 from nkr_tui.game.conversation import NOTES, Conversation
 from nkr_tui.game.grammar.parse import VERBS
 from nkr_tui.game.grammar.terms import reached_by

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands import Accept, Call, Check, RaiseAnte, Refuse, SaveCheck
+from nkr_tui.game.commands.answers import Accept, RaiseAnte, Refuse
+from nkr_tui.game.commands.campaign import SaveCheck
+from nkr_tui.game.commands.rolls import Call, Check
 from nkr_tui.game.draft import Draft
-from nkr_tui.game.entities import Pending
 from nkr_tui.game.grammar.answer_verbs import address
 from nkr_tui.game.grammar.terms import write_draft
+from nkr_tui.game.pending import Pending
 from nkr_tui.game.planning import plan_check, set_up
 from nkr_tui.present.action import ActionGroup
 from nkr_tui.present.check import answers, cards, questions

@@ -4,19 +4,20 @@ from collections.abc import Callable
 from functools import partial
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands import (
-    Check,
-    EditSheet,
+from nkr_tui.game.characters import Character, Trait
+from nkr_tui.game.commands.campaign import Remove
+from nkr_tui.game.commands.encounters import (
     Leave,
     PrepareEncounter,
     PutClock,
     PutModifier,
-    Remove,
     StartEncounter,
     Tick,
 )
+from nkr_tui.game.commands.rolls import Check
+from nkr_tui.game.commands.sheets import EditSheet
 from nkr_tui.game.draft import Draft
-from nkr_tui.game.entities import Character, Clock, Encounter, EncounterModifier, Trait
+from nkr_tui.game.entities import Clock, Encounter, EncounterModifier
 from nkr_tui.game.sides import standing_sides, teams
 from nkr_tui.game.view import View
 from nkr_tui.present.action import ActionGroup

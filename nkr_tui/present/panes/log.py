@@ -1,7 +1,7 @@
 """The log's actions. Each is on the selected entry, or with none, on the last that suits it."""
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands import AddRemark, Narrate, Reveal, Star, Undo, Void
+from nkr_tui.game.commands.log import AddRemark, Narrate, Reveal, Star, Undo, Void
 from nkr_tui.game.entries import ROLLS, Entry
 from nkr_tui.journal.wording import entry_text
 from nkr_tui.present.action import ActionGroup

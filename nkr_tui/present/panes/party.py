@@ -5,9 +5,9 @@ from functools import partial
 from typing import NamedTuple
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands import DropTrait, PutTraits, Rest
+from nkr_tui.game.characters import TRAIT_KINDS, Character, Trait, TraitKind
+from nkr_tui.game.commands.sheets import DropTrait, PutTraits, Rest
 from nkr_tui.game.draft import Draft, Pick
-from nkr_tui.game.entities import TRAIT_KINDS, Character, Trait, TraitKind
 from nkr_tui.game.sheets import HIGHEST_RANK
 from nkr_tui.present.action import ActionGroup
 from nkr_tui.present.check.questions import ask_who_is_good

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len
 
-from nkr_tui.game.entities import Character
+from nkr_tui.game.characters import Character
 from nkr_tui.present.items import Block, DiceShown, Item, Text, Tone
 from nkr_tui.tui.drawing.entries import dice_lines, entry_lines
-from nkr_tui.tui.drawing.rows import sheet_lines
+from nkr_tui.tui.drawing.sheets import sheet_lines
 from nkr_tui.tui.drawing.spans import Line, Span, flow, prose, spread, width_of, wrap
 
 TONES: dict[Tone, str] = {

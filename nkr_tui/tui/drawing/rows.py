@@ -4,38 +4,19 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from nkr_tui.common.text import signed
-from nkr_tui.game.entities import Character, Clock, Encounter, EncounterModifier
-from nkr_tui.game.sheets import write_trait
+from nkr_tui.game.characters import Character
+from nkr_tui.game.entities import Clock, Encounter, EncounterModifier
 from nkr_tui.game.view import View
-from nkr_tui.journal.reports import number_words, status_words
 from nkr_tui.present.panes.encounter import SPOTLIGHT, Thing, sides, things
-from nkr_tui.present.panes.party import held_traits
 from nkr_tui.rules.durations import write_duration
-from nkr_tui.tui.drawing.spans import BLANK, Line, Span, flow, joined, spread, width_of, wrap
-
-_STATUS_STYLES = {
-    "injured": "mixed",
-    "downed": "failure",
-    "dead": "failure",
-    "hidden": "secret",
-    "unmet": "secret",
-}
-_TRAIT_STYLES = {"skills": "", "stats": "italic", "items": "die-bonus", "conditions": "mixed"}
+from nkr_tui.tui.drawing.sheets import name_span, sheet_lines, status_spans
+from nkr_tui.tui.drawing.spans import BLANK, Line, Span, flow, spread, width_of
 
 
 class Row(NamedTuple):
     lines: Sequence[Line]
     # What the cursor holds on to as rows come and go. It skips a row that has none.
     id: str = ""
-
-
-def _status(character: Character) -> Line:
-    words = ((Span(word, _STATUS_STYLES.get(word, "muted")),) for word in status_words(character))
-    return joined(words, Span(" "))
-
-
-def _name(character: Character) -> Span:
-    return Span(character.title, "bold" if character.standing else "muted")
 
 
 def _clock_line(clock: Clock, width: int) -> Line:
@@ -89,22 +70,7 @@ def _thing_lines(thing: Thing, width: int, foremost: bool) -> list[Line]:
         case Character():
             mark = Span(f"{SPOTLIGHT if foremost else ' '} ", "accent")
             intent = [(Span(f"  “{thing.intent}”", "italic"),)] if thing.intent else []
-            return [spread((mark, _name(thing)), _status(thing), width), *intent]
-
-
-def sheet_lines(
-    character: Character, width: int, marked: int | None = None, whole: bool = False
-) -> list[Line]:
-    """`marked` is the place of the trait with the cursor. `whole` adds the numbers and notes."""
-    name = (_name(character), Span(character.player and f" ({character.player})", "muted"))
-    traits = (
-        (Span(write_trait(trait, kind), "reverse" if place == marked else _TRAIT_STYLES[kind]),)
-        for place, (_, kind, trait) in enumerate(held_traits(character))
-    )
-    lines = [spread(name, _status(character), width), *flow(traits, width, indent=1)]
-    for text in filter(None, (number_words(character), character.notes) if whole else ()):
-        lines += [(Span(" "), *line) for line in wrap((Span(text, "muted"),), width - 1)]
-    return lines
+            return [spread((mark, name_span(thing)), status_spans(thing), width), *intent]
 
 
 def party_rows(view: View, width: int) -> Iterator[Row]:

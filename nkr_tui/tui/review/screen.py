@@ -9,7 +9,7 @@ from textual.containers import Container
 from textual.timer import Timer
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands import Star
+from nkr_tui.game.commands.log import Star
 from nkr_tui.game.entries import Entry
 from nkr_tui.journal.filters import last_session
 from nkr_tui.link.messages import Goodbye, Update

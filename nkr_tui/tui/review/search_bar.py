@@ -6,7 +6,7 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from nkr_tui.game.entities import Character
+from nkr_tui.game.characters import Character
 from nkr_tui.journal.filters import KINDS, OUTCOMES, Filters, parse_filters
 from nkr_tui.journal.outline import SessionOutline
 from nkr_tui.present.dialogs import Option, Picker

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from nkr_tui.common.paths import list_folder
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands import Call, Check
+from nkr_tui.game.commands.rolls import Call, Check
 from nkr_tui.game.conversation import Conversation, opened_by, opened_so_far
 from nkr_tui.game.draft import Draft
 from nkr_tui.game.grammar.complete import Completion, complete

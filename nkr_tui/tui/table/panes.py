@@ -6,7 +6,8 @@ from nkr_tui.link.messages import Update
 from nkr_tui.present.items import Step
 from nkr_tui.present.panes import party
 from nkr_tui.present.session import SeatSession
-from nkr_tui.tui.drawing.rows import Row, encounter_rows, sheet_lines
+from nkr_tui.tui.drawing.rows import Row, encounter_rows
+from nkr_tui.tui.drawing.sheets import sheet_lines
 from nkr_tui.tui.drawing.spans import prose
 from nkr_tui.tui.keys import moving_keys
 from nkr_tui.tui.widgets.log_view import LogView

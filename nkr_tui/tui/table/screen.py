@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
 
 from nkr_tui.game.conversation import Conversation
-from nkr_tui.game.entities import Pending
+from nkr_tui.game.pending import Pending
 from nkr_tui.link.messages import Goodbye, Update
 from nkr_tui.present.action import Action
 from nkr_tui.present.items import Step

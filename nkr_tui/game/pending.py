@@ -1,0 +1,42 @@
+"""What waits for an answer."""
+
+from typing import Literal
+
+from nkr_tui.game.draft import Draft, Relevance
+from nkr_tui.game.entity import Entity
+from nkr_tui.game.entries import Entry
+from nkr_tui.rules.check import Choice
+
+
+class Pending(Entity):
+    """Something that waits for an answer: a call, a player's proposal, or a choice after a roll."""
+
+    kind = "pending"
+
+    stage: Literal["call", "proposal", "choice"]
+    revision: int
+    # The terms of a call, or the roll that left the choice.
+    entry: Entry
+    # The players who must answer. The GM can answer for any of them.
+    waiting_on: tuple[str, ...] = ()
+    draft: Draft | None = None
+    argued: str = ""
+    argued_relevance: Relevance = "loose"
+    # The defender whose skill is argued, if it is not the actor's.
+    argued_by: str = ""
+    can_ante: bool = False
+    choice: Choice | None = None
+    chooser: str = ""
+    winners: tuple[str, ...] = ()
+    losers: tuple[str, ...] = ()
+
+    @property
+    def other_side(self) -> str:
+        """Whoever the chooser rolled against."""
+        if self.choice and self.choice.by == "opponent":
+            return self.entry.who or "The actor"
+        return (self.entry.roll.against if self.entry.roll else "") or "The opponent"
+
+    @property
+    def needs_gm(self) -> bool:
+        return bool(self.argued) or not self.waiting_on
