@@ -4,6 +4,7 @@ from functools import cache
 from importlib import import_module
 
 from nkr_tui.common.model import M, Model, declared_in
+from nkr_tui.link.queries import Response
 
 # Each is imported only if a name is not in those before it, so the most used come first.
 _MODULES = (
@@ -26,6 +27,6 @@ def wire_type(base: type[M], name: str) -> type[M] | None:
 
 @cache
 def _kinds_in(module: str) -> dict[str, type[Model]]:
-    """A kind that others extend, such as `Answer`, is never sent itself."""
+    """A request that others extend, such as `Answer`, is never sent itself."""
     kinds = declared_in(import_module(f"nkr_tui.{module}"), Model)
-    return {kind.__name__: kind for kind in kinds if not kind.__subclasses__()}
+    return {it.__name__: it for it in kinds if it is Response or not it.__subclasses__()}
