@@ -75,7 +75,7 @@ def log_command(
     from nkr_tui.cli.campaign_reader import CampaignReader
     from nkr_tui.common.new_files import write_new_file
     from nkr_tui.common.text import clean_line
-    from nkr_tui.journal.exports import Story, export, format_of
+    from nkr_tui.journal.exports import Source, export, format_of
 
     output = None if output == "-" else output
     form = form or (format_of(output) if output else "text")
@@ -83,7 +83,7 @@ def log_command(
     entries = reading.search(search) if search else reading.entries()
     if output or not sys.stdout.isatty():
         entries = reading.with_progress(entries)
-    pieces = export(Story(reading.view, session, entries, clean_line(search)), form)
+    pieces = export(Source(reading.view, session, entries, clean_line(search)), form)
     if output:
         click.echo(f"Wrote {write_new_file(output, pieces)}", err=True)
     else:

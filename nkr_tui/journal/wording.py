@@ -18,6 +18,8 @@ Part = Literal[
     "heading",
     "title",
     "speech",
+    "passage",
+    "gift",
     "aside",
     "stakes",
     "terms",
@@ -104,6 +106,10 @@ def tags(entry: Entry) -> list[str]:
     return [*found, "★"] if entry.starred else found
 
 
+def paragraphs(text: str) -> list[str]:
+    return [line.strip() for line in text.split("\n") if line.strip()]
+
+
 def wording(entry: Entry) -> Iterator[Wording]:
     yield _opening(entry)
     if roll := entry.roll:
@@ -139,6 +145,12 @@ def _opening(entry: Entry) -> Wording:
             return Wording("speech", entry.text, f"{entry.author} {entry.kind}s:")
         case "intent":
             return Wording("speech", entry.text, f"{entry.who} wants to:")
+        case "read":
+            return Wording("passage", "\n".join(paragraphs(entry.text)), "Read aloud:")
+        case "handout":
+            return Wording("gift", entry.text, "Handout:")
+        case "item":
+            return Wording("gift", entry.text)
         case "edit":
             return Wording("aside", entry.text)
         case "void":

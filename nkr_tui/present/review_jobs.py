@@ -10,7 +10,7 @@ from nkr_tui.game.entries import Entry
 from nkr_tui.game.seats import PUBLIC
 from nkr_tui.game.view import View
 from nkr_tui.game.visibility import state_for
-from nkr_tui.journal.exports import Story, export, format_of
+from nkr_tui.journal.exports import Source, export, format_of
 from nkr_tui.journal.figures import Figures, figures_of
 from nkr_tui.journal.filters import last_session
 from nkr_tui.journal.roll_counts import RollCounter
@@ -89,8 +89,8 @@ async def export_file(
 
     fetching = asyncio.create_task(fetch())
     try:
-        story = Story(view, session, entries())
-        written = await asyncio.to_thread(lambda: write_file(path, export(story, form)))
+        source = Source(view, session, entries())
+        written = await asyncio.to_thread(lambda: write_file(path, export(source, form)))
     finally:
         fetching.cancel()
         pages.put(Refusal("The export was stopped."))

@@ -8,7 +8,7 @@ from nkr_tui.game.draft import Draft, Pick
 from nkr_tui.game.entries import Entry, Roll
 from nkr_tui.game.seats import GM, PUBLIC
 from nkr_tui.game.visibility import entry_for
-from nkr_tui.journal.exports import ENDINGS, Story, export
+from nkr_tui.journal.exports import ENDINGS, Source, export
 from nkr_tui.journal.filters import Filters
 from nkr_tui.journal.index import MarkIndex, PageIndex, SeatIndex
 from nkr_tui.journal.wording import entry_text
@@ -57,7 +57,7 @@ def test_an_npcs_traits_are_not_named(table, line):
     gm.do(line)
     assert "Sneaky" in entry_text(gm.last) and "players see “unseen”" in entry_text(gm.last)
     assert [factor.label for factor in ana.last.roll.factors].count("unseen") == 1
-    story = Story(ana.view, None, ask(ana, Read()).entries)
+    story = Source(ana.view, None, ask(ana, Read()).entries)
     exports = ["".join(export(story, form)) for form in ENDINGS]
     everything = repr((ana.entries, ana.updates, exports)).lower()
     assert [word for word in PRIVATE if word in everything] == []

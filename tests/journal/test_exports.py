@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from nkr_tui.common.new_files import write_new_file
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.journal.exports import ENDINGS, Story, export
+from nkr_tui.journal.exports import ENDINGS, Source, export
 from nkr_tui.journal.exports.as_md import escaped
 from nkr_tui.link.review_queries import Read
 from tests.review.asking import SECRETS, ask, play_with_secrets
@@ -35,7 +35,7 @@ class Page(HTMLParser):
 
 
 def exported(driver, form):
-    return "".join(export(Story(driver.view, None, ask(driver, Read()).entries), form))
+    return "".join(export(Source(driver.view, None, ask(driver, Read()).entries), form))
 
 
 def as_read(text, form):

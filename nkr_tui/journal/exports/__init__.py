@@ -7,15 +7,15 @@ from pathlib import PurePath
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import fold, listed, quoted, words_in
 from nkr_tui.game.view import View
-from nkr_tui.journal.exports.story import Story
+from nkr_tui.journal.exports.source import Source
 
-__all__ = ["ENDINGS", "Story", "export", "file_name", "format_of"]
+__all__ = ["ENDINGS", "Source", "export", "file_name", "format_of"]
 
 ENDINGS = {"text": ".txt", "md": ".md", "html": ".html", "json": ".json", "csv": ".csv"}
 
 
-def export(story: Story, form: str) -> Iterator[str]:
-    pieces: Iterator[str] = import_module(f"{__name__}.as_{form}").write(story)
+def export(source: Source, form: str) -> Iterator[str]:
+    pieces: Iterator[str] = import_module(f"{__name__}.as_{form}").write(source)
     return pieces
 
 

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from nkr_tui.game.entries import Entry, Marks, Roll
 from nkr_tui.game.seats import audience_words
-from nkr_tui.journal.exports.story import Story
+from nkr_tui.journal.exports.source import Source
 from nkr_tui.journal.wording import detail_words, die_words, factor_words
 
 _NO_ROLL, _NO_MARKS = Roll(), Marks()
@@ -53,11 +53,11 @@ def _inert(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith((*"=+-@＝＋－＠",)) else cell
 
 
-def write(story: Story) -> Iterator[str]:
+def write(source: Source) -> Iterator[str]:
     line = io.StringIO()
     writer = csv.writer(line, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     yield ",".join(_cells(Entry(kind="say", at=86_400))) + "\n"
-    for entry in story.entries:
+    for entry in source.entries:
         writer.writerow(map(_inert, _cells(entry).values()))
         yield line.getvalue()
         line.seek(0)

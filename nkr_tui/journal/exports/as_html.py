@@ -7,12 +7,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from nkr_tui.game.entities import Session
 from nkr_tui.game.entries import Entry
-from nkr_tui.journal.exports.story import SessionLog, Story, opens_session, recap_lines
+from nkr_tui.journal.exports.source import SessionLog, Source, opens_session, recap_lines
 from nkr_tui.journal.figures import figures_of
 from nkr_tui.journal.filters import KINDS, OUTCOMES
 from nkr_tui.journal.outline import time_of_day
 from nkr_tui.journal.roll_counts import RollCounter
-from nkr_tui.journal.wording import die_notes, die_words, face_words, factor_words, tags
+from nkr_tui.journal.wording import die_notes, die_words, face_words, factor_words, paragraphs, tags
 from nkr_tui.rules.check import GRADE_LABELS, percent
 
 
@@ -23,8 +23,8 @@ class Notes:
     counter: RollCounter
     outline: list[tuple[Session, list[Entry]]] = field(default_factory=list)
 
-    def session_logs(self, story: Story) -> Iterator[SessionLog]:
-        for session_log in story.session_logs():
+    def session_logs(self, source: Source) -> Iterator[SessionLog]:
+        for session_log in source.session_logs():
             self.outline.append((session_log.session, []))
             yield session_log._replace(entries=map(self._note, session_log.entries))
 
@@ -35,7 +35,7 @@ class Notes:
         return entry
 
 
-def write(story: Story) -> Iterator[str]:
+def write(source: Source) -> Iterator[str]:
     templates = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -49,6 +49,7 @@ def write(story: Story) -> Iterator[str]:
         face_words,
         factor_words,
         opens_session,
+        paragraphs,
         percent,
         recap_lines,
         tags,
@@ -56,10 +57,10 @@ def write(story: Story) -> Iterator[str]:
     )
     templates.filters.update({helper.__name__: helper for helper in helpers})
     templates.globals.update(grade_labels=GRADE_LABELS)
-    notes = Notes(RollCounter(story.view))
+    notes = Notes(RollCounter(source.view))
     return templates.get_template("page.html").generate(
-        story=story,
-        session_logs=notes.session_logs(story),
+        source=source,
+        session_logs=notes.session_logs(source),
         outline=notes.outline,
         counter=notes.counter,
         figures_of=figures_of,

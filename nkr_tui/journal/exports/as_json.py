@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from nkr_tui.game.entries import Entry
-from nkr_tui.journal.exports.story import Story
+from nkr_tui.journal.exports.source import Source
 
 
 def entry_data(entry: Entry) -> dict[str, Any]:
@@ -18,8 +18,8 @@ def entry_data(entry: Entry) -> dict[str, Any]:
     return data
 
 
-def write(story: Story) -> Iterator[str]:
+def write(source: Source) -> Iterator[str]:
     yield "["
-    for at, entry in enumerate(story.entries):
+    for at, entry in enumerate(source.entries):
         yield f"{',' if at else ''}\n{json.dumps(entry_data(entry), ensure_ascii=False)}"
     yield "\n]\n"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from nkr_tui.game.entries import ROLLS, Entry, Roll
-from nkr_tui.journal.exports.story import Story, opens_session, recap_lines
-from nkr_tui.journal.wording import Wording, die_words, tags
+from nkr_tui.journal.exports.source import Source, opens_session, recap_lines
+from nkr_tui.journal.wording import Wording, die_words, paragraphs, tags
 
 # What CommonMark and GitHub act on, and Obsidian's ==marks==, %%comments%%, $maths$ and ^blocks.
 _MARKUP = re.compile(r"[\\`*_\[\]#|~$^]|(?<=[=%])[=%]|[=%](?=[=%])")
@@ -62,6 +62,10 @@ def _within(mark: str, text: str) -> str:
     return f"{mark}{escaped(text)}{mark}" if text.strip() else ""
 
 
+def block_quote(text: str) -> str:
+    return "\n>\n".join(f"> {escaped(words)}" for words in paragraphs(text))
+
+
 def _dice(roll: Roll) -> str:
     return ", ".join(_within("**" if die.kept else "", die_words(die)) for die in roll.dice)
 
@@ -74,7 +78,9 @@ def _line(line: Wording, entry: Entry) -> str:
             return _within("*", str(line))
         case "dice" if entry.roll:
             return f"{line.lead} {_dice(entry.roll)}"
-        case "speech" | "outcome" | "remark":
+        case "passage":
+            return _within("*", line.lead)
+        case "speech" | "gift" | "outcome" | "remark":
             return f"{_within('**', line.lead)} {escaped(line.text)}".strip()
     return escaped(str(line))
 
@@ -90,14 +96,16 @@ def _entry(entry: Entry) -> str:
         return body
     if entry.kind == "scene":
         return f"### {opening}\n\n{body}".strip()
+    if first.part == "passage":
+        return f"{opening}\n\n{block_quote(first.text)}\n\n{body}".strip()
     if first.part == "heading":
         opening = f"**{opening}**"
     text = _BREAK.join(filter(None, (opening, body)))
     return "> " + text.replace("\n", "\n> ") if entry.kind in ROLLS else text
 
 
-def write(story: Story) -> Iterator[str]:
-    yield f"# {escaped(story.title)}\n\n{_within('*', story.scope)}\n"
-    for session, day, entries in story.session_logs():
+def write(source: Source) -> Iterator[str]:
+    yield f"# {escaped(source.title)}\n\n{_within('*', source.scope)}\n"
+    for session, day, entries in source.session_logs():
         yield f"\n## {escaped(session.heading)}\n\n*{day}*\n"
         yield from (f"\n{text}\n" for text in map(_entry, entries) if text)

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from nkr_tui.journal.exports.story import Story
+from nkr_tui.journal.exports.source import Source
 from nkr_tui.journal.outline import day, time_of_day
 from nkr_tui.journal.wording import entry_text
 
 
-def write(story: Story) -> Iterator[str]:
+def write(source: Source) -> Iterator[str]:
     heading = ""
-    for entry in story.entries:
-        now = f"-- {story.title}, session {entry.session}, {day(entry.at)} --\n"
+    for entry in source.entries:
+        now = f"-- {source.title}, session {entry.session}, {day(entry.at)} --\n"
         if now != heading:
             yield f"\n{now}" if heading else now
             heading = now

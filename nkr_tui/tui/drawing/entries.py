@@ -4,12 +4,34 @@ from collections.abc import Sequence
 
 from nkr_tui.game.entries import Detail, Entry, Roll
 from nkr_tui.journal.reports import bar
-from nkr_tui.journal.wording import face_words, factor_words, outcome_words, tags, wording
+from nkr_tui.journal.wording import (
+    face_words,
+    factor_words,
+    outcome_words,
+    paragraphs,
+    tags,
+    wording,
+)
 from nkr_tui.rules.check import Chance, Factor, percent
 from nkr_tui.rules.dice import Die
-from nkr_tui.tui.drawing.spans import Line, Span, fit, flow, prose, spread, styled, width_of, wrap
+from nkr_tui.tui.drawing.spans import (
+    BLANK,
+    Line,
+    Span,
+    crop,
+    fit,
+    flow,
+    prose,
+    spread,
+    styled,
+    width_of,
+    wrap,
+)
 
 MOST_BOXED_DICE = 12
+# Longer lines are hard to read aloud.
+WIDEST_PASSAGE = 76
+_GIFT_MARKS = {"handout": "▤ ", "item": "◆ "}
 _OUTCOME_MARKS = {
     "crit_failure": "✗✗",
     "failure": "✗",
@@ -126,6 +148,16 @@ def _heading(text: str, width: int, weight: str) -> list[Line]:
     return [*first, (*last, Span(f" {weight * width}"[: max(width - width_of(last), 0)], "border"))]
 
 
+def passage_lines(text: str, width: int, labels: Line = BLANK) -> list[Line]:
+    """Boxed text. `labels` go in the top of the frame."""
+    room = max(min(width, WIDEST_PASSAGE) - 4, 2)
+    side, title = Span("│", "accent"), crop((Span(" "), *labels), room) if labels else BLANK
+    top = (Span("╭─", "accent"), *title, Span("─" * (room - width_of(title)) + "─╮", "accent"))
+    inside = [line for words in paragraphs(text) for line in (BLANK, *prose(words, room, "italic"))]
+    body = ((side, Span(" "), *fit(line, room), Span(" "), side) for line in inside[1:])
+    return [top, *body, (Span(f"╰{'─' * (room + 2)}╯", "accent"),)]
+
+
 def entry_lines(
     entry: Entry, width: int, boxed: bool = True, spelled_out: bool = False
 ) -> list[Line]:
@@ -137,12 +169,16 @@ def entry_lines(
     )
     for part, text, lead in wording(entry):
         style = _PART_STYLES.get(part, "bold" if part == "title" else "")
-        words = (Span(f"{lead} " if lead else "", style or "accent"), Span(text, style))
+        words: Line = (Span(f"{lead} " if lead else "", style or "accent"), Span(text, style))
         if part == "heading":
             lines += _heading(
                 text + " ★" * entry.starred, width, "═" if entry.kind == "session" else "─"
             )
+        elif part == "passage":
+            lines += passage_lines(text, width, labels)
         elif not lines:
+            if part == "gift":
+                words = (Span(_GIFT_MARKS[entry.kind], "accent"), *words)
             lines += wrap((*labels, *styled(words, "strike" * entry.struck)), width)
         elif entry.kind == "call" and not spelled_out and part not in ("narration", "remark"):
             continue  # its card has the terms, and the roll's own entry will repeat them

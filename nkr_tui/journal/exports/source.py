@@ -20,7 +20,7 @@ class SessionLog(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Story:
+class Source:
     # The reader's.
     view: View
     session: int | None
