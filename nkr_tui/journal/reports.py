@@ -11,7 +11,7 @@ from nkr_tui.game.entries import Entry
 from nkr_tui.game.grammar.free_rolls import parse_odds
 from nkr_tui.game.grammar.terms import parse_draft, write_draft
 from nkr_tui.game.grammar.verb import LocalCommand
-from nkr_tui.game.handlers.campaign import OPTIONS, option_words
+from nkr_tui.game.options import OPTIONS, option_words
 from nkr_tui.game.planning import plan_check
 from nkr_tui.game.precedent import ruling_words, who_is_good
 from nkr_tui.game.view import View

@@ -1,7 +1,7 @@
 """The pieces that panes and dialogs are made of."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from nkr_tui.game.characters import Character
@@ -42,9 +42,9 @@ class Item:
     # The same for as long as the row is offered.
     id: str
     label: str
-    press: Step | None = None
+    press: Step | None = field(default=None, compare=False)
     # Given -1 or 1.
-    turn: Callable[[int], None] | None = None
+    turn: Callable[[int], None] | None = field(default=None, compare=False)
     press_label: str = "Change"
     # A field's or a dial's setting, or what a term is worth.
     value: str = ""

@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from textual import events
 from textual.app import App
 from textual.errors import NoWidget
+from textual.message import Message
 from textual.screen import Screen
 
 from nkr_tui.common.refusal import Refusal
@@ -39,11 +40,17 @@ def typed_text(event: Input) -> str:
     return character if character and unicodedata.category(character) != "Cc" else ""
 
 
+class Repaint(Message, bubble=False):
+    """Tells a canvas to draw everything again."""
+
+
 class BaseScreen(Screen[None]):
     app: "BaseApp"
+    # The message that is showing, and whether it tells of trouble.
+    said, trouble = "", False
 
     def say(self, text: str, trouble: bool = False) -> None:
-        raise NotImplementedError
+        self.said, self.trouble = text, trouble
 
     async def take(self, event: Input) -> bool:
         """Deal with an event, or return False to leave it to Textual's widgets and bindings."""
@@ -53,8 +60,12 @@ class BaseScreen(Screen[None]):
         """What Esc does. It may return a step that puts things back as they were."""
         return None
 
-    def repaint(self) -> None:
-        """The theme or the keys have changed."""
+    def action_back(self) -> None:
+        self.back()
+
+    def question_before_quitting(self) -> Dialog | None:
+        """Asked in place of quitting, by a screen that holds unsaved work."""
+        return None
 
 
 class BaseApp(App[None]):
@@ -170,7 +181,14 @@ class BaseApp(App[None]):
         elif screen.selections:
             self.copy(self.clipboard)
         else:
+            self.soon(self.action_quit)
+
+    async def action_quit(self) -> None:
+        question = next(filter(None, (it.question_before_quitting() for it in self._screens)), None)
+        if not question:
             self.exit()
+        elif getattr(self.screen, "dialog", None) is not question:
+            await self.show(question)
 
     def on_text_selected(self) -> None:
         if text := self.screen.get_selected_text():
@@ -203,8 +221,9 @@ class BaseApp(App[None]):
             raise
 
     def _repaint(self) -> None:
-        for screen in self._screens:
-            screen.repaint()
+        """The theme or the keys have changed."""
+        for canvas in (it for screen in self._screens for it in screen.query("Canvas")):
+            canvas.post_message(Repaint())
 
     def _fatal_error(self) -> None:
         self.panic()

@@ -14,7 +14,7 @@ from nkr_tui.present.keymap import is_foreign_letter
 from nkr_tui.tui.base_app import BaseScreen, Input, typed_text
 from nkr_tui.tui.drawing.spans import Line, Span, crop, prose, styled
 from nkr_tui.tui.keys import Hint, hints_line, key_name
-from nkr_tui.tui.widgets.canvas import Canvas, Lines
+from nkr_tui.tui.widgets.canvas import Lines
 from nkr_tui.tui.widgets.line_input import LineInput
 from nkr_tui.tui.widgets.pane import Pane
 
@@ -50,7 +50,6 @@ class PaneScreen(BaseScreen):
         super().__init__()
         self.message = Lines(self._message_lines)
         self.footer = Lines(self._footer_lines)
-        self._said, self._trouble = "", False
 
     @property
     def target(self) -> object:
@@ -79,7 +78,7 @@ class PaneScreen(BaseScreen):
     async def take(self, event: Input) -> bool:
         if isinstance(event, events.MouseEvent):
             return False
-        if self._said:
+        if self.said:
             self.say("")
         self.clear_selection()
         text, pasted = typed_text(event), isinstance(event, events.Paste)
@@ -111,9 +110,6 @@ class PaneScreen(BaseScreen):
         if action := next((action for action in self.actions() if action.id == id), None):
             await self.perform(action)
 
-    def action_back(self) -> None:
-        self.back()
-
     def key_of(self, action: Action[Any]) -> str:
         key = key_name(self.app.keymap.keys_of(action)[0])
         return f"{key}⏎" if len(key) == 1 and self.waits_for_enter(key) else key
@@ -128,8 +124,8 @@ class PaneScreen(BaseScreen):
         return [styled(hints_line(*self.hints(), width), "surface")]
 
     def _message_lines(self, width: int) -> Sequence[Line]:
-        if self._said:
-            return message_lines(self._said, self._trouble, width)
+        if self.said:
+            return message_lines(self.said, self.trouble, width)
         return [crop(line, width) for line in self.advice_lines(width)]
 
     def redraw_hints(self) -> None:
@@ -139,12 +135,8 @@ class PaneScreen(BaseScreen):
     def on_pane_moved(self) -> None:
         self.redraw_hints()
 
-    def repaint(self) -> None:
-        for canvas in self.query(Canvas):
-            canvas.on_resize()
-
     def say(self, text: str, trouble: bool = False) -> None:
-        self._said, self._trouble = text, trouble
+        super().say(text, trouble)
         self.redraw_hints()
 
     def progress(self, text: str) -> None:
@@ -176,6 +168,6 @@ class PaneScreen(BaseScreen):
     def converse(self, conversation: Conversation) -> None: ...
 
     def key_for(self, action: str) -> str:
-        return next(self.key_of(it) for it in self.actions() if it.id == action)
+        raise NotImplementedError
 
     async def view_changed(self) -> None: ...

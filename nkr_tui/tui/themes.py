@@ -117,6 +117,7 @@ class Palette:
         colours = {**dict(screen), **dict(self.file.outcomes), **dice}
         return {
             **{name: Style(color=colour) for name, colour in colours.items()},
+            **{f"on-{name}": Style(bgcolor=colour) for name, colour in self.file.outcomes},
             **_EMPHASES,
             "cursor": Style(bgcolor=screen.surface),
             "surface": Style(bgcolor=screen.surface),

@@ -8,7 +8,7 @@ from nkr_tui.common.user_files import ReadFile
 from nkr_tui.game.commands.campaign import Import, Reopen, SetOptions, UseRuleset
 from nkr_tui.game.grammar.verb import Context, LocalCommand, VerbGroup
 from nkr_tui.game.grammar.words import split_keys
-from nkr_tui.game.handlers.campaign import OPTIONS
+from nkr_tui.game.options import OPTIONS
 from nkr_tui.rules.loading import is_file_name, parse_ruleset
 
 CAMPAIGN_VERBS = VerbGroup("Campaign")

@@ -15,7 +15,7 @@ from nkr_tui.common.text import (
     quoted,
 )
 from nkr_tui.common.user_files import describe
-from nkr_tui.game.commands.command import Command
+from nkr_tui.game.commands.command import Command, authorise
 from nkr_tui.game.commands.log import Say
 from nkr_tui.game.grammar.answer_verbs import ANSWER_VERBS
 from nkr_tui.game.grammar.campaign_verbs import CAMPAIGN_VERBS
@@ -25,7 +25,6 @@ from nkr_tui.game.grammar.log_verbs import LOG_VERBS
 from nkr_tui.game.grammar.party_verbs import PARTY_VERBS
 from nkr_tui.game.grammar.roll_verbs import ROLL_VERBS
 from nkr_tui.game.grammar.verb import Context, LocalCommand, Verb
-from nkr_tui.game.handlers import authorise
 from nkr_tui.game.view import View
 
 GROUPS = (

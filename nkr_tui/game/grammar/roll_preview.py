@@ -10,10 +10,10 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import counted
 from nkr_tui.game.commands.campaign import SaveTable
 from nkr_tui.game.commands.rolls import DrawFromTable, RollDice
+from nkr_tui.game.free_roll_wording import draw_summary, total_words
 from nkr_tui.game.grammar.free_rolls import parse_odds
 from nkr_tui.game.grammar.parse import parse, split_verb
 from nkr_tui.game.grammar.verb import Context, LocalCommand
-from nkr_tui.game.handlers.free_rolls import draw_summary, total_words
 from nkr_tui.game.view import View
 from nkr_tui.rules.check import Chance
 from nkr_tui.rules.free import Formula, parse_formula

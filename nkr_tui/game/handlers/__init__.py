@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands.command import Command
+from nkr_tui.game.commands.command import Command, authorise
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.events import Event, Log, NoLog
 from nkr_tui.game.handlers import (
@@ -23,7 +22,6 @@ from nkr_tui.game.handlers import (
 from nkr_tui.game.handlers.old_ids import update_ids_for
 from nkr_tui.game.handlers.sessions import opening_event
 from nkr_tui.game.handlers.transaction import Transaction, handle
-from nkr_tui.game.seats import Seat
 from nkr_tui.game.state import State
 from nkr_tui.game.view import View
 
@@ -46,13 +44,6 @@ __all__ = [
 class Decision:
     events: Sequence[Event]
     notice: str = ""
-
-
-def authorise(seat: Seat, for_players: bool) -> None:
-    if seat.role == "spectator":
-        raise Refusal("Spectators can only watch.")
-    if not (seat.is_gm or for_players):
-        raise Refusal("Only the GM can do that.")
 
 
 def decide(

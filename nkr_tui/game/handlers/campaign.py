@@ -15,6 +15,7 @@ from nkr_tui.game.entries import Detail
 from nkr_tui.game.handlers.encounters import is_public
 from nkr_tui.game.handlers.transaction import Transaction, handle
 from nkr_tui.game.importing.report import left_out_lines, table_words
+from nkr_tui.game.options import OPTIONS, option_words
 from nkr_tui.game.planning import plan_check
 from nkr_tui.game.seats import GM_ONLY
 from nkr_tui.game.sheets import required_name
@@ -22,24 +23,8 @@ from nkr_tui.game.state import KINDS
 from nkr_tui.rules.loading import parse_ruleset
 from nkr_tui.rules.tables import RandomTable, check_table
 
-# What holds while each switch is yes.
-OPTIONS = {
-    "trust": "players roll their own checks and type real dice",
-    "stats": "a stat adds a die on the scale of 1–10",
-    "legendary": "a legendary skill adds a die on the scale of 1–10",
-}
-_WHEN_OFF = {
-    "trust": "the GM rolls players' checks, and only the GM types real dice",
-    "stats": "a stat adds no die on the scale of 1–10",
-    "legendary": "a legendary skill adds no extra die on the scale of 1–10",
-}
 # The log keeps this many notes of what an import left out. Its preview has them all.
 _MOST_NOTES = 20
-
-
-def option_words(key: str, on: bool) -> str:
-    """A switch and what holds while it is set so."""
-    return f"{key}=yes: {OPTIONS[key]}" if on else f"{key}=no: {_WHEN_OFF[key]}"
 
 
 def saved_table(table: RandomTable) -> SavedTable:

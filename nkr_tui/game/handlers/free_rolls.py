@@ -4,17 +4,17 @@ from fractions import Fraction
 
 from pydantic import JsonValue
 
-from nkr_tui.common.text import counted, signed
 from nkr_tui.game.commands.command import To
 from nkr_tui.game.commands.rolls import AskOracle, DrawFromTable, RollDice
 from nkr_tui.game.entries import Detail, Kind, Roll
+from nkr_tui.game.free_roll_wording import draw_summary, total_words
 from nkr_tui.game.handlers.rolls import check_real_dice
 from nkr_tui.game.handlers.transaction import Transaction, handle
 from nkr_tui.game.planning import unseen_in
 from nkr_tui.game.seats import audience_of
 from nkr_tui.rules.bands import band_for
 from nkr_tui.rules.check import Chance
-from nkr_tui.rules.free import Formula, parse_formula
+from nkr_tui.rules.free import parse_formula
 from nkr_tui.rules.free.rolling import roll_once
 from nkr_tui.rules.oracle import oracle_table
 from nkr_tui.rules.tables import find_table
@@ -36,10 +36,6 @@ def _with_totals(roll: Roll, totals: tuple[int, ...]) -> Roll:
         return roll.but(total=totals[0])
     readings: dict[str, JsonValue] = {"totals": [*totals]}
     return roll.but(readings=readings)
-
-
-def total_words(total: int, formula: Formula) -> str:
-    return counted(total, "success", "successes") if formula.groups[0].success else str(total)
 
 
 @handle.register
@@ -68,11 +64,6 @@ def ask_oracle(command: AskOracle, transaction: Transaction) -> None:
             odds=(Chance(label="No", probability=1 - yes), Chance(label="Yes", probability=yes))
         )
     _show(transaction, "oracle", command.question, command.to, roll)
-
-
-def draw_summary(command: DrawFromTable, dice: str) -> str:
-    summary = f"{dice} {signed(command.modifier)}" if command.modifier else dice
-    return f"{summary}, {command.count} different rows" if command.count > 1 else summary
 
 
 @handle.register

@@ -3,7 +3,7 @@
 from functools import partial
 
 from nkr_tui.game.commands.campaign import ChangeSession, Reopen, SetOptions, UseRuleset
-from nkr_tui.game.handlers.campaign import OPTIONS
+from nkr_tui.game.options import OPTIONS
 from nkr_tui.game.view import View
 from nkr_tui.present.dialogs import NO_YES, Field, Form, Option, Picker, text_form
 from nkr_tui.present.forms.rulesets import ruleset_picker, rulesets_of

@@ -15,7 +15,7 @@ from nkr_tui.present.items import Step
 from nkr_tui.tui.base_app import BaseScreen
 from nkr_tui.tui.drawing.spans import BLANK, Line, prose
 from nkr_tui.tui.keys import Hint, hints_line
-from nkr_tui.tui.widgets.canvas import Canvas, Lines, Prose
+from nkr_tui.tui.widgets.canvas import Lines, Prose
 
 
 class DialogScreen(BaseScreen, ModalScreen[None]):
@@ -42,7 +42,6 @@ class DialogScreen(BaseScreen, ModalScreen[None]):
         self.dialog = dialog
         # With fewer colours, dimming what is behind would change its hues.
         self.set_class(self.app.console.color_system != "truecolor", "clear")
-        self._said, self._trouble = "", False
         self._message = Prose(self._message_lines)
         self._hints = Lines(lambda width: [hints_line(*self.hints(), width)], "hints")
 
@@ -78,19 +77,15 @@ class DialogScreen(BaseScreen, ModalScreen[None]):
         self.query_one("#body").styles.max_height = max(room, 3)
 
     def _message_lines(self, width: int) -> Sequence[Line]:
-        style = "failure" if self._trouble else "success"
-        return [BLANK, *prose(self._said, width, style)[:5]] if self._said else ()
+        style = "failure" if self.trouble else "success"
+        return [BLANK, *prose(self.said, width, style)[:5]] if self.said else ()
 
     def say(self, text: str, trouble: bool = False) -> None:
-        if text or self._said:
-            self._said, self._trouble = text, trouble
+        if text or self.said:
+            super().say(text, trouble)
             self._message.redraw()
             self.fit()
         self._hints.redraw()
-
-    def repaint(self) -> None:
-        for canvas in self.query(Canvas):
-            canvas.on_resize()
 
     def button_hints(self) -> list[Hint]:
         return [Hint(it.key, it.label, f"screen.press({it.key!r})") for it in self.buttons()]
@@ -111,9 +106,6 @@ class DialogScreen(BaseScreen, ModalScreen[None]):
     def back(self) -> Step | None:
         self.close()
         return partial(self.app.show, self.dialog)
-
-    def action_back(self) -> None:
-        self.back()
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self and not getattr(self.dialog, "once_only", False):

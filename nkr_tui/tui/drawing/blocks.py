@@ -1,6 +1,7 @@
 """The blocks and items that `present` describes, drawn."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from rich.cells import cell_len
 
@@ -22,9 +23,6 @@ TONES: dict[Tone, str] = {
 }
 _BOXES = {"off": "[ ]", "on": "[x]", "extreme": "[X]", "no help": "[-]"}
 LABEL_WIDTH = 10
-# Each key makes the builder's items afresh, but changes how only one or two of them look.
-MOST_REMEMBERED = 500
-_drawn_items: dict[object, Sequence[Line]] = {}
 
 
 def block_lines(blocks: Iterable[Block], width: int) -> list[Line]:
@@ -56,16 +54,9 @@ def _text_lines(block: Text, width: int, leads: int) -> Sequence[Line]:
     return [(lead, *first), *((Span(" " * margin), *line) for line in rest)]
 
 
+# Each key makes the builder's items afresh, but changes how only one or two of them look.
+@lru_cache(maxsize=512)
 def item_lines(item: Item, width: int) -> Sequence[Line]:
-    shown = (item.kind, item.label, item.value, item.note, item.ticked, item.tone, width)
-    if shown not in _drawn_items:
-        if len(_drawn_items) > MOST_REMEMBERED:
-            _drawn_items.clear()
-        _drawn_items[shown] = _item_lines(item, width)
-    return _drawn_items[shown]
-
-
-def _item_lines(item: Item, width: int) -> Sequence[Line]:
     label = Span(f"{item.label:<{LABEL_WIDTH - 1}} ", "muted")
     match item.kind:
         case "button":
@@ -80,7 +71,10 @@ def _item_lines(item: Item, width: int) -> Sequence[Line]:
             fits = width_of((label, *dial)) <= width + 1
             return [(label, *dial)] if fits else [(label,), (Span(" " * LABEL_WIDTH), *dial)]
     on = item.ticked in ("on", "extreme")
-    box = Span(f"{_BOXES[item.ticked] if item.press else '   '} ", "accent bold" if on else "muted")
+    box = Span(
+        f"{_BOXES[item.ticked] if item.kind == 'toggle' else '   '} ",
+        "accent bold" if on else "muted",
+    )
     style = {"+": "die-bonus", "−": "die-penalty"}.get(item.value[:1], "muted")
     worth = Span(item.value, f"{style} bold" if on else "muted")
     notes = prose(item.note, width - 4, "muted italic")[:2] if item.note else ()

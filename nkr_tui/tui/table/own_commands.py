@@ -1,7 +1,6 @@
 """The typed commands that the screen answers with a dialog or a screen of its own."""
 
 from collections.abc import Callable
-from importlib import import_module
 
 from nkr_tui.game.grammar.verb import LocalCommand
 from nkr_tui.journal.reports import report
@@ -26,7 +25,8 @@ def own_commands(app: BaseApp, session: SeatSession) -> dict[str, Callable[[str]
         return preferences.keep_theme(app, name) if name else preferences.menu(app, session)
 
     def export(path: str) -> object:
-        forms = import_module("nkr_tui.present.forms.export")
+        from nkr_tui.present.forms import export as forms
+
         return forms.export(session, path) if path else forms.export_form(session)
 
     def invite(text: str) -> object:

@@ -67,6 +67,8 @@ class Canvas(Widget):
         self._drawn = None
         self.refresh()
 
+    on_repaint = on_resize
+
     def render_lines(self, crop: Region) -> list[Strip]:
         # A canvas has no CSS border, padding or tint, so Textual's pass for those is skipped.
         selection = self.text_selection if self.ALLOW_SELECT else None
