@@ -21,6 +21,8 @@ class Text(NamedTuple):
     tone: Tone = ""
     # A key or a number that stands in a column before the text.
     lead: str = ""
+    # Words in the text that can go into a form's field. A touch screen offers them in its place.
+    ideas: tuple[str, ...] = ()
 
 
 class DiceShown(NamedTuple):

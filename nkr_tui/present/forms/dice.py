@@ -21,6 +21,7 @@ from nkr_tui.rules.tables import RandomTable
 
 MOST_ROWS_SHOWN = 20
 _EVERY_COLUMN = "(every one)"
+_USUAL_DICE = ("d4", "d6", "d8", "d10", "d12", "d20", "d100", "2d6")
 _UNSURE = "from worst to best"
 
 
@@ -43,7 +44,9 @@ def dice_form(session: SeatSession) -> Form:
     def guide(values: Values, key: str) -> Sequence[Text]:
         from nkr_tui.game.grammar.roll_preview import preview_dice  # a launch does not need it
 
-        return [Text(preview_dice(parse_formula(values["formula"] or "1d20"), "").reading, "quiet")]
+        reading = preview_dice(parse_formula(values["formula"] or "1d20"), "").reading
+        usual = Text(f"Such as {', '.join(_USUAL_DICE)}", "quiet", ideas=_USUAL_DICE)
+        return [Text(reading, "quiet"), usual]
 
     fields = [Field("formula", "Dice", hint="1d20"), Field("label", "For"), *_draw_fields(session)]
     return Form("Free dice", fields, submit, "roll", guide)

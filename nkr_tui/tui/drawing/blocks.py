@@ -71,10 +71,8 @@ def item_lines(item: Item, width: int) -> Sequence[Line]:
             fits = width_of((label, *dial)) <= width + 1
             return [(label, *dial)] if fits else [(label,), (Span(" " * LABEL_WIDTH), *dial)]
     on = item.ticked in ("on", "extreme")
-    box = Span(
-        f"{_BOXES[item.ticked] if item.kind == 'toggle' else '   '} ",
-        "accent bold" if on else "muted",
-    )
+    tick = _BOXES[item.ticked] if item.kind == "toggle" else ""
+    box = Span(f"{tick:<4}", "accent bold" if on else "muted")
     style = {"+": "die-bonus", "−": "die-penalty"}.get(item.value[:1], "muted")
     worth = Span(item.value, f"{style} bold" if on else "muted")
     notes = prose(item.note, width - 4, "muted italic")[:2] if item.note else ()
