@@ -32,6 +32,12 @@ class Presence(Seat):
     online: bool = False
 
 
+class Knock(Seat):
+    """Someone who has opened the table's link, and waits for the GM to admit them."""
+
+    id: int
+
+
 GM = Seat(name="GM", role="gm")
 PUBLIC = Seat(name="", role="spectator")
 
