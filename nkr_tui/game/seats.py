@@ -7,6 +7,7 @@ from nkr_tui.common.model import Model, Name
 from nkr_tui.common.text import fold, listed
 
 SeatRole = Literal["gm", "player", "spectator"]
+ROLE_WORDS: dict[SeatRole, str] = {"player": "player", "spectator": "spectator", "gm": "GM"}
 # The players who may see something, beside the GM. None is everyone.
 Audience = tuple[str, ...] | None
 GM_ONLY: Audience = ()
