@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.commands.command import Command
-from nkr_tui.game.seats import PUBLIC
+from nkr_tui.game.seats import PUBLIC, Knock
 from nkr_tui.game.state import State
 from nkr_tui.game.view import View
 from nkr_tui.link.messages import Goodbye, Link, Message, Reply, Request, Update
@@ -24,6 +24,7 @@ class Client:
         self.goodbye = ""
         # For the GM: the latest news of the save, and what is wrong with it.
         self.notice = self.warning = ""
+        self.knocks: tuple[Knock, ...] = ()
         # Each is called on the seat's own event loop, after `view` has been brought up to date.
         self.listeners: list[Callable[[Update | Goodbye], None]] = []
         self._link = link
@@ -80,6 +81,7 @@ class Client:
             self.players_view = message.players_view if message.welcome else self.players_view
             self.notice = message.notice or self.notice
             self.warning = self.warning if message.warning is None else message.warning
+            self.knocks = self.knocks if message.knocks is None else message.knocks
         self._welcomed.set()
         for listener in list(self.listeners):
             listener(message)

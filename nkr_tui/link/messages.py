@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from nkr_tui.game.commands.command import Command
 from nkr_tui.game.entity import Entity
 from nkr_tui.game.entries import Entry
-from nkr_tui.game.seats import Presence, Seat
+from nkr_tui.game.seats import Knock, Presence, Seat
 from nkr_tui.game.state import Key, State
 from nkr_tui.game.view import View
 from nkr_tui.link.queries import Query, Response
@@ -46,6 +46,8 @@ class Update:
     # For the GM: news of the save, and what is wrong with it until an empty warning follows.
     notice: str = ""
     warning: str | None = None
+    # For the GM: who is waiting to be admitted.
+    knocks: tuple[Knock, ...] | None = None
 
     def applied_to(self, view: View) -> View:
         if self.welcome:

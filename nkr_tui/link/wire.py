@@ -9,7 +9,7 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.user_files import validated
 from nkr_tui.game.commands.command import Command
 from nkr_tui.game.entries import Entry
-from nkr_tui.game.seats import Presence, Seat
+from nkr_tui.game.seats import Knock, Presence, Seat
 from nkr_tui.game.state import KINDS, dump
 from nkr_tui.link.messages import Goodbye, Message, Reply, Request, Update
 from nkr_tui.link.queries import Query, Response
@@ -49,6 +49,7 @@ class _Update(Model):
     alert: str = ""
     notice: str = ""
     warning: str | None = None
+    knocks: tuple[Knock, ...] | None = None
 
 
 def write_request(request: Request) -> bytes:

@@ -10,8 +10,8 @@ from nkr_tui.game.commands.campaign import Import
 from nkr_tui.game.commands.rolls import Call, Check
 from nkr_tui.game.grammar.parse import parse, split_verb
 from nkr_tui.game.grammar.verb import LocalCommand
+from nkr_tui.game.seats import GM, ROLE_WORDS
 from nkr_tui.journal.reports import REPORTS, report
-from nkr_tui.link.hosting_queries import ROLE_WORDS
 from nkr_tui.link.queries import ShowPlayersView
 from nkr_tui.present.dialogs import Button, page_of
 from nkr_tui.present.session import SeatSession
@@ -61,7 +61,7 @@ async def switch_view(session: SeatSession, text: str = "") -> str:
 
 def _here(session: SeatSession, text: str) -> object:
     lines = [
-        f"{person.name} ({ROLE_WORDS[person.role]})".replace("GM (GM)", "GM")
+        (person.name if person.name == GM.name else f"{person.name} ({ROLE_WORDS[person.role]})")
         + (": here" if person.online else ": away")
         for person in session.view.people
     ]

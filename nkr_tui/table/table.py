@@ -19,7 +19,7 @@ from nkr_tui.game.commands.command import Command
 from nkr_tui.game.entities import Mark
 from nkr_tui.game.events import Event
 from nkr_tui.game.handlers import decide
-from nkr_tui.game.seats import GM, PUBLIC, Presence, Seat
+from nkr_tui.game.seats import GM, PUBLIC, Knock, Presence, Seat
 from nkr_tui.game.visibility import CLOSED_TO_PLAYERS, require_open_to
 from nkr_tui.journal.visible import visible
 from nkr_tui.link.messages import Deliver, Goodbye, Reply, Request, Update
@@ -77,6 +77,7 @@ class Table:
         self._connections: list[Connection] = []
         self._invited: tuple[Seat, ...] = ()
         self._people: tuple[Presence, ...] = ()
+        self._knocks: tuple[Knock, ...] = ()
         self._warned = self.warning
         self._closing = Flag()
         Thread(target=self._watch_files, name="table-files", daemon=True).start()
@@ -130,6 +131,13 @@ class Table:
         self._invited = tuple(seats)
         self._soon(self._announce_people)
 
+    def set_knocks(self, knocks: Iterable[Knock]) -> None:
+        self._knocks = tuple(knocks)
+        self._soon(self._tell_gms, Update(knocks=self._knocks))
+
+    def notify_gms(self, notice: str) -> None:
+        self._soon(self._tell_gms, Update(notice=notice))
+
     def _soon(self, work: Callable[..., None], *arguments: Any) -> None:
         def logged() -> None:
             try:
@@ -153,6 +161,8 @@ class Table:
         if connection.seat.is_gm and (self._store.notice or self._warned):
             connection.deliver(Update(notice=self._store.notice, warning=self._warned))
             self._store.notice = ""
+        if connection.seat.is_gm and self._knocks:
+            connection.deliver(Update(knocks=self._knocks))
 
     def _watch_files(self) -> None:
         while not self._closing.wait(WATCH_SECONDS):
