@@ -2,21 +2,20 @@
 
 from nkr_tui.game.characters import Character
 from nkr_tui.game.events import Effect
-from nkr_tui.rules.check import Harm
 from nkr_tui.rules.harm import HarmRules
 
 
 def suffer(character: Character, effect: Effect, rules: HarmRules) -> Character:
     character = _hit(character, effect.harm, rules)
     if effect.attrition:
-        before = rules.tally.harm_at(character.tally)
+        before = rules.at_tally(character.tally)
         character = character.but(tally=character.tally + effect.attrition)
-        if (reached := rules.tally.harm_at(character.tally)) != before:
+        if (reached := rules.at_tally(character.tally)) != before:
             character = _hit(character, reached, rules)
     return character
 
 
-def _hit(character: Character, blow: Harm, rules: HarmRules) -> Character:
+def _hit(character: Character, blow: str, rules: HarmRules) -> Character:
     if character.count <= 1:
         return character.but(harm=rules.after(character.harm, blow))
     left = character.count - rules.losses(character.count, blow)

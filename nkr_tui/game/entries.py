@@ -40,6 +40,8 @@ ROLLS: tuple[Kind, ...] = ("check", "harm", "dice", "oracle", "table")
 PLAY: tuple[Kind, ...] = (*ROLLS, "say", "intent", "call", "scene", "read")
 # These show only as a change to the entry that they point at.
 UNLISTED: tuple[Kind, ...] = ("mark", "undo", "redo")
+# What the story of the campaign takes a line for.
+Milestone = Literal["", "fall", "gain", "ending", "cast"]
 _FOR_GM = "GM only: "
 
 
@@ -49,6 +51,7 @@ class Detail(Model):
     text: str
     probability: Fraction | None = None
     hidden: bool = False
+    milestone: Milestone = ""
 
     @classmethod
     def for_gm(cls, text: str) -> "Detail":
@@ -118,6 +121,7 @@ class Entry(Model):
     # The older entry that this one answers or changes.
     target: int | None = None
     marks: Marks | None = None
+    milestone: Milestone = ""
 
     @property
     def struck(self) -> bool:

@@ -13,7 +13,6 @@ from nkr_tui.game.entities import Mark
 from nkr_tui.game.entity import Entity
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.state import KINDS, Key, State, dump
-from nkr_tui.rules.check import Harm
 
 # Saving a longer list whole at each addition would take space with the square of its length.
 LONG_LIST_BYTES = 500
@@ -43,7 +42,7 @@ class Effect(Model):
     """What a roll does to a character, or to an encounter."""
 
     target: str
-    harm: Harm = "unharmed"
+    harm: str = "unharmed"
     attrition: int = 0
     seconds: float = 0
     beaten: str = ""

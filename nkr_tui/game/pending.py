@@ -40,3 +40,7 @@ class Pending(Entity):
     @property
     def needs_gm(self) -> bool:
         return bool(self.argued) or not self.waiting_on
+
+
+def attrition_words(pending: Pending, own: int, theirs: int) -> str:
+    return f"{own} attrition to {pending.chooser}, {theirs} to {pending.other_side}"

@@ -297,7 +297,7 @@ def _risks(setup: Setup, plan: Plan, view: View) -> Iterator[Detail]:
                     character.id,
                     role,
                     harm,
-                    rules.tally.harm_at(character.tally + blow.attrition),
+                    rules.at_tally(character.tally + blow.attrition),
                 )
                 if case not in told:
                     effect = Effect(target="", harm=harm, attrition=blow.attrition)

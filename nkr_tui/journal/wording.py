@@ -6,8 +6,7 @@ from typing import Literal, NamedTuple
 
 from nkr_tui.common.text import counted, listed, signed
 from nkr_tui.game.entries import Detail, Entry, Roll
-from nkr_tui.game.handlers.choices import attrition_words
-from nkr_tui.game.pending import Pending
+from nkr_tui.game.pending import Pending, attrition_words
 from nkr_tui.game.seats import audience_words
 from nkr_tui.game.veiling import UNSEEN
 from nkr_tui.rules.check import Factor, percent

@@ -94,7 +94,7 @@ class Blow:
     """What a result does to one side."""
 
     on: Role
-    harm: Harm = "unharmed"
+    harm: str = "unharmed"
     attrition: int = 0
 
 

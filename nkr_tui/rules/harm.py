@@ -1,60 +1,208 @@
-"""Harm: how a blow is graded, and what it does to a person or a group."""
+"""Harm: the ladder, how a blow is graded, and what it does to a person or a group."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from functools import cached_property
+from itertools import groupby, pairwise
 from math import ceil
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from nkr_tui.common.model import Line, Model
-from nkr_tui.common.refusal import Refusal
-from nkr_tui.rules.bands import Band
-from nkr_tui.rules.check import HARMS, LOSSES, OTHER, WINS, Blow, Choice, Grade, Harm, Role, Terms
+from nkr_tui.common.model import Line, Model, Name
+from nkr_tui.common.refusal import Refusal, placed
+from nkr_tui.common.text import choose, fold, listed, quoted
+from nkr_tui.rules.bands import Band, check_cover, write_range
+from nkr_tui.rules.check import (
+    HARMS,
+    LOSSES,
+    NET_LIMIT,
+    OTHER,
+    WINS,
+    Blow,
+    Choice,
+    Grade,
+    Harm,
+    Role,
+    Terms,
+)
+from nkr_tui.rules.pool import base_roll
+
+MOST_STEPS = 10
+# For each standard harm, the numbers that its steps share out when a ruleset gives none.
+_SEVERITIES = {"injured": range(-2, 1), "downed": range(1, 3), "dead": range(3, 8)}
+_TALLIES = {"injured": range(5, 10), "downed": range(10, 15), "dead": range(15, 20)}
+_D20 = {"injured": range(2, 10), "downed": range(10, 20), "dead": range(20, 21)}
+_SHARES = {"unharmed": 0, "injured": 0.5, "downed": 0.75, "dead": 1}
+_CAPS = {"unharmed": 0, "injured": 3, "downed": 6, "dead": 12}
 
 
-class Thresholds(Model):
-    """The least number that does each harm."""
+class Step(Model):
+    name: Name = Field(min_length=1)
+    modifier: int = Field(default=0, ge=-NET_LIMIT, le=NET_LIMIT)
+    out: bool = False
+    dead: bool = False
 
-    injured: int
-    downed: int
-    dead: int
-
-    def harm_at(self, number: int) -> Harm:
-        return HARMS[sum(number >= least for least in (self.injured, self.downed, self.dead))]
-
-    def check(self, place: str) -> None:
-        if not self.injured <= self.downed <= self.dead:
-            raise Refusal(f"{place}: the numbers must rise from injured to dead.")
+    @property
+    def harm(self) -> Harm:
+        """The standard harm that it amounts to. A sheet keeps this, whatever the ruleset."""
+        if self.name == "unharmed":
+            return "unharmed"
+        return "dead" if self.dead else "downed" if self.out else "injured"
 
 
 class HarmBand(Band):
     label: Line = ""
-    harm: Harm
+    harm: Name
 
 
-class GroupLoss(Model):
-    injured: float = Field(default=0.5, ge=0, le=1)
-    downed: float = Field(default=0.75, ge=0, le=1)
-    dead: float = Field(default=1, ge=0, le=1)
+def _none_if_false(value: object) -> object:
+    return None if value is False else value
+
+
+Caps = Annotated[dict[Name, Annotated[int, Field(ge=1)]] | None, BeforeValidator(_none_if_false)]
 
 
 class HarmRules(Model):
-    mode: Literal["automatic", "chosen"] = "automatic"
+    """The tables are keyed by a step's name. What a ruleset leaves out is fitted to its ladder."""
+
+    mode: Literal["automatic", "rolled", "chosen", "none"] = "automatic"
+    steps: tuple[Step, ...] | None = Field(default=None, max_length=MOST_STEPS)
     base: str = "1d20"
-    rolled: tuple[HarmBand, ...] = Field(
-        default_factory=lambda: tuple(
-            HarmBand(range=span, harm=harm)
-            for span, harm in zip(("1", "2-9", "10-19", "20"), HARMS, strict=True)
-        )
-    )
-    automatic: Thresholds = Field(default_factory=lambda: Thresholds(injured=-2, downed=1, dead=3))
-    tally: Thresholds = Field(default_factory=lambda: Thresholds(injured=5, downed=10, dead=15))
+    rolled: tuple[HarmBand, ...] | None = None
+    automatic: dict[Name, int] | None = None
+    tally: dict[Name, int] | None = None
     critical: int = 2
-    injury_modifier: int = Field(default=-1, ge=-20, le=0)
-    second_injury: Harm = "downed"
-    group_loss: GroupLoss = Field(default_factory=GroupLoss)
+    injury_modifier: int = Field(default=-1, ge=-NET_LIMIT, le=0)
+    second_injury: Name | None = None
+    hurt_opponents: bool = True
+    group_loss: dict[Name, Annotated[float, Field(ge=0, le=1)]] = Field(default_factory=dict)
+    most_lost: Caps = Field(default_factory=dict)
+    group_blow: float = Field(default=0.5, ge=0, le=10)
+
+    @cached_property
+    def ladder(self) -> tuple[Step, ...]:
+        standard = (
+            Step(name="injured", modifier=self.injury_modifier),
+            Step(name="downed", modifier=self.injury_modifier, out=True),
+            Step(name="dead", dead=True),
+        )
+        return (Step(name="unharmed"), *(self.steps or standard))
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(step.name for step in self.ladder)
+
+    @cached_property
+    def _ranks(self) -> dict[str, int]:
+        return {fold(name): rank for rank, name in enumerate(self.names)}
+
+    def rank(self, name: str) -> int:
+        if fold(name) not in self._ranks:
+            raise Refusal(f"it should be {listed(self.names, 'or')}, not {quoted(name)}.")
+        return self._ranks[fold(name)]
+
+    def step(self, name: str) -> Step:
+        return self.ladder[self.rank(name)]
+
+    def find(self, typed: str, what: str = "harm=") -> Step:
+        is_none = fold(typed) == "none" and "none" not in self._ranks
+        return self.ladder[0] if is_none else self.step(choose(typed, self.names, what))
+
+    def step_of(self, name: str, harm: Harm) -> Step:
+        """Where a sheet's harm stands on this ladder, which may not be the one that dealt it."""
+        alike = [step for step in self.ladder if step.harm == harm]
+        milder = [step for step in self.ladder if HARMS.index(step.harm) < HARMS.index(harm)]
+        named = (step for step in alike if fold(step.name) == fold(name))
+        return next(named, alike[0] if alike else milder[-1])
+
+    def worst(self, names: Iterable[str]) -> str:
+        return self.names[max(map(self.rank, names), default=0)]
+
+    def _least(self, given: dict[str, int] | None, spans: Mapping[str, range]) -> dict[str, int]:
+        if given is not None:
+            return {self.step(name).name: given[name] for name in sorted(given, key=self.rank)}
+        least: dict[str, int] = {}
+        for harm, span in spans.items():
+            alike = [step.name for step in self.ladder if step.harm == harm]
+            least |= {name: span[at * len(span) // len(alike)] for at, name in enumerate(alike)}
+        return least
+
+    @cached_property
+    def severities(self) -> dict[str, int]:
+        """The least severity that does each harm."""
+        return self._least(self.automatic, _SEVERITIES)
+
+    @cached_property
+    def tallies(self) -> dict[str, int]:
+        """The least attrition that does each harm."""
+        return self._least(self.tally, _TALLIES)
+
+    @cached_property
+    def rolled_rows(self) -> tuple[HarmBand, ...]:
+        if self.rolled is not None:
+            return tuple(row.but(harm=self.step(row.harm).name) for row in self.rolled)
+        least = self._least(None, _D20)
+        runs = ((harm, list(run)) for harm, run in groupby(range(1, 21), lambda n: _at(least, n)))
+        return tuple(HarmBand(range=write_range(run[0], run[-1]), harm=harm) for harm, run in runs)
+
+    def at_severity(self, severity: int) -> str:
+        return _at(self.severities, severity)
+
+    def at_tally(self, tally: int) -> str:
+        return _at(self.tallies, tally)
+
+    def share(self, step: Step) -> float:
+        """The part of a group that this harm puts out of the fight."""
+        given = (share for name, share in self.group_loss.items() if self.step(name) == step)
+        return next(given, _SHARES[step.harm])
+
+    def cap(self, step: Step) -> int | None:
+        """The most members of a group that one striker puts out with this harm."""
+        if self.most_lost is None:
+            return None
+        given = (most for name, most in self.most_lost.items() if self.step(name) == step)
+        return next(given, _CAPS[step.harm])
+
+    def check(self) -> None:
+        with placed("harm.steps"):
+            self._check_steps()
+        for key in ("automatic", "tally", "group_loss", "most_lost"):
+            with placed(f"harm.{key}"):
+                if len(set(map(self.rank, given := getattr(self, key) or {})) - {0}) < len(given):
+                    raise Refusal(f"name each of {listed(self.names[1:])} at most once.")
+        for key, least in (("automatic", self.severities), ("tally", self.tallies)):
+            if missing := [name for name in self.names[1:] if name not in least]:
+                raise Refusal(f"harm.{key}: the key “{missing[0]}” is missing.")
+            if list(least.values()) != sorted(least.values()):
+                ends = f"from {self.names[1]} to {self.names[-1]}"
+                raise Refusal(f"harm.{key}: the numbers must rise {ends}.")
+        with placed("harm.second_injury"):
+            self.rank(self.second_injury or "unharmed")
+        for number, row in enumerate(self.rolled or (), 1):
+            with placed(f"harm.rolled {number}, harm"):
+                self.rank(row.harm)
+        with placed("harm.base"):
+            span = base_roll(self.base).span
+        check_cover(self.rolled_rows, *span, "harm.rolled")
+
+    def _check_steps(self) -> None:
+        if self.steps is None:
+            return
+        if not self.steps:
+            raise Refusal('a ladder needs a step. For a game with no harm, set mode = "none".')
+        if "injury_modifier" in self.model_fields_set:
+            raise Refusal("each step has its own modifier, so injury_modifier would go unused.")
+        for name in self.names[1:]:
+            if list(map(fold, self.names)).count(fold(name)) > 1:
+                raise Refusal(f"the ladder already has {quoted(name)}.")
+        for one, following in pairwise(self.steps):
+            if one.dead or HARMS.index(following.harm) < HARMS.index(one.harm):
+                raise Refusal(
+                    f"{quoted(following.name)} cannot come after {quoted(one.name)}. List the "
+                    "mildest first, then those with out = true, and last the one with dead = true."
+                )
 
     def automatic_blow(self, terms: Terms, striker: Role, grade: Grade) -> Blow:
         sides = {"actor": terms.actor, "opponent": terms.opponent}
@@ -62,23 +210,23 @@ class HarmRules(Model):
         severity = (by.weapon if by else 0) - (on.armour if on else 0)
         severity += (terms.harm or 0) if striker == "actor" else 0
         severity += self.critical if grade.startswith("crit") else 0
-        return Blow(OTHER[striker], self.automatic.harm_at(severity))
+        return Blow(OTHER[striker], self.at_severity(severity))
 
     def automatic_blows(self, terms: Terms, grade: Grade) -> tuple[Blow, ...]:
         return tuple(self.automatic_blow(terms, by, grade) for by in strikers(terms, grade))
 
-    def after(self, before: Harm, blow: Harm) -> Harm:
-        """One person's state after a blow. It never improves."""
-        return worst([before, self.second_injury if before == blow == "injured" else blow])
+    def after(self, before: str, blow: str) -> str:
+        """One person's step after a blow. It never improves."""
+        if self.step(before).harm == "injured" and 0 < self.rank(blow) <= self.rank(before):
+            blow = self.second_injury or self.names[min(self.rank(before) + 1, len(self.names) - 1)]
+        return self.worst([before, blow])
 
-    def losses(self, members: int, blow: Harm) -> int:
-        if blow == "unharmed":
-            return 0
-        return ceil(members * Fraction(str(getattr(self.group_loss, blow))))
+    def losses(self, members: int, blow: str) -> int:
+        return ceil(members * Fraction(str(self.share(self.step(blow)))))
 
 
-def worst(harms: Iterable[Harm]) -> Harm:
-    return max(harms, key=HARMS.index, default="unharmed")
+def _at(least: Mapping[str, int], number: int) -> str:
+    return next((name for name in reversed(list(least)) if number >= least[name]), "unharmed")
 
 
 def winner(grade: Grade | None) -> Role | None:

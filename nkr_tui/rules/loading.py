@@ -1,7 +1,9 @@
 """Rulesets: the bundled ones, and turning any ruleset's text into its rules."""
 
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 from nkr_tui.common.refusal import Refusal, placed
 from nkr_tui.common.text import clean_name, find, listed
@@ -35,7 +37,10 @@ def parse_ruleset(source: str, file_name: str = "ruleset") -> Ruleset:
 
 @lru_cache(maxsize=64)
 def _parsed(source: str) -> Ruleset:
-    data = parse_toml(source)
+    return ruleset_from(parse_toml(source))
+
+
+def ruleset_from(data: Mapping[str, Any]) -> Ruleset:
     system = data.get("system")
     if not isinstance(system, str) or system not in SYSTEMS:
         raise Refusal(f"system: it should be {listed(map(repr, SYSTEMS), 'or')}.")

@@ -3,17 +3,16 @@
 from abc import abstractmethod
 from fractions import Fraction
 from functools import cached_property
-from typing import Annotated, ClassVar
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
 from nkr_tui.common.model import Line, Model, Name
 from nkr_tui.common.refusal import Refusal, placed
 from nkr_tui.common.text import fold, fold_text, signed
-from nkr_tui.rules.bands import band_for, by_number, check_cover
+from nkr_tui.rules.bands import band_for, by_number
 from nkr_tui.rules.check import (
     GRADE_LABELS,
-    HARMS,
     Blow,
     Chance,
     Factor,
@@ -25,10 +24,20 @@ from nkr_tui.rules.check import (
     net_of,
 )
 from nkr_tui.rules.dice import Dice, kept_faces
+from nkr_tui.rules.effects import check_effects, track_called
 from nkr_tui.rules.harm import HarmRules, blow_odds, fate_choice
 from nkr_tui.rules.pool import BaseRoll, base_roll, total_odds
+from nkr_tui.rules.stunts import NamedStunt, Price, StuntRule, TrackCost
+from nkr_tui.rules.tracks import SheetField, Track, check_sheet
 
-Price = Annotated[int, Field(ge=0, le=20)]
+
+class ClashRules(Model):
+    # Whether each side counts all the skills that are named, or only its best.
+    skills: Literal["best", "all"] = "best"
+    # "most" is the rating of a side's most numerous members, +1 if someone better leads them.
+    rating: Literal["most", "best"] = "most"
+    # Unless blows can kill, the winner chooses the loser's fate after them.
+    lethal: bool = False
 
 
 class Ruleset(Model):
@@ -45,8 +54,12 @@ class Ruleset(Model):
     experimental: bool = False
     diceless_by_default: bool = False
     stunt_cost: Price = 1
-    stunts: dict[Name, Price] = Field(default_factory=dict)
+    stunts: dict[Name, NamedStunt] = Field(default_factory=dict)
+    helpers: Literal["group", "each"] = "group"
     harm: HarmRules = Field(default_factory=HarmRules)
+    clash: ClashRules = Field(default_factory=ClashRules)
+    tracks: tuple[Track, ...] = ()
+    fields: tuple[SheetField, ...] = ()
 
     def questions(self, terms: Terms) -> tuple[Question, ...]:
         return ()
@@ -67,17 +80,34 @@ class Ruleset(Model):
 
     def check(self) -> None:
         """Refuse a file whose parts do not fit together."""
-        span = placed_base("harm.base", self.harm.base).span
-        check_cover(self.harm.rolled, *span, "harm.rolled")
-        self.harm.automatic.check("harm.automatic")
-        self.harm.tally.check("harm.tally")
+        check_sheet(self.tracks, self.fields)
+        self.harm.check()
+        for name, stunt in self.stunts.items():
+            if isinstance(stunt.cost, TrackCost):
+                with placed(f"stunts, {name}, cost"):
+                    self.track(stunt.cost.track)
+            check_effects(stunt.effects, self.tracks, self.reading_names, f"stunts, {name}")
+
+    @property
+    def reading_names(self) -> tuple[str, ...]:
+        """The readings that an effect can name."""
+        return ()
+
+    def track(self, name: str) -> Track:
+        return track_called(name, self.tracks)
 
     @cached_property
-    def prices(self) -> dict[str, int]:
-        return {fold_text(name): price for name, price in self.stunts.items()}
+    def _stunts(self) -> dict[str, StuntRule]:
+        return {fold_text(name): stunt for name, stunt in self.stunts.items()}
 
-    def price_of(self, stunt: str) -> int:
-        return self.prices.get(fold(stunt), self.stunt_cost)
+    def stunt(self, name: str) -> StuntRule:
+        return self._stunts.get(fold(name)) or StuntRule()
+
+    def price_of(self, name: str) -> int:
+        """The dice that a stunt gives up. Below zero, it gains them."""
+        stunt = self.stunt(name)
+        dice = 0 if isinstance(stunt.cost, TrackCost) else stunt.cost
+        return (self.stunt_cost if dice is None else dice) - stunt.bonus
 
     def graded_plan(
         self,
@@ -136,14 +166,14 @@ class Ruleset(Model):
         """Harm on its own, where the net is the severity of the blow."""
         net = net_of(factors)
         base = base_roll(self.harm.base)
-        chances = dict.fromkeys(HARMS, Fraction(0))
+        chances = dict.fromkeys(self.harm.names, Fraction(0))
         dice: Dice = ()
         if diceless:
-            chances[self.harm.automatic.harm_at(net)] = Fraction(1)
+            chances[self.harm.at_severity(net)] = Fraction(1)
             summary = f"Severity {signed(net)}: no dice"
         else:
             dice, summary = base.dice(net), base.spelled_out(net)
-            bands = by_number(self.harm.rolled)
+            bands = by_number(self.harm.rolled_rows)
             for total, chance in total_odds(base, net).items():
                 chances[bands[total].harm] += chance
         odds = tuple(
@@ -156,9 +186,9 @@ class Ruleset(Model):
         dice = base_roll(self.harm.base).mark(fallen, plan.number)
         total = sum(kept_faces(dice)) if dice else None
         harm = (
-            band_for(self.harm.rolled, total).harm
+            band_for(self.harm.rolled_rows, total).harm
             if total
-            else self.harm.automatic.harm_at(plan.number)
+            else self.harm.at_severity(plan.number)
         )
         return Result(
             harm.capitalize(), None, dice, total, {"harm": harm}, blows=(Blow("actor", harm),)

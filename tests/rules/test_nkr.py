@@ -134,7 +134,7 @@ def test_whose_blow_lands(terms, expected):
 
 
 def test_automatic_harm_by_severity():
-    harms = [HarmRules().automatic.harm_at(severity) for severity in range(-3, 4)]
+    harms = [HarmRules().at_severity(severity) for severity in range(-3, 4)]
     assert harms == ["unharmed", *["injured"] * 3, *["downed"] * 2, "dead"]
 
 

@@ -8,7 +8,7 @@ from nkr_tui.game.events import Effect
 from nkr_tui.game.handlers.consequences import inflict
 from nkr_tui.game.handlers.pending import answered
 from nkr_tui.game.handlers.transaction import Transaction, handle
-from nkr_tui.game.pending import Pending
+from nkr_tui.game.pending import Pending, attrition_words
 from nkr_tui.rules.check import Choice, Harm
 from nkr_tui.rules.spend import default_spend, spent_faces
 
@@ -52,10 +52,6 @@ def _pick(transaction: Transaction, pending: Pending, choice: Choice, option: in
     if not 0 <= option < len(choice.options):
         raise Refusal("That outcome is not on offer.")
     _settle(transaction, pending, f"picks {choice.faces[option]}, {choice.options[option]}", ())
-
-
-def attrition_words(pending: Pending, own: int, theirs: int) -> str:
-    return f"{own} attrition to {pending.chooser}, {theirs} to {pending.other_side}"
 
 
 def _spend(

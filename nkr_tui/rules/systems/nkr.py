@@ -20,7 +20,6 @@ from nkr_tui.rules.check import (
     Blow,
     Chance,
     Grade,
-    Harm,
     Plan,
     Result,
     Role,
@@ -28,7 +27,8 @@ from nkr_tui.rules.check import (
     net_of,
 )
 from nkr_tui.rules.dice import Dice, kept_faces
-from nkr_tui.rules.harm import blow_odds, strikers, worst
+from nkr_tui.rules.effects import Effects
+from nkr_tui.rules.harm import blow_odds, strikers
 from nkr_tui.rules.pool import BaseRoll, base_roll, hand_odds, total_odds
 from nkr_tui.rules.ruleset import Ruleset, placed_base
 
@@ -41,6 +41,7 @@ Hand = Sequence[tuple[int, int]]  # (sides, face)
 class Outcome(Band):
     label: Line = ""
     grade: Grade
+    effects: Effects = ()
 
     @property
     def title(self) -> str:
@@ -49,20 +50,23 @@ class Outcome(Band):
 
 class ReadingRow(Band):
     label: Line = ""
-    harm: Harm | None = None
+    harm: Name | None = None
+    # From an opponent, this harm does no worse than put out someone who was unhurt.
+    spares_unhurt: bool = False
+    effects: Effects = ()
 
 
 class Reading(Model):
     name: Name
     die: Literal["highest", "lowest"]
-    when: Literal["hit", "always"] = "hit"
+    when: Literal["hit", "blow", "always"] = "hit"
     rows: tuple[ReadingRow, ...] = ()
 
     @cached_property
     def row_at(self) -> dict[int, ReadingRow]:
         return by_number(self.rows)
 
-    def read(self, hand: Hand, striker: Role) -> tuple[int | str, Harm | None]:
+    def read(self, hand: Hand, striker: Role) -> tuple[int | str, str | None]:
         faces = [face if striker == "actor" else sides + 1 - face for sides, face in hand]
         face = max(faces) if self.die == "highest" else min(faces)
         if not self.rows:
@@ -102,6 +106,10 @@ class Nkr(Ruleset):
     @cached_property
     def readings_do_harm(self) -> bool:
         return any(row.harm for reading in self.readings for row in reading.rows)
+
+    @property
+    def reading_names(self) -> tuple[str, ...]:
+        return tuple(reading.name for reading in self.readings)
 
     def check(self) -> None:
         super().check()
@@ -184,7 +192,7 @@ class Nkr(Ruleset):
             harms = [reading.read(hand, striker)[1] for reading in self.readings]
             if striker == "actor" and terms.harm is not None:
                 harms.append(automatic.harm)
-            blows.append(Blow(automatic.on, worst(harm for harm in harms if harm)))
+            blows.append(Blow(automatic.on, self.harm.worst(harm for harm in harms if harm)))
         return tuple(blows)
 
     def explained(self) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
+from typing import Literal
 
 from pydantic import Field, JsonValue
 
@@ -53,6 +54,11 @@ class OneRoll(Ruleset):
     target: int = Field(default=6, ge=1, le=SIDES)
     most_competences: int = Field(default=3, ge=0)
     attrition_dice: tuple[int, ...] = Field(default=(4, 6, 8, 10), min_length=1, max_length=10)
+    # With none, a fight starts on the smallest attrition die that is at least a d6.
+    fight_die: int | None = None
+    spend_past_faces: bool = True
+    loser_beaten: bool = True
+    numbers: Literal["double", "group"] = "double"
     time: tuple[Pace, ...] = Field(
         default_factory=lambda: tuple(Pace(range=r, label=n, factor=f) for r, n, f in _PACES)
     )
@@ -193,8 +199,8 @@ class OneRoll(Ruleset):
             "and an attrition die for each side. Either side can raise the ante first, which makes "
             "both attrition dice larger.",
             "The winner spends the margin to move either attrition die, a step for each point. "
-            f"Attrition adds up: it injures at {self.harm.tally.injured}, downs at "
-            f"{self.harm.tally.downed} and kills at {self.harm.tally.dead}. Rest clears it.",
+            "Attrition adds up: "
+            f"{listed(f'{name} at {n}' for name, n in self.harm.tallies.items())}. Rest clears it.",
         )
 
 
