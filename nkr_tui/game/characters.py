@@ -11,12 +11,34 @@ from nkr_tui.rules.check import Harm
 TraitKind = Literal["skills", "stats", "items", "conditions"]
 
 TRAIT_KINDS: tuple[TraitKind, ...] = ("skills", "stats", "items", "conditions")
+MOST_OF_AN_ITEM = 999_999_999
 
 
 class Trait(Model):
     name: Name
+    # A skill's rank, or the bonus of an item or a condition. Most items have none, which is 0.
     value: int = Field(default=1, ge=-20, le=20)
     legendary: bool = False
+    # For an item that is counted. It is not saved otherwise, so that older changes still match.
+    count: int | None = Field(
+        default=None, ge=1, le=MOST_OF_AN_ITEM, exclude_if=lambda count: count is None
+    )
+
+
+class Score(Model):
+    """Where someone stands on a track. It is kept while the game has no track of that name."""
+
+    name: str = ""
+    value: int = 0
+    # Their own size of the track, if they have one.
+    size: int = 0
+    # The label of the level that has put them out of the fight, if one has.
+    out: str = ""
+
+
+class FieldValue(Model):
+    name: str
+    text: str
 
 
 class Character(Entity):
@@ -36,7 +58,11 @@ class Character(Entity):
     count: int = 1
     weapon: int = 0
     armour: int = 0
+    # What their step of the harm ladder amounts to, and its name where that is another word.
     harm: Harm = "unharmed"
+    step: str = ""
+    tracks: tuple[Score, ...] = ()
+    fields: tuple[FieldValue, ...] = ()
     tally: int = 0
     notes: str = ""
     retired: bool = False
@@ -46,6 +72,8 @@ class Character(Entity):
     intent: str = ""
     # The id of the entry in which they last acted.
     acted: int = 0
+    # This is the players' copy of an NPC, so what it leaves blank is unknown and not zero.
+    partial: bool = False
 
     @property
     def title(self) -> str:
@@ -53,7 +81,18 @@ class Character(Entity):
 
     @property
     def standing(self) -> bool:
-        return self.harm in ("unharmed", "injured") and not self.retired
+        return self.harm in ("unharmed", "injured") and not (self.retired or self.out)
+
+    @property
+    def out(self) -> str:
+        return next((score.out for score in self.tracks if score.out), "")
+
+    @property
+    def harm_word(self) -> str:
+        return self.step or self.harm
+
+    def at_step(self, name: str, harm: Harm) -> "Character":
+        return self.but(harm=harm, step="" if name == harm else name)
 
     @property
     def secret(self) -> bool:
@@ -66,5 +105,17 @@ class Character(Entity):
     def without_private_parts(self, own: bool) -> "Character":
         """The sheet as a player sees it. `own` is whether it is theirs."""
         if self.npc:
-            return self.but(skills=(), stats=(), items=(), notes="")
+            out = (Score(out=self.out),) if self.out else ()
+            return self.but(
+                skills=(), stats=(), items=(), notes="", fields=(), tracks=out, partial=True
+            )
         return self if own else self.but(notes="")
+
+
+class Stash(Entity):
+    """What the party holds in common."""
+
+    kind = "stash"
+
+    id: str = "party"
+    items: tuple[Trait, ...] = ()

@@ -1,0 +1,122 @@
+"""A character's tracks: where they stand on each, and moving them."""
+
+from typing import NamedTuple
+
+from nkr_tui.common.text import fold, signed
+from nkr_tui.game.characters import Character, Score
+from nkr_tui.rules.ruleset import Ruleset
+from nkr_tui.rules.tracks import Level, Track
+
+
+class Gauge(NamedTuple):
+    """One track on one sheet."""
+
+    # At this character's size.
+    track: Track
+    value: int
+
+    @property
+    def name(self) -> str:
+        return self.track.name
+
+    @property
+    def size(self) -> int:
+        return self.track.size
+
+    @property
+    def level(self) -> Level | None:
+        return self.track.level_at(self.value)
+
+    @property
+    def out(self) -> str:
+        """Past a level that puts someone out, they stay out."""
+        reached = self.track.reached(self.value)
+        return reached[-1].label if any(level.out for level in reached) else ""
+
+    @property
+    def numbers(self) -> str:
+        return f"{self.value}/{self.size}"
+
+    @property
+    def text(self) -> str:
+        return f"{self.name} {self.numbers}"
+
+
+def _score(character: Character, name: str) -> Score | None:
+    return next((score for score in character.tracks if fold(score.name) == fold(name)), None)
+
+
+def gauges(character: Character, ruleset: Ruleset) -> list[Gauge]:
+    """The tracks on this sheet. The players' copy of an NPC has none."""
+    found = []
+    for track in () if character.partial else ruleset.tracks:
+        if track.is_on(character.npc):
+            score = _score(character, track.name)
+            own = track.resized(score.size) if score and score.size else track
+            found.append(Gauge(own, own.clamped(score.value) if score else own.start))
+    return found
+
+
+def gauge_of(character: Character, ruleset: Ruleset, name: str) -> Gauge | None:
+    return next((it for it in gauges(character, ruleset) if fold(it.name) == fold(name)), None)
+
+
+def set_track(character: Character, gauge: Gauge, value: int, size: int = 0) -> Character:
+    """With `size`, that becomes their own. A group's track is that of the one in front."""
+    track = gauge.track.resized(size or gauge.size)
+    moved = Gauge(track, track.clamped(value))
+    if moved == gauge:
+        return character
+    if moved.out and character.count > 1:
+        character, moved = character.but(count=character.count - 1), Gauge(track, track.start)
+    old = _score(character, gauge.name)
+    size = size if size not in (0, gauge.size) else old.size if old else 0
+    score = Score(name=gauge.name, value=moved.value, size=size, out=moved.out)
+    scores = [score if it is old else it for it in character.tracks]
+    return character.but(tracks=tuple(scores if old else (*scores, score)))
+
+
+def change_track(character: Character, ruleset: Ruleset, name: str, by: int) -> Character:
+    """It stops at the ends, and does nothing to a sheet that has no such track."""
+    gauge = gauge_of(character, ruleset, name)
+    return set_track(character, gauge, gauge.value + by) if gauge else character
+
+
+def with_tracks_rested(character: Character, ruleset: Ruleset) -> Character:
+    for gauge in gauges(character, ruleset):
+        character = set_track(character, gauge, gauge.track.rested(gauge.value))
+    return character
+
+
+def under_ruleset(character: Character, ruleset: Ruleset) -> Character:
+    """After a change of rules, every number is kept, and the new levels say who is out."""
+    out = {fold(gauge.name): gauge.out for gauge in gauges(character, ruleset)}
+    scores = (score.but(out=out.get(fold(score.name), "")) for score in character.tracks)
+    return character.but(tracks=tuple(scores))
+
+
+def moved_gauges(
+    before: Character, after: Character, ruleset: Ruleset
+) -> list[tuple[Gauge, Gauge]]:
+    pairs = zip(gauges(before, ruleset), gauges(after, ruleset), strict=True)
+    return [(old, new) for old, new in pairs if old != new]
+
+
+def track_news(
+    before: Character, after: Character, ruleset: Ruleset
+) -> tuple[list[str], list[str]]:
+    """What anyone who sees them would know, and then the numbers, which for an NPC are the GM's.
+
+    A group's losses are not told here: its count says them.
+    """
+    seen, numbers = [], []
+    for old, new in moved_gauges(before, after, ruleset):
+        was, now = (
+            it.out if after.npc else it.level.label if it.level else "" for it in (old, new)
+        )
+        if was != now:
+            seen.append(f"{after.name} is {now or f'no longer {was}'}")
+        if (before.count, old.size) == (after.count, new.size):
+            level = f", {new.level.label}" if new.level and new.level.label != now else ""
+            numbers.append(f"{after.name}: {new.text} ({signed(new.value - old.value)}){level}")
+    return seen, numbers
