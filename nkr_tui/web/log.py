@@ -1,0 +1,45 @@
+"""The log. The browser holds the entries that it shows, so a seat keeps none."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from nkr_tui.common.refusal import Refusal
+from nkr_tui.game.entries import UNLISTED, Entry
+from nkr_tui.game.perspective import as_seen_by
+from nkr_tui.game.view import View
+from nkr_tui.link.queries import History
+from nkr_tui.present.dialogs import Picker
+from nkr_tui.present.panes.log import LOG
+from nkr_tui.present.session import SeatSession
+from nkr_tui.web.actions import offered
+from nkr_tui.web.rendering import draw
+
+AT_ONCE = 30
+MOST_REMEMBERED = 200
+# By id, each way that an entry has been drawn. Seats that see it alike share the work.
+_drawn: dict[int, list[tuple[Entry, str]]] = {}
+
+
+def _html(entry: Entry) -> str:
+    versions = _drawn.setdefault(entry.id, [])
+    html = next((html for seen, html in versions if seen == entry), "")
+    if not html:
+        html = draw("entries.logged", entry)
+        versions[:] = [(entry, html), *versions[:3]]
+    if len(_drawn) > MOST_REMEMBERED:
+        del _drawn[next(iter(_drawn))]
+    return html
+
+
+def entries_html(entries: Iterable[Entry], view: View) -> list[str]:
+    return [_html(as_seen_by(entry, view)) for entry in entries if entry.kind not in UNLISTED]
+
+
+async def entry_menu(session: SeatSession, id: int) -> Picker:
+    entries = (await session.client.ask(History(before=id + 1, limit=1))).entries
+    if not entries or entries[0].id != id:
+        raise Refusal("That entry has been taken back.")
+    point = partial(setattr, session, "selected", entries[0])
+    # Over plain HTTP a page cannot reach the clipboard, and its text can be selected anyway.
+    options = offered(session, LOG, point, without=["log.copy"])
+    return Picker("This entry", list(options.values()), above=entries)

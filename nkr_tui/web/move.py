@@ -1,0 +1,62 @@
+"""The player's move: a check being built, a roll that is waiting, or what can be done next."""
+
+from functools import partial
+from itertools import takewhile
+
+from nkr_tui.journal.wording import waiting_words
+from nkr_tui.present.check.cards import may_answer
+from nkr_tui.present.items import Item, Text
+from nkr_tui.present.panes import check
+from nkr_tui.present.panes.anywhere import ANYWHERE
+from nkr_tui.present.session import SeatSession
+from nkr_tui.web.actions import offered
+from nkr_tui.web.parts import Part
+
+# The builder's other actions are short cuts to its rows.
+_UNDER_THE_BUILDER = ("check.go", "check.real_dice", "check.drop")
+# The box for talk and the menu have these.
+_ELSEWHERE = ("talk", "rules")
+
+
+def move_part(session: SeatSession) -> Part:
+    state, view = session.check, session.view
+    # A result lands in the log, so it is held only to keep an older call from taking its place.
+    state.holding_result &= bool(view.pending) and view.seat.role == "player"
+    rows = check.rows(session)
+    if state.building:
+        actions = offered(session, check.CHECK)
+        under = {id: actions[id] for id in _UNDER_THE_BUILDER if id in actions}
+        return Part("draft").drawn("move.builder", rows, state.preview, under)
+    if pending := state.pending:
+        return Part(f"{pending.id} {pending.revision}").drawn(
+            "move.waiting",
+            state.card,
+            rows,
+            haggling=[it for it in rows if isinstance(it, Item) and it.id.startswith("check.")],
+            answering=may_answer(session, pending),
+            others=len(view.pending) - 1,
+            show_next=partial(ANYWHERE["waiting"].run, session),
+        )
+    words = list(takewhile(lambda it: isinstance(it, Text), rows))
+    buttons = [it for it in rows if isinstance(it, Item) and it.id not in _ELSEWHERE]
+    return Part().drawn("move.next_steps", words, buttons)
+
+
+def stage_part(session: SeatSession) -> Part:
+    """For the room's screen: the roll that is waiting, or else the last one."""
+    pending = session.check.pending
+    words = waiting_words(pending) if pending else ""
+    return Part().drawn("move.stage", session.view, session.check.card, words)
+
+
+def awaited_part(session: SeatSession) -> Part:
+    """A line that leads back to a called roll, from wherever else the player is."""
+
+    def show() -> None:
+        if session.check.pending != pending:
+            ANYWHERE["waiting"].run(session)
+        session.front_end.go_to("check")
+
+    pending = session.view.first_awaited
+    words = waiting_words(pending, True) if pending and may_answer(session, pending) else ""
+    return Part().drawn("move.awaited", words, show)

@@ -1,0 +1,76 @@
+"""The templates, and the words and tests that they are given. All text in them is escaped."""
+
+import re
+from functools import cache
+from zlib import crc32
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from nkr_tui.book.blocks import PageBlock
+from nkr_tui.common.text import fold, signed
+from nkr_tui.game.characters import Character
+from nkr_tui.game.entries import Entry
+from nkr_tui.game.perspective import as_seen_by
+from nkr_tui.game.sheets import write_trait
+from nkr_tui.journal import sheet_wording, wording
+from nkr_tui.journal.outline import time_of_day
+from nkr_tui.present.items import DiceShown, Item, Text
+from nkr_tui.rules.check import percent
+from nkr_tui.rules.durations import write_duration
+
+NAME_COLOURS = 6
+
+
+def name_colour(name: str) -> str:
+    return f"colour-{crc32(fold(name).encode()) % NAME_COLOURS}"
+
+
+def in_columns(text: str) -> bool:
+    """Whether a line is laid out with spaces or bars, and so needs letters of one width."""
+    return bool(re.search(r"\S {2,}\S|[▀-▟]", text))
+
+
+_FILTERS = (
+    as_seen_by,
+    name_colour,
+    percent,
+    signed,
+    time_of_day,
+    write_duration,
+    write_trait,
+    sheet_wording.character_line,
+    sheet_wording.status_words,
+    wording.die_words,
+    wording.face_words,
+    wording.factor_words,
+    wording.outcome_words,
+    wording.paragraphs,
+    wording.tags,
+    wording.wording,
+)
+_templates = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters.update({helper.__name__: helper for helper in _FILTERS})
+_templates.tests["in_columns"] = in_columns
+_templates.tests.update(
+    (kind.__name__, lambda it, kind=kind: isinstance(it, kind))
+    for kind in (Character, DiceShown, Entry, Item, PageBlock, Text)
+)
+
+
+@cache
+def _macros(template: str) -> object:
+    return _templates.get_template(f"{template}.html").module
+
+
+def draw(macro: str, *arguments: object, **named: object) -> Markup:
+    """`macro` is a template's name and a macro's, as in "entries.entry"."""
+    template, name = macro.split(".")
+    return Markup(getattr(_macros(template), name)(*arguments, **named))

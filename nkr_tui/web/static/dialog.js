@@ -1,0 +1,87 @@
+// The dialog. What is typed in a form is kept until it has been sent, through reloads too.
+import { $, fieldsOf, fitToText, isEnter, notice, send, sendTyping, valuesOf } from "./page.js";
+
+const dialog = $("#dialog");
+let shown = null;
+// What the fields held when the form was drawn.
+let first = {};
+
+const draftKey = (form) => `form ${form.dataset.draft}`;
+
+function keep(form) {
+  const values = valuesOf(form);
+  if (form.dataset.draft) sessionStorage[draftKey(form)] = JSON.stringify({ first, values });
+  form.querySelectorAll("textarea").forEach(fitToText);
+  sendTyping(form, values);
+}
+
+function bringBack(form) {
+  first = valuesOf(form);
+  const draft = JSON.parse(sessionStorage[draftKey(form)] ?? "null");
+  for (const field of fieldsOf(form)) {
+    // A field that someone else has changed since starts from what they wrote.
+    if (draft?.first[field.name] === field.value) field.value = draft.values[field.name];
+  }
+  keep(form);
+}
+
+/** Open or close it, to match what the host has drawn in it. */
+export function follow() {
+  const content = dialog.querySelector(".dialog");
+  if (content === shown) return;
+  shown = content;
+  if (content && !dialog.open) dialog.showModal();
+  if (!content) dialog.close();
+  notice({ text: "" });
+  const form = content?.querySelector("form");
+  if (form) bringBack(form);
+  // With one thing to type, the keyboard is wanted. Otherwise it would hide the choices.
+  const fields = form?.dataset.draft ? fieldsOf(form) : [];
+  (fields.length === 1 ? fields[0] : $("#dialog-title"))?.focus();
+}
+
+export async function submit(form) {
+  if (await send(form, valuesOf(form))) sessionStorage.removeItem(draftKey(form));
+}
+
+function close() {
+  const button = dialog.querySelector("[data-do=close]");
+  if (button) send(button);
+}
+
+function addIdea(field, idea) {
+  const done = field.value.split(",").slice(0, -1);
+  const typing = field.value.split(",").at(-1).trim();
+  // The idea takes the place of the letters that called it up, but not of something else.
+  if (!idea.toLowerCase().includes(typing.toLowerCase())) done.push(typing);
+  const items = [...done, idea, ""].map((item) => item.trim());
+  field.value = field.dataset.kind === "list" ? items.join(", ") : idea;
+  keep(field.form);
+}
+
+function enter(field) {
+  const { form } = field;
+  const following = fieldsOf(form)[fieldsOf(form).indexOf(field) + 1];
+  if (field.dataset.kind === "list" && /[^,\s]\s*$/.test(field.value)) {
+    field.value = `${field.value.trimEnd()}, `;
+    keep(form);
+  } else if (following && "stepThrough" in form.dataset) following.focus();
+  else form.requestSubmit();
+}
+
+dialog.oninput = ({ target }) => keep(target.form);
+dialog.onkeydown = (event) => {
+  if (!isEnter(event) || !event.target.matches("textarea:not([data-kind=text])")) return;
+  event.preventDefault();
+  enter(event.target);
+};
+dialog.onmousedown = (event) => {
+  if (event.target.dataset.ideaFor) event.preventDefault(); // the keyboard stays as it is
+  if (event.target === dialog && !document.body.matches(".settling")) dialog.close();
+};
+dialog.onclick = ({ target }) => {
+  const { ideaFor } = target.dataset;
+  if (ideaFor) addIdea(fieldsOf(target.form).find((it) => it.name === ideaFor), target.textContent);
+};
+// Esc, a phone's Back and a tap outside all close it here first, and the host is then told.
+dialog.onclose = () => dialog.open || close();

@@ -1,0 +1,117 @@
+// Draws the host's frames, and sends it each tap. The rules and the words are all the host's.
+import { alert, entitle } from "./alerts.js";
+import * as dialog from "./dialog.js";
+import * as log from "./log.js";
+import { $, notice, parse, patch, send, valuesOf } from "./page.js";
+import { connect } from "./socket.js";
+import * as talk from "./talk.js";
+
+// Longer than the gap in a double tap, and than it takes to stop a thumb that is on its way.
+const SETTLE_MS = 400;
+// A socket that comes back within this time is not mentioned.
+const QUIET_MS = 3000;
+const body = document.body;
+const wide = matchMedia("(min-width: 1000px)");
+let settling, offline;
+
+/** Buttons take no tap for a moment, so that none meant for the last thing lands on the next. */
+function settle() {
+  body.classList.add("settling");
+  clearTimeout(settling);
+  settling = setTimeout(() => body.classList.remove("settling"), SETTLE_MS);
+}
+
+function tab(name) {
+  body.dataset.tab = name;
+  // A wide screen always shows the scene, and a player's always shows the play.
+  const rest = body.dataset.role === "spectator" ? "play" : "sheet";
+  const current = wide.matches && ["play", "scene"].includes(name) ? rest : name;
+  body.dataset.shown = current;
+  for (const button of document.querySelectorAll("nav button")) {
+    button.setAttribute("aria-current", button.dataset.tab === current);
+  }
+  if (name === "play" || wide.matches) $("nav [data-tab=play]").classList.remove("unread");
+}
+
+function parts(changed) {
+  const terms = () => $(".move")?.dataset.key;
+  const [before, focused] = [terms(), document.activeElement];
+  for (const [name, html] of Object.entries(changed)) {
+    for (const part of document.querySelectorAll(`[data-part=${name}]`)) patch(part, parse(html));
+  }
+  if (before && terms() !== before) settle();
+  // The focus goes to the move as a whole, and never to a button that a second Enter would press.
+  if (!focused.isConnected && !$("#dialog").open) $("#move").focus({ preventScroll: true });
+  if ("talk" in changed) talk.restore();
+  if ("dialog" in changed) dialog.follow();
+  if ("heading" in changed) entitle();
+}
+
+// What to do with each key of a frame, in this order.
+const HANDLERS = {
+  role(role) {
+    body.dataset.role = role;
+    tab(body.dataset.tab);
+  },
+  parts,
+  history: log.history,
+  older: log.older,
+  news(news) {
+    log.news(news);
+    if (!$("#play").offsetParent) $("nav [data-tab=play]").classList.add("unread");
+  },
+  called() {
+    if (!document.activeElement.matches("input, textarea") && !wide.matches) tab("play");
+  },
+  tab,
+  audience: talk.audience,
+  line: talk.line,
+  notice,
+  alert,
+};
+
+connect({
+  frame(frame) {
+    clearTimeout(offline);
+    offline = null;
+    $("#offline").textContent = "";
+    for (const [key, handler] of Object.entries(HANDLERS)) if (key in frame) handler(frame[key]);
+  },
+  offline(reason) {
+    const say = () => ($("#offline").textContent ||= $("#offline").dataset.words);
+    if (reason) $("#offline").textContent = reason;
+    offline ??= setTimeout(say, QUIET_MS);
+  },
+  ended(reason) {
+    $("#reason").textContent = reason;
+    $("#ended").showModal();
+  },
+});
+
+/** Until the host has answered, the control shows that it is waiting and takes no second tap. */
+async function once(control, act) {
+  if (control.hasAttribute("aria-busy")) return;
+  settle();
+  control.setAttribute("aria-busy", true);
+  await act();
+  control.removeAttribute("aria-busy");
+}
+
+addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (button?.dataset.tab) tab(button.dataset.tab);
+  if (!button?.dataset.do) return;
+  if (button.closest("#move")) log.follow();
+  if (button.matches(".repeats")) send(button);
+  else once(button, () => send(button));
+});
+addEventListener("submit", (event) => {
+  const form = event.target;
+  event.preventDefault();
+  if (form.id === "talk") talk.submit();
+  else if (form.closest("dialog")) once(form, () => dialog.submit(form));
+  else once(form, () => send(form, valuesOf(form)));
+});
+wide.addEventListener("change", () => tab(body.dataset.tab));
+$("#ended").oncancel = (event) => event.preventDefault();
+tab("play");
