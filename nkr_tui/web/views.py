@@ -27,9 +27,11 @@ def refusal_page(words: str) -> str:
 
 @cache
 def _static_files() -> dict[str, tuple[bytes, str]]:
-    found = ((it, it.name.rpartition(".")[2]) for it in (files(__package__) / "static").iterdir())
+    folder = files(__package__) / "static"
     return {
-        it.name: (it.read_bytes(), _MEDIA_TYPES[end]) for it, end in found if end in _MEDIA_TYPES
+        file.name: (file.read_bytes(), media_type)
+        for file in folder.iterdir()
+        if (media_type := _MEDIA_TYPES.get(file.name.rpartition(".")[2]))
     }
 
 
