@@ -1,5 +1,7 @@
 """A page as it is saved."""
 
+from hashlib import blake2b
+
 from nkr_tui.common.model import Model
 from nkr_tui.rules.tables import RandomTable
 
@@ -7,14 +9,59 @@ MOST_PAGES = 5_000
 PAGE_LIMIT = 200_000
 
 
+class Thread(Model):
+    """A `- [ ]` item. `done` is what the text says, and not what was ticked in play."""
+
+    id: str = ""
+    page: str = ""
+    text: str
+    done: bool = False
+    # In the page's text, counted from 0.
+    line: int = 0
+
+
 class BookPage(Model):
     # Random, so that it says nothing of the page.
     id: str = ""
     title: str
     parent: str = ""
+    # Its place among the pages that have the same parent.
+    order: float = 0
     # Its own Markdown as it was written, without its heading or the pages under it.
     text: str = ""
+    # The heading as it was written, where that is more than the title.
+    heading: str = ""
+    # Titles that it had before, which links may still use.
+    former_titles: tuple[str, ...] = ()
+
+    # The file or folder that was imported, or nothing for a page that was written in the app.
+    source: str = ""
+    # Only for the page of a whole file or folder: its path, as in "Coast/Tides.md" or "Coast/".
+    file: str = ""
+    # Its `digest` when it was last imported, which shows on which side it has changed since.
+    imported: str = ""
+    # The addresses of its [reference][links], which are defined anywhere in its file.
+    references: tuple[tuple[str, str], ...] = ()
+
+    # The rest is found in the text, and is saved so that no index has to parse Markdown.
+    aliases: tuple[str, ...] = ()
+    # Where its links lead, each as "File#Heading".
+    links: tuple[str, ...] = ()
+    # What else a link can name in it: "^id", or the id of an HTML element.
+    anchors: tuple[str, ...] = ()
+    threads: tuple[Thread, ...] = ()
+    stock: tuple[str, ...] = ()
     tables: tuple[RandomTable, ...] = ()
+    # For each table, the lines of its first and last row.
+    table_lines: tuple[tuple[int, int], ...] = ()
+
+    @property
+    def digest(self) -> str:
+        return digest(self.heading or self.title, self.text)
+
+    @property
+    def is_folder(self) -> bool:
+        return self.file.endswith("/")
 
 
 class BookEdit(Model):
@@ -22,3 +69,7 @@ class BookEdit(Model):
 
     pages: tuple[BookPage, ...] = ()
     removed: tuple[str, ...] = ()
+
+
+def digest(*parts: str) -> str:
+    return blake2b("\0".join(parts).encode(), digest_size=8).hexdigest()

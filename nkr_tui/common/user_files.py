@@ -16,6 +16,7 @@ from nkr_tui.common.text import did_you_mean, quoted
 FILE_LIMIT = 2_000_000
 FOLDER_LIMIT = 20_000_000
 MOST_FILES = 20_000
+MARKDOWN = (".md", ".markdown")
 
 M = TypeVar("M", bound=BaseModel)
 # Gives the text of the file at a path, as `read_text` does.
@@ -36,18 +37,28 @@ def read_text(path: Path) -> str:
         if found.is_dir():
             raise FolderGiven(found.resolve())
         with found.open("rb") as file:
-            data = file.read(FILE_LIMIT + 1)
+            data = file.read(_size_limit(found) + 1)
     except OSError as error:
         raise Refusal(f"{path}: {error.strerror}.") from None
     with placed(path.name):
-        return _decoded(data)
+        return _decoded(data, path)
 
 
-def _decoded(data: bytes) -> str:
+def is_markdown(path: PurePath) -> bool:
+    """Notepad adds .txt to whatever name it is given."""
+    return path.name.lower().removesuffix(".txt").endswith(MARKDOWN)
+
+
+def _size_limit(path: PurePath) -> int:
+    """A whole adventure may be one file."""
+    return FOLDER_LIMIT if is_markdown(path) else FILE_LIMIT
+
+
+def _decoded(data: bytes, path: PurePath) -> str:
     from bs4.dammit import UnicodeDammit
 
-    if len(data) > FILE_LIMIT:
-        raise Refusal("a file can be at most 2 MB.")
+    if len(data) > _size_limit(path):
+        raise Refusal(f"a file can be at most {_size_limit(path) // 1_000_000} MB.")
     logging.getLogger("bs4.dammit").disabled = True  # it would print over the screen
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup
@@ -73,9 +84,9 @@ def read_folder(
         if not (reason := reason or why_not_read(inner)):
             try:
                 with path.open("rb") as file:
-                    data = file.read(FILE_LIMIT + 1)
-                files[inner] = _decoded(data)
-                size += len(data)
+                    data = file.read(_size_limit(path) + 1)
+                size += len(data) if len(data) <= FILE_LIMIT or is_markdown(path) else 0
+                files[inner] = _decoded(data, path)
             except (OSError, Refusal) as error:
                 reason = getattr(error, "strerror", None) or str(error)
         if reason:

@@ -1,10 +1,11 @@
 """Random tables. `table_reading` reads them from files and pasted text."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from nkr_tui.common.model import Line, Model, Name
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import find
+from nkr_tui.common.text import NAME_LIMIT, clean_name, find, fold_text
 from nkr_tui.rules.bands import Band, check_totals, write_range
 from nkr_tui.rules.free import saved_formula
 
@@ -62,6 +63,29 @@ def _marked_heading(column: Column) -> str:
 
 def _escaped(cell: str) -> str:
     return cell.replace("|", "\\|").replace("*", "\\*")
+
+
+class Names:
+    """Hands out names, with a number after any that is already taken."""
+
+    def __init__(self) -> None:
+        self._taken: Counter[str] = Counter()
+
+    def free(self, wanted: str) -> str:
+        name = wanted = clean_name(wanted[:NAME_LIMIT])
+        while self._taken[fold_text(name)]:
+            self._taken[fold_text(wanted)] += 1
+            name = f"{wanted[: NAME_LIMIT - 6].rstrip()} {self._taken[fold_text(wanted)]}"
+        self._taken[fold_text(name)] += 1
+        return name
+
+
+def with_note(name: str, note: str) -> str:
+    """A name such as Names (Elf), cut to fit."""
+    note = note[: NAME_LIMIT // 2].strip()
+    if not note or fold_text(note) == fold_text(name):
+        return name
+    return f"{name[: NAME_LIMIT - len(note) - 3].rstrip()} ({note})"
 
 
 def find_table(typed: str, tables: Iterable[RandomTable]) -> RandomTable:

@@ -79,7 +79,7 @@ def test_the_token_of_a_killed_server_is_not_used(served, game, party):
 
 def test_a_dry_run_writes_nothing_and_refuses_what_an_import_would(game, tmp_path):
     path = tmp_path / "Tide.md"
-    path.write_text("| d6 | Tide |\n|-|-|\n| 1-4 | Ebb %%low%% |\n| 5-6 | Flood |\n\nAt dawn.\n")
+    path.write_text("At dawn\n\n| d6 | Tide |\n|-|-|\n| 1-4 | Ebb %%low%% |\n| 5-6 | Flood |\n")
     assert "you are not hosting it" in run_nkr("import", "Test", path, "--dry-run").stderr
     game.table.close()
 
@@ -94,7 +94,7 @@ def test_a_dry_run_writes_nothing_and_refuses_what_an_import_would(game, tmp_pat
         "characters": [],
         "tables": [{"name": "Tide", "dice": "1d6", "rows": rows}],
         "pages": [],
-        "left_out": ["Tide.md: text that is not a table, from “At dawn.”, on line 6"],
+        "left_out": ["Tide.md: text that is not a table, from “At dawn”, on line 1"],
     }
     assert run_nkr("import", "Test", path, "--json").stdout == tried
     again = run_nkr("import", "Test", path, "--dry-run")

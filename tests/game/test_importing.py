@@ -143,11 +143,11 @@ def test_links_still_find_an_imported_table_after_an_edit(gm, tmp_path):
 
 
 def test_the_preview_says_what_was_found_and_left_out():
-    text = "| d2 | Door | Notes |\n|-|-|-|\n| 1 | Oak | a mimic |\n| 2 | Iron | |\n\nKnock.\n"
+    text = "Doors\n\n| d2 | Door | Notes |\n|-|-|-|\n| 1 | Oak | a mimic |\n| 2 | Iron | |\n"
     assert preview_lines(read_import(PurePath("doors.md"), text)) == [
         "Found the table doors (2 rows on 1d2) from doors.md.",
         "Table: doors (2 rows on 1d2): 1 Oak … 2 Iron. For the GM alone: Notes",
-        "Left out: doors.md: text that is not a table, from “Knock.”, on line 6",
+        "Left out: doors.md: text that is not a table, from “Doors”, on line 1",
     ]
 
 

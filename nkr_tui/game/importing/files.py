@@ -1,18 +1,20 @@
-"""From a user's file or folder to an `Import` of characters and tables."""
+"""From a user's file or folder to an `Import` of characters, tables and pages."""
 
+import os
 from collections import Counter
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
+from nkr_tui.book.reading import read_book
 from nkr_tui.common.refusal import Refusal, placed
-from nkr_tui.common.text import NAME_LIMIT, clean_name, fold_text
-from nkr_tui.common.user_files import FolderGiven, ReadFile, read_folder
+from nkr_tui.common.text import NAME_LIMIT, clean_name, fold_text, printable
+from nkr_tui.common.user_files import FolderGiven, ReadFile, is_markdown, read_folder
 from nkr_tui.game.commands.campaign import Import
 from nkr_tui.game.commands.sheets import Sheet
+from nkr_tui.game.importing.markdown_kinds import holds_only_one_grid, holds_only_tables
 from nkr_tui.game.importing.party import find_heading, party_from_grid, party_from_toml
 from nkr_tui.rules.table_reading import read_tables
 from nkr_tui.rules.table_reading.formats import Format
-from nkr_tui.rules.table_reading.naming import Names, with_note
-from nkr_tui.rules.tables import RandomTable
+from nkr_tui.rules.tables import Names, RandomTable, with_note
 
 _WORKBOOKS = (".xls", ".xlsx", ".xlsm", ".ods", ".numbers")
 _FORMATS: dict[str, Format] = {
@@ -36,16 +38,29 @@ def import_path(path: PurePath, read_file: ReadFile, table: str = "", dice: str 
     except FolderGiven as given:
         if table or dice:
             raise Refusal("A name or dice can be given to one file, not to a folder.") from None
-        return _import_folder(given.path.name or "/", *read_folder(given.path, _why_not_read))
+        return _import_folder(given.path, *read_folder(given.path, _why_not_read))
     return read_import(path, text, table, dice)
 
 
 def read_import(path: PurePath, text: str, table: str = "", dice: str = "") -> Import:
     source = _source_name(path.name)
+    if is_markdown(path) and not (table or dice) and _is_prose(text):
+        whole_path = os.path.realpath(os.path.expanduser(path))  # noqa: PTH111
+        book = read_book({_file_name(PurePath(path.name)): text}, printable(whole_path), alone=True)
+        return Import(source=source, pages=tuple(book.pages), left_out=tuple(book.faults))
     with placed(source):
         sheets, tables, left_out = _read(PurePath(path.name), text, table, dice)
     notes = tuple(f"{source}: {note}" for note in left_out)
     return Import(source=source, sheets=sheets, tables=tables, left_out=notes)
+
+
+def _is_prose(text: str) -> bool:
+    is_party = find_heading(text, is_grid=False) and holds_only_one_grid(text)
+    return bool(text.strip()) and not (is_party or holds_only_tables(text))
+
+
+def _file_name(path: PurePath) -> str:
+    return " ".join(printable(path.as_posix()).split())
 
 
 def _source_name(name: str) -> str:
@@ -56,7 +71,7 @@ def _read(
     path: PurePath, text: str, table: str = "", dice: str = "", alone: bool = True
 ) -> tuple[tuple[Sheet, ...], tuple[RandomTable, ...], list[str]]:
     """A file's characters or its tables, and what is left out. `alone` is false in a folder."""
-    file = " ".join(path.as_posix().split())
+    file = _file_name(path)
     # Notepad adds .txt to whatever name it is given.
     path = path.with_suffix("") if path.suffix.lower() == ".txt" else path
     suffix = path.suffix.lower()
@@ -82,21 +97,41 @@ def _read(
     return sheets, (), left_out
 
 
+def _is_paperwork(path: PurePath) -> bool:
+    return any(word in path.stem.lower() for word in _PAPERWORK)
+
+
+def _holds_book(markdown: dict[PurePath, str], files: int) -> bool:
+    """A README does not make a book of a folder of tables."""
+    others = [text for path, text in markdown.items() if not _is_paperwork(path)]
+    texts = others if others or files > len(markdown) else markdown.values()
+    return any(text.strip() and not holds_only_tables(text) for text in texts)
+
+
 def _why_not_read(path: PurePath) -> str:
     suffix = path.suffix.lower()
     if suffix in _WORKBOOKS:
         return "a workbook. Save the sheet as CSV"
     if suffix == ".txt":
-        return "not a table" if any(word in path.stem.lower() for word in _PAPERWORK) else ""
+        return "not a table" if _is_paperwork(path) else ""
+    if path.name.lower().endswith(".excalidraw.md"):
+        return "a drawing"
     return "" if suffix in (*_FORMATS, ".toml") else "not text that nkr reads"
 
 
-def _import_folder(name: str, files: dict[PurePath, str], left_out: list[str]) -> Import:
+def _import_folder(folder: Path, files: dict[PurePath, str], left_out: list[str]) -> Import:
     """A file that cannot be read is named, and does not hold up the others."""
     sheets: list[Sheet] = []
     tables: list[RandomTable] = []
-    notes = []
+    name = folder.name or "/"
+    markdown = {path: text for path, text in files.items() if is_markdown(path)}
+    markdown = markdown if _holds_book(markdown, len(files)) else {}
+    texts = {_file_name(path): text for path, text in markdown.items()}
+    book = read_book(texts, printable(str(folder)))
+    notes = book.faults
     for path, text in files.items():
+        if path in markdown:
+            continue
         try:
             party, found, unread = _read(path, text, alone=False)
         except Refusal as refusal:
@@ -105,12 +140,13 @@ def _import_folder(name: str, files: dict[PurePath, str], left_out: list[str]) -
         tables += found
         notes += [f"{path.as_posix()}: {note}" for note in unread]
     notes += left_out
-    if not sheets and not tables:
-        raise Refusal(f"{name} holds no characters and no table. {' '.join(notes[:1])}".strip())
+    if not (sheets or tables or book.pages):
+        raise Refusal(f"{name} holds no pages, characters or tables. {' '.join(notes[:1])}".strip())
     return Import(
         source=_source_name(name),
         sheets=tuple(sheets),
         tables=_with_own_names(tables),
+        pages=tuple(book.pages),
         left_out=tuple(notes),
     )
 

@@ -1,11 +1,17 @@
 """What an import holds, in words and as JSON."""
 
+from collections import Counter, defaultdict
+
+from nkr_tui.book.book import Book
+from nkr_tui.book.pages import BookEdit
 from nkr_tui.common.text import counted, listed
 from nkr_tui.game.commands.campaign import Import
 from nkr_tui.rules.tables import RandomTable, TableRow
 
 # With more tables than this, a summary counts them and does not name them.
 _MOST_NAMED = 3
+# A preview of a book has at most this many lines of pages, and of their tables.
+_MOST_LINES = 12
 
 
 def table_words(table: RandomTable) -> str:
@@ -14,29 +20,78 @@ def table_words(table: RandomTable) -> str:
 
 def import_summary(command: Import) -> str:
     """As in "2 characters and the table Tide (2 rows on 1d6) from coast"."""
-    found = [counted(len(command.sheets), "character")] if command.sheets else []
-    if len(command.tables) > _MOST_NAMED:
-        found.append(counted(len(command.tables), "table"))
+    found = [counted(len(command.pages), "page")] if command.pages else []
+    found += [counted(len(command.sheets), "character")] if command.sheets else []
+    tables = len(command.tables) + sum(len(page.tables) for page in command.pages)
+    if tables > (0 if command.pages else _MOST_NAMED):
+        found.append(counted(tables, "table"))
     else:
         found += [f"the table {table_words(table)}" for table in command.tables]
     return f"{listed(found)} from {command.source}"
 
 
+def _book(command: Import) -> Book:
+    return Book([BookEdit(pages=command.pages)])
+
+
+def _all_tables(command: Import) -> list[RandomTable]:
+    return [*command.tables, *_book(command).tables]
+
+
 def preview_lines(command: Import) -> list[str]:
-    """A summary, then a line for each character, each table and each thing left out."""
+    """A summary, an outline of any pages, and each character, table and thing left out."""
     return [f"Found {import_summary(command)}.", *detail_lines(command)]
 
 
 def detail_lines(command: Import) -> list[str]:
+    book = _book(command)
+    tables = [f"Table: {_table_line(table)}" for table in book.tables[:_MOST_LINES]]
     return [
+        *_outline(book),
+        *_with_rest(tables, len(book.tables), "more table"),
         *(f"{'NPC' if sheet.npc else 'Character'}: {sheet.name}" for sheet in command.sheets),
         *(f"Table: {_table_line(table)}" for table in command.tables),
         *left_out_lines(command.left_out),
     ]
 
 
+def _outline(book: Book) -> list[str]:
+    """The top pages. Under one that is alone, such as a file's, the top pages of that."""
+    lines: list[str] = []
+    pages = book.children("")
+    while len(pages) == 1 and len(lines) < _MOST_NAMED:
+        lines.append(f"Page: {'  ' * len(lines)}{pages[0].title}")
+        pages = book.children(pages[0].id)
+    indent, total = "  " * len(lines), len(lines) + len(pages)
+    for page in pages[:_MOST_LINES]:
+        under = sum(1 for _ in book.under(page.id))
+        more = f", with {counted(under, 'page')} under it" if under else ""
+        lines.append(f"Page: {indent}{page.title}{more}")
+    return _with_rest(lines, total, "more such page")
+
+
+def _with_rest(lines: list[str], total: int, what: str) -> list[str]:
+    return [*lines, f"…and {counted(total - len(lines), what)}"] if total > len(lines) else lines
+
+
 def left_out_lines(left_out: tuple[str, ...]) -> list[str]:
-    return [f"Left out: {note}" for note in left_out]
+    """Many files that are skipped for one reason, as a vault's pictures are, share a line."""
+    reasons = Counter(_reason(note) for note in left_out)
+    lines, files = [], defaultdict(list)
+    for note in left_out:
+        if _reason(note) and reasons[_reason(note)] > _MOST_LINES:
+            files[_reason(note)].append(note.partition(": ")[0])
+        else:
+            lines.append(f"Left out: {note}")
+    for reason, names in files.items():
+        rest = counted(len(names) - _MOST_NAMED, "more file")
+        named = listed([*names[:_MOST_NAMED], rest])
+        lines.append(f"Left out: {named}: {reason}. nkr import --json names them all.")
+    return lines
+
+
+def _reason(note: str) -> str:
+    return note.partition(": ")[2].rstrip(".")
 
 
 def _table_line(table: RandomTable) -> str:
@@ -55,9 +110,9 @@ def import_json(command: Import) -> dict[str, object]:
         "characters": [sheet.name for sheet in command.sheets],
         "tables": [
             {"name": it.name, "dice": it.dice, "rows": [_row_json(it, row) for row in it.rows]}
-            for it in command.tables
+            for it in _all_tables(command)
         ],
-        "pages": [],
+        "pages": [page.title for page in command.pages],
         "left_out": list(command.left_out),
     }
 

@@ -59,6 +59,8 @@ class Findings:
     left_out: list[str] = field(default_factory=list)
     # The blocks of a Markdown text that are in no table.
     prose: list[Prose] = field(default_factory=list)
+    # How many of those only name a table, or say what to roll on it.
+    captions: int = 0
 
     def add(self, *drafts: Draft) -> None:
         for draft in drafts:

@@ -83,6 +83,18 @@ def find_in_tokens(
     return _Finder(source, any_list=True, any_lines=only_lines, any_grid=is_table).find(blocks)
 
 
+def find_in_prose(
+    tokens: Sequence[Token], source: Sequence[str], heading: str, alone: bool
+) -> Findings:
+    """The tables in the text under a heading. `alone` says that the text is a file's own.
+
+    Steps and rooms are numbered too, so a list needs dice or an id, or to be all that there is.
+    """
+    blocks = SyntaxTreeNode(tokens).children
+    finder = _Finder(source, heading=heading, any_numbered=alone and len(blocks) == 1)
+    return finder.find(blocks)
+
+
 def _is_only_lines(body: Blocks) -> bool:
     """Whether there is nothing but a run of lines, under at most a title or two."""
     if not body or len(body) > 3 or any(node.type != "paragraph" for node in body):
@@ -129,13 +141,16 @@ class _Finder:
         any_list: bool = False,
         any_lines: bool = False,
         any_grid: bool = False,
+        any_numbered: bool = True,
+        heading: str = "",
     ) -> None:
         self._source = source
         # Which kinds of block are tables even with no dice and no numbers.
         self._any_list, self._any_lines, self._any_grid = any_list, any_lines, any_grid
+        self._any_numbered = any_numbered
         self._findings = Findings()
-        self._heading = self._caption = ""
-        self._heading_dice: list[str] = []
+        self._heading, self._caption = heading, ""
+        self._heading_dice = dice_in(heading)
         self._caption_dice: list[str] = []
 
     def find(self, blocks: Blocks) -> Findings:
@@ -181,6 +196,7 @@ class _Finder:
         self._findings.add(*found.drafts)
         self._findings.left_out += found.left_out
         self._findings.prose += found.prose
+        self._findings.captions += bool(self._caption or self._caption_dice)
         self._caption, self._caption_dice, self._heading_dice = "", [], []
         return True
 
@@ -192,12 +208,16 @@ class _Finder:
         if node.type == "html_block":
             return from_html(node, self._any_grid)
         if node.type not in LISTS:
-            return from_lines(group, self._any_lines)
+            found = from_lines(group, self._any_lines)
+            has_dice = wanted or any(draft.dice for draft in found.drafts)
+            return found if self._any_numbered or has_dice else Findings()
         draft = from_list(node)
         if not draft or not draft.rows:
             return Findings()
         numbered = 2 * sum(bool(row.range) for row in draft.rows) > len(draft.rows)
-        enough = len(draft.rows) > 1 or any(map(draft.continues, self._findings.drafts[-1:]))
+        continues = any(map(draft.continues, self._findings.drafts[-1:]))
+        numbered = numbered and (self._any_numbered or continues)
+        enough = len(draft.rows) > 1 or continues
         is_table = enough and (numbered or wanted or draft.block_id or self._any_list)
         return Findings([draft] if is_table else [])
 
@@ -214,7 +234,9 @@ class _Finder:
         self._findings.prose.append((first, last, source or self._source[first - 1]))
         if node.type != "paragraph":
             self._caption, self._caption_dice = "", []
-        elif not re.fullmatch(r"`dice: ?\[.*`|\{:.*\}", source):  # a button to roll, or a style
+        elif re.fullmatch(r"`dice: ?\[.*`|\{:.*\}", source):  # a button to roll, or a style
+            self._findings.captions += 1
+        else:
             self._read_caption(source.rsplit("\n", 1)[-1][-400:])
 
     def _read_caption(self, line: str) -> None:

@@ -2,32 +2,10 @@
 
 from collections import Counter
 
-from nkr_tui.common.text import NAME_LIMIT, clean_name, fold_text
+from nkr_tui.common.text import fold_text
 from nkr_tui.rules.table_reading.drafts import Draft
 from nkr_tui.rules.table_titles import name_from
-
-
-class Names:
-    """Hands out names, with a number after any that is already taken."""
-
-    def __init__(self) -> None:
-        self._taken: Counter[str] = Counter()
-
-    def free(self, wanted: str) -> str:
-        name = wanted = clean_name(wanted[:NAME_LIMIT])
-        while self._taken[fold_text(name)]:
-            self._taken[fold_text(wanted)] += 1
-            name = f"{wanted[: NAME_LIMIT - 6].rstrip()} {self._taken[fold_text(wanted)]}"
-        self._taken[fold_text(name)] += 1
-        return name
-
-
-def with_note(name: str, note: str) -> str:
-    """A name such as Names (Elf), cut to fit."""
-    note = note[: NAME_LIMIT // 2].strip()
-    if not note or fold_text(note) == fold_text(name):
-        return name
-    return f"{name[: NAME_LIMIT - len(note) - 3].rstrip()} ({note})"
+from nkr_tui.rules.tables import Names, with_note
 
 
 def name_drafts(drafts: list[Draft], fallback: str) -> list[str]:

@@ -1,0 +1,76 @@
+"""Pages that are written in the app."""
+
+from collections.abc import Callable, Sequence
+
+from nkr_tui.book.book import Book
+from nkr_tui.book.page_contents import with_contents, with_thread_ids
+from nkr_tui.book.pages import MOST_PAGES, PAGE_LIMIT, BookEdit, BookPage
+from nkr_tui.book.parsing import clean_markdown
+from nkr_tui.book.sections import divide, nested
+from nkr_tui.common.refusal import Refusal
+from nkr_tui.common.text import clean_name
+
+NewId = Callable[[], str]
+_MOST_DEPTH = 50
+
+
+def edit_page(book: Book, page_id: str, title: str, text: str, new_id: NewId) -> BookEdit:
+    """The page is first in the edit. Headings in its text become its first children."""
+    return _written(book, renamed(_page(book, page_id), _title(title)), text, new_id)
+
+
+def add_page(book: Book, title: str, text: str, parent_id: str, new_id: NewId) -> BookEdit:
+    """The new page is first in the edit, and last under its parent."""
+    if parent_id and len(book.path(_page(book, parent_id))) >= _MOST_DEPTH:
+        raise Refusal(f"Pages can be at most {_MOST_DEPTH} deep.")
+    order = max((it.order + 1 for it in book.children(parent_id)), default=0)
+    page = BookPage(id=new_id(), title=_title(title), parent=parent_id, order=order)
+    return _written(book, page, text, new_id)
+
+
+def remove_page(book: Book, page_id: str) -> BookEdit:
+    """The pages under it take its place."""
+    page = _page(book, page_id)
+    parent = "".join(it.id for it in book.path(page)[-2:-1])
+    later = (it.order for it in book.children(parent) if it.order > page.order)
+    children = book.children(page_id)
+    step = (next(later, page.order + 1) - page.order) / (len(children) + 1)
+    moved = [it.but(parent=parent, order=page.order + at * step) for at, it in enumerate(children)]
+    return BookEdit(pages=tuple(moved), removed=(page_id,))
+
+
+def renamed(page: BookPage, title: str) -> BookPage:
+    if title == page.title:
+        return page
+    former = tuple(it for it in dict.fromkeys((*page.former_titles, page.title)) if it != title)
+    return page.but(title=title, heading="", former_titles=former)
+
+
+def check_page_count(count: int) -> None:
+    if count > MOST_PAGES:
+        raise Refusal(f"A book can have at most {MOST_PAGES:,} pages; this would make {count:,}.")
+
+
+def _page(book: Book, page_id: str) -> BookPage:
+    if page_id not in book.pages:
+        raise Refusal("That page is no longer in the book.")
+    return book.pages[page_id]
+
+
+def _title(typed: str) -> str:
+    if not (title := clean_name(clean_markdown(typed))):
+        raise Refusal("A page needs a title.")
+    return title
+
+
+def _written(book: Book, page: BookPage, text: str, new_id: NewId) -> BookEdit:
+    if len(text) > PAGE_LIMIT:
+        raise Refusal(f"A page can be at most {PAGE_LIMIT:,} characters; this has {len(text):,}.")
+    own, *sections = divide(clean_markdown(text)).sections
+    check_page_count(len(book.pages) + len(sections) + (page.id not in book.pages))
+    first = min((it.order for it in book.children(page.id)), default=len(sections))
+    added: Sequence[BookPage] = [
+        it.but(order=it.order + first - len(sections)) for it in nested(sections, page, new_id)
+    ]
+    pages = [with_contents(it)[0] for it in (page.but(text=own.text), *added)]
+    return BookEdit(pages=tuple(with_thread_ids(pages, [page])))

@@ -1,0 +1,131 @@
+"""Bringing imported pages into a book that may already have them, changed or not."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from nkr_tui.book.book import Book
+from nkr_tui.book.editing import NewId, check_page_count, renamed
+from nkr_tui.book.matching import match_pages, same_sources
+from nkr_tui.book.page_contents import as_title, with_thread_ids
+from nkr_tui.book.pages import BookEdit, BookPage
+from nkr_tui.common.text import NAME_LIMIT, counted, listed, quoted
+
+_MOST_NAMED = 10
+_APP_VERSION = " (as edited in nkr)"
+
+
+@dataclass(frozen=True)
+class Merged:
+    edit: BookEdit = field(default_factory=BookEdit)
+    notes: list[str] = field(default_factory=list)
+    added: int = 0
+    updated: int = 0
+    removed: int = 0
+
+
+def merge(book: Book, imported: Sequence[BookPage], new_id: NewId) -> Merged:
+    if not imported:
+        return Merged()
+    check_page_count(len(imported))
+    new = Book([BookEdit(pages=tuple(imported))])
+    sources = same_sources(book, new)
+    if any(at in book.pages for at in new.pages):  # the book's own export, which may be old
+        sources &= {imported[0].source}
+    candidates = [page for page in book.pages.values() if page.source in sources]
+    known = match_pages(book, candidates, new)
+    ids = {at: known[at].id if at in known else new_id() for at in new.pages} | {"": ""}
+    orders = _orders(book, new, known, ids)
+
+    pages, copies, both = [], [], []
+    for page in new.pages.values():
+        old, arrived = known.get(page.id), page.digest
+        if old and old.digest != arrived:
+            # An export knows what the page was when it was written.
+            before = {old.imported, page.imported} - {""}
+            if arrived in before:
+                page = old.but(id=page.id, parent=page.parent, source=page.source, file=page.file)
+            elif old.digest not in before:
+                copies.append(_app_version(old, new_id()))
+                both.append(page)
+        if old:
+            page = page.but(former_titles=renamed(old, page.title).former_titles)
+        place = {"id": ids[page.id], "parent": ids[page.parent], "order": orders[page.id]}
+        pages.append(page.but(**place, imported=arrived))
+
+    matched = {page.id for page in known.values()}
+    gone = [page for page in candidates if page.id not in matched]
+    kept = [page for page in gone if page.digest != page.imported]
+    removed = {page.id: page for page in gone if page.digest == page.imported}
+    check_page_count(len(book.pages) + len(pages) - len(known) + len(copies) - len(removed))
+    pages = with_thread_ids([*pages, *copies], [*known.values(), *removed.values()])
+    changed = {page.id: page for page in pages if page != book.pages.get(page.id)}
+    changed |= {page.id: page.but(source="", imported="") for page in kept}
+    for page in book.pages.values():
+        if page.parent in removed and page.id not in matched and page.id not in removed:
+            above = [it.id for it in book.path(page)[:-1] if it.id not in removed]
+            changed[page.id] = changed.get(page.id, page).but(parent="".join(above[-1:]))
+    return Merged(
+        BookEdit(pages=tuple(changed.values()), removed=tuple(removed)),
+        list(_notes(both, kept, list(removed.values()))),
+        added=len(new.pages) - len(known) + len(copies),
+        updated=sum(_differs(book.pages[at], changed[at]) for at in matched & changed.keys()),
+        removed=len(removed),
+    )
+
+
+def _differs(old: BookPage, new: BookPage) -> bool:
+    return (old.digest, old.parent, old.order) != (new.digest, new.parent, new.order)
+
+
+def _app_version(old: BookPage, page_id: str) -> BookPage:
+    """A page under the imported one. Its tables and threads would only double that one's."""
+    title = as_title(old.title[: NAME_LIMIT - len(_APP_VERSION)] + _APP_VERSION)
+    return BookPage(
+        id=page_id, title=title, parent=old.id, order=-1, text=old.text, links=old.links
+    )
+
+
+def _orders(
+    book: Book, new: Book, known: dict[str, BookPage], ids: dict[str, str]
+) -> dict[str, float]:
+    """Pages keep their numbers where they can, so that one new heading changes one page."""
+    families = defaultdict(list)
+    for page in new.pages.values():
+        families[page.parent].append(page.id)
+    orders: dict[str, float] = {}
+    for parent, family in families.items():
+        stayed = {at for at in family if at in known and known[at].parent == ids[parent]}
+        last = max((it.order for it in book.children(ids[parent])), default=-1)
+        last = min((known[at].order - 1 for at in stayed), default=last)
+        waiting: list[str] = []
+        for at in family:
+            if at in stayed and known[at].order > last + 1e-6:
+                step = (known[at].order - last) / (len(waiting) + 1)
+                orders.update((it, last + step * n) for n, it in enumerate(waiting, 1))
+                orders[at] = last = known[at].order
+                waiting = []
+            else:
+                waiting.append(at)
+        orders.update((it, last + n) for n, it in enumerate(waiting, 1))
+    return orders
+
+
+def _notes(
+    both: Sequence[BookPage], kept: Sequence[BookPage], removed: Sequence[BookPage]
+) -> Iterator[str]:
+    if both:
+        yield (
+            f"Changed both here and in the file: {_titles(both)}. Both versions are kept: "
+            f"yours is under the page, with{_APP_VERSION} after its title."
+        )
+    if kept:
+        yield f"Gone from the file, but kept since it was edited here: {_titles(kept)}."
+    if removed:
+        yield f"Gone from the file, and removed: {_titles(removed)}."
+
+
+def _titles(pages: Sequence[BookPage]) -> str:
+    titles = [quoted(page.title) for page in pages[:_MOST_NAMED]]
+    rest = len(pages) - len(titles)
+    return listed([*titles, counted(rest, "more page")] if rest else titles)

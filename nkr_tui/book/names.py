@@ -1,0 +1,55 @@
+"""The forms in which titles, file names and searches are compared."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from nkr_tui.book.pages import MOST_PAGES
+from nkr_tui.common.text import fold_text
+
+_NUMBER = re.compile(
+    r"(?:(?:area|room|location|chapter|part|scene|act|level|hex|encounter|appendix) "
+    r"(?:[a-z]{0,2}-?[0-9][0-9a-z.]*|[ivx]+\b|[a-z]\b)|[(#\[]?[a-z]{0,2}-?[0-9]+(?:[.-][0-9]+)*[a-z]?"
+    r"|(?:[ivx]+|[a-z])(?=[.):]))[-–—.:)\] _]+(?=\S)"
+)
+_SUFFIX = re.compile(r"\.(?:md|markdown|html?)(?:\.txt)?$", re.IGNORECASE)
+_remembered = lru_cache(maxsize=8 * MOST_PAGES)
+
+folded = _remembered(fold_text)
+
+
+class _WordCharacters(dict[int, int]):
+    """For `str.translate`: all but letters, marks and digits become spaces."""
+
+    def __missing__(self, code: int) -> int:
+        self[code] = code if unicodedata.category(chr(code))[0] in "LMN" else ord(" ")
+        return self[code]
+
+
+_WORD_CHARACTERS = _WordCharacters()
+
+
+def folded_words(text: str) -> list[str]:
+    return fold_text(text).translate(_WORD_CHARACTERS).split()
+
+
+@_remembered
+def link_key(title: str) -> str:
+    """Equal for a heading and for the anchor that GitHub or Obsidian makes of it."""
+    return "".join(folded_words(title)) or fold_text(title)
+
+
+@_remembered
+def without_number(title: str) -> str:
+    """Folded, and "crypt" for "3. Crypt" or "Area 3: Crypt"."""
+    found = _NUMBER.match(folded(title))
+    return folded(title)[found.end() if found else 0 :]
+
+
+def without_suffix(file: str) -> str:
+    return _SUFFIX.sub("", file.rstrip("/"))
+
+
+def file_name(file: str) -> str:
+    """Tides, for Coast/Tides.md."""
+    return without_suffix(file).rpartition("/")[2]
