@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.characters import Character
+from nkr_tui.game.characters import Character, Stash
 from nkr_tui.game.entities import (
     Campaign,
     Clock,
@@ -38,7 +38,7 @@ def entity_for(seat: Seat, entity: Entity | None, state: State) -> Entity | None
     match entity:
         case Campaign():
             return entity.but(prep="")
-        case RulesetCopy() | Session():
+        case RulesetCopy() | Session() | Stash():
             return entity
         case Character(secret=False):
             return entity.without_private_parts(own=seat.is_among([entity.player]))

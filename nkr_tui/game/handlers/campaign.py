@@ -20,6 +20,7 @@ from nkr_tui.game.planning import plan_check
 from nkr_tui.game.seats import GM_ONLY
 from nkr_tui.game.sheets import required_name
 from nkr_tui.game.state import KINDS
+from nkr_tui.game.tracks import under_ruleset
 from nkr_tui.rules.loading import parse_ruleset
 from nkr_tui.rules.tables import RandomTable, check_table
 
@@ -80,6 +81,9 @@ def use_ruleset(command: UseRuleset, transaction: Transaction) -> None:
         transaction.put(RulesetCopy(id=name, source=command.source))
     ruleset = transaction.gm_view.ruleset(name)
     transaction.put(transaction.state.campaign.but(ruleset=name))
+    transaction.put(
+        *(under_ruleset(it, ruleset) for it in transaction.gm_view.characters if it.tracks)
+    )
     transaction.log_change(f"The rules are now {ruleset.name}", public=True)
 
 

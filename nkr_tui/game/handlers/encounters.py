@@ -153,7 +153,7 @@ def _outcome(view: View, encounter: Encounter) -> Iterator[str]:
     if encounter.beaten:
         yield f"Beaten: {listed(encounter.beaten)}"
     present = [character for members in view.sides(encounter).values() for character in members]
-    if hurt := [f"{c.name} {c.harm}" for c in present if c.harm != "unharmed"]:
+    if hurt := [f"{c.name} {c.harm_word}" for c in present if c.harm != "unharmed"]:
         yield ", ".join(hurt)
     if clocks := [f"{c.name} {c.filled}/{c.size}" for c in view.clocks(encounter) if c.scene]:
         yield ", ".join(clocks)
