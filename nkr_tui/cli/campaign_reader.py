@@ -13,15 +13,13 @@ from nkr_tui.common.text import did_you_mean, fold, listed, quoted
 from nkr_tui.game.characters import Character
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.seats import GM, PUBLIC, Seat
-from nkr_tui.game.view import View
-from nkr_tui.game.visibility import require_open_to, state_for
 from nkr_tui.journal.filters import known_session, last_session, parse_filters
 from nkr_tui.storage.archive import Archive
 from nkr_tui.storage.files import Row
 from nkr_tui.storage.invites import GuestList
 from nkr_tui.storage.opening import open_archive
 from nkr_tui.table.search_index import SearchIndex
-from nkr_tui.table.session_entries import leaves_out, session_entries
+from nkr_tui.table.session_entries import leaves_out, session_entries, view_of
 
 T = TypeVar("T")
 
@@ -59,8 +57,7 @@ class CampaignReader:
         self._archive = open_archive(folder)
         state = self._archive.state
         seat = PUBLIC if name is None else find_seat(name, self._archive)
-        require_open_to(seat, state)
-        self.view = View(seat, state_for(seat, state))
+        self.view = view_of(seat, self._archive)
         self._session = None if session is None else known_session(session, state)
 
     def entries(self, wanted: Callable[[Row], bool] = bool) -> Iterator[Entry]:

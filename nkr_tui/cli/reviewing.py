@@ -1,6 +1,7 @@
 """`nkr review`, `nkr log` and `nkr stats`."""
 
 import sys
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -47,6 +48,7 @@ def review_command(name: str, reader: str | None, saves: Path | None) -> None:
 @click.command("log")
 @campaign_argument
 @session_option
+@click.option("--story", is_flag=True, help="Tell it as a story, in text, md or html.")
 @click.option(
     "--search",
     default="",
@@ -65,6 +67,7 @@ def review_command(name: str, reader: str | None, saves: Path | None) -> None:
 def log_command(
     name: str,
     session: int | None,
+    story: bool,
     search: str,
     reader: str | None,
     form: str | None,
@@ -75,15 +78,23 @@ def log_command(
     from nkr_tui.cli.campaign_reader import CampaignReader
     from nkr_tui.common.new_files import write_new_file
     from nkr_tui.common.text import clean_line
-    from nkr_tui.journal.exports import Source, export, format_of
+    from nkr_tui.journal.exports import Source, Story, export, format_of
+    from nkr_tui.journal.prep import prep
+    from nkr_tui.journal.story import chapters
 
+    if story and search:
+        raise Refusal("The story cannot be searched. Use --story or --search.")
     output = None if output == "-" else output
     form = form or (format_of(output) if output else "text")
     reading = CampaignReader(find_campaign(saves, name), reader, session)
     entries = reading.search(search) if search else reading.entries()
     if output or not sys.stdout.isatty():
         entries = reading.with_progress(entries)
-    pieces = export(Source(reading.view, session, entries, clean_line(search)), form)
+    view = reading.view
+    if story:
+        pieces = export(Story(view, chain(chapters(entries, view), prep(view))), form)
+    else:
+        pieces = export(Source(view, session, entries, clean_line(search)), form)
     if output:
         click.echo(f"Wrote {write_new_file(output, pieces)}", err=True)
     else:

@@ -9,6 +9,7 @@ from pydantic import Field
 from nkr_tui.common.text import counted
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.events import Change
+from nkr_tui.game.story import Paragraph
 from nkr_tui.journal.filters import Filters
 from nkr_tui.journal.outline import SessionOutline
 from nkr_tui.journal.roll_counts import RollCounts
@@ -88,3 +89,22 @@ class Read(Query[Page]):
     # Only what everyone may see, whoever asks.
     public: bool = False
     limit: int = Field(default=500, ge=1, le=2000)
+
+
+class Told(Response):
+    paragraphs: tuple[Paragraph, ...] = ()
+    # The session to ask from next, or 0 when there are no more.
+    rest: int = 0
+
+
+class TellStory(Query[Told]):
+    first: int = Field(ge=1)
+    last: int = Field(ge=1)
+    # Only what everyone may see, whoever asks.
+    public: bool = False
+    # For the GM, end with what the next session starts from.
+    with_prep: bool = False
+
+
+class TellMissed(Query[Told]):
+    """What happened between the asker's last visit and this one."""

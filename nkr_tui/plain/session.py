@@ -91,10 +91,21 @@ class PlainSession:
         lines = list(self._news.catching_up(recent, view))
         if greet:
             self._write(f"{view.campaign.name}, as {view.seat.name}. /help lists the commands.")
+            await self._tell_missed()
             for line in lines:
                 self._write(line)
         for words in filter(None, (self.client.notice, self.client.warning)):
             self._complain(words)
+
+    async def _tell_missed(self) -> None:
+        if self.session.is_gm:
+            return
+        from nkr_tui.present.story import since_last_here  # the GM's launch does not need it
+
+        if page := await since_last_here(self.session):
+            self._write(f"{page.title}:")
+            self._tell(page)
+            self._write("The latest at the table:")
 
     async def _play(self) -> None:
         while not self._lines.ended:
@@ -182,6 +193,8 @@ class PlainSession:
         if isinstance(outcome, Page):
             for text in filter(None, (reading_text(it, self.client.view) for it in outcome.blocks)):
                 self._write(text)
+            if not self._asking and any(it.step is self.session.more for it in outcome.buttons):
+                self._write("/more goes on.")
         elif outcome:
             self._write(outcome)
 

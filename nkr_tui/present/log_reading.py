@@ -1,18 +1,19 @@
 """/review, /log, /figures and /more: the log as lines, a part at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import groupby
+from typing import NamedTuple
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import counted, fold, whole_number
 from nkr_tui.game.entries import Entry
 from nkr_tui.journal.charts import chart_lines
-from nkr_tui.journal.filters import known_session, last_session, parse_filters
-from nkr_tui.journal.outline import day, outline_lines
-from nkr_tui.journal.wording import entry_text
+from nkr_tui.journal.filters import Filters, known_session, last_session, parse_filters
+from nkr_tui.journal.outline import day, in_a_line, outline_lines
 from nkr_tui.link.queries import History
 from nkr_tui.link.review_queries import Read, Search
-from nkr_tui.present.dialogs import Page, page_of
+from nkr_tui.present.dialogs import Button, Page, page_of
 from nkr_tui.present.items import Block, Step, Text
 from nkr_tui.present.review_jobs import count_figures, list_sessions
 from nkr_tui.present.session import SeatSession
@@ -21,12 +22,25 @@ AT_ONCE = 20
 CHART_WIDTH = 72
 
 
-def _part(session: SeatSession, title: str, blocks: Sequence[Block], more: Step | None) -> Page:
+class Hit(NamedTuple):
+    line: str
+    where: str
+    entry: Entry
+
+
+def page_with_more(
+    session: SeatSession,
+    title: str,
+    blocks: Sequence[Block],
+    more: Step | None,
+    label: str = "More",
+) -> Page:
+    """A part of something long. Its button goes on, and so does /more."""
     session.more = more
-    return Page(title, [*blocks, *([Text("/more goes on.", "quiet")] if more else [])])
+    return Page(title, blocks, [Button("m", label, more)] if more else [])
 
 
-def _session_number(session: SeatSession, typed: str) -> int:
+def session_number(session: SeatSession, typed: str) -> int:
     return known_session(whole_number(typed, "A session", 1, 10**6), session.view.state)
 
 
@@ -41,37 +55,48 @@ async def review(session: SeatSession, typed: str) -> Page:
 
 
 async def _hits(session: SeatSession, query: Search) -> Page:
-    def dated(entry: Entry) -> Text:
-        return Text(f"Session {entry.session}, {day(entry.at)}: {entry_text(entry)}")
+    def dated(entries: Iterable[Entry]) -> Iterator[Block]:
+        for when, then in groupby(entries, lambda it: f"Session {it.session}, {day(it.at)}:"):
+            yield Text(when, "heading")
+            yield from then
 
     hits = await session.client.ask(query)
     count = f"{hits.words}{f'; these are the newest {AT_ONCE}' if hits.more else ''}."
-    blocks = [*map(dated, reversed(hits.entries)), *([] if query.before else [Text(count)])]
+    blocks = [*dated(reversed(hits.entries)), *([] if query.before else [Text(count)])]
     older = partial(_hits, session, query.but(before=hits.entries[-1].id)) if hits.more else None
-    return _part(session, "Search", blocks, older)
+    return page_with_more(session, "Search", blocks, older)
+
+
+async def log_hits(session: SeatSession, text: str, limit: int = AT_ONCE) -> list[Hit]:
+    """The newest entries that hold these words, each in a line."""
+    hits = await session.client.ask(Search(filters=Filters(text=text), limit=limit))
+    return [
+        Hit(in_a_line(it), " · ".join(filter(None, (f"Session {it.session}", it.scene))), it)
+        for it in hits.entries
+    ]
 
 
 async def log(session: SeatSession, typed: str) -> Page:
     """A session from its start; or with none named, the newest entries and then older ones."""
     if typed:
-        return await _read(session, Read(session=_session_number(session, typed), limit=AT_ONCE))
+        return await _read(session, Read(session=session_number(session, typed), limit=AT_ONCE))
     return await _read(session, History(limit=AT_ONCE))
 
 
 async def _read(session: SeatSession, query: Read | History) -> Page:
     page = await session.client.ask(query)
     if not page.entries:
-        return _part(session, "Log", [Text("There is nothing there yet.")], None)
+        return page_with_more(session, "Log", [Text("There is nothing there yet.")], None)
     first, last = page.entries[0].id, page.entries[-1].id
     following = query.but(after=last) if isinstance(query, Read) else query.but(before=first)
     more = partial(_read, session, following) if page.more else None
-    return _part(session, "Log", page.entries, more)
+    return page_with_more(session, "Log", page.entries, more)
 
 
 def more(session: SeatSession, typed: str) -> object:
     if typed or not session.more:
         raise Refusal(
-            "/more, with nothing after it, goes on from a /log or a search that has more."
+            "/more, with nothing after it, goes on from a /log, a /story or a search that has more."
         )
     return session.more()
 
@@ -79,7 +104,7 @@ def more(session: SeatSession, typed: str) -> object:
 async def figures(session: SeatSession, typed: str) -> Page:
     number: int | None = last_session(session.view.state)
     if typed:
-        number = None if fold(typed) == "all" else _session_number(session, typed)
+        number = None if fold(typed) == "all" else session_number(session, typed)
     counts = await count_figures(session.client, number)
     title = f"Session {number}" if number else "All sessions"
     lines = ("".join(span.text for span in line) for line in chart_lines(counts, CHART_WIDTH))

@@ -8,8 +8,7 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.events import changes_between
 from nkr_tui.game.seats import PUBLIC
 from nkr_tui.game.state import State
-from nkr_tui.game.view import View
-from nkr_tui.game.visibility import require_open_to, state_for
+from nkr_tui.game.visibility import require_open_to
 from nkr_tui.journal.filters import last_session
 from nkr_tui.journal.outline import SessionOutline, outline
 from nkr_tui.journal.roll_counts import RollCounter
@@ -25,20 +24,23 @@ from nkr_tui.link.review_queries import (
     Replay,
     Search,
     Sessions,
+    TellMissed,
+    TellStory,
 )
+from nkr_tui.table.attendance import Attendance
 from nkr_tui.table.replay import Replayer
 from nkr_tui.table.search_index import SearchIndex
 from nkr_tui.table.services import QueryContext
-from nkr_tui.table.session_entries import is_roll, session_entries
+from nkr_tui.table.session_entries import SLICE_SECONDS, is_roll, session_entries, view_of
+from nkr_tui.table.story_service import tell_missed, tell_story
 
-# A long job answers with the sessions that it has finished after about this long.
-SLICE_SECONDS = 0.2
-# Shorter for the list of sessions, which gives way to a search between two slices.
+# The list of sessions is sliced finely, so that it gives way to a search between two slices.
 LIST_SECONDS = 0.03
 
 
 class ReviewService:
-    def __init__(self) -> None:
+    def __init__(self, attendance: Attendance | None = None) -> None:
+        self._attendance = attendance
         self._search_index = SearchIndex()
         self._replayer = Replayer()
 
@@ -54,6 +56,11 @@ class ReviewService:
                 return _count_rolls(query, context)
             case Read():
                 return _read(query, context)
+            case TellStory():
+                return tell_story(query, context)
+            case TellMissed():
+                absence = self._attendance.take_absence(context.seat) if self._attendance else None
+                return tell_missed(absence, context)
         raise Refusal("This table cannot answer that.")
 
     def _list_sessions(self, query: ListSessions, context: QueryContext) -> Sessions:
@@ -95,7 +102,7 @@ class ReviewService:
 
 
 def _count_rolls(query: CountRolls, context: QueryContext) -> Counted:
-    counter = RollCounter(View(context.viewer, state_for(context.viewer, context.archive.state)))
+    counter = RollCounter(view_of(context.viewer, context.archive))
     deadline = monotonic() + SLICE_SECONDS
     session = query.first
     for entry in session_entries(

@@ -1,6 +1,6 @@
 """A table for reading, which leaves the campaign free to be played in another nkr."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.commands.command import Command
 from nkr_tui.game.commands.log import AddRemark, Star
 from nkr_tui.game.events import Event
+from nkr_tui.game.seats import Seat
 from nkr_tui.storage.archive import Archive
 from nkr_tui.storage.opening import open_archive
 from nkr_tui.storage.store import Store
@@ -56,6 +57,9 @@ class ReviewTable(Table):
 
     def _open_store(self) -> ReviewStore:
         return ReviewStore(self.folder)
+
+    def _note_attendance(self, here: Iterable[Seat]) -> None:
+        """Reading as a player is not a visit of theirs."""
 
     def _perform(self, connection: Connection, command: Command) -> str:
         if not isinstance(command, Star | AddRemark):

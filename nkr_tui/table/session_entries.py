@@ -6,10 +6,14 @@ from itertools import takewhile
 
 from nkr_tui.game.entries import ROLLS, Entry
 from nkr_tui.game.seats import GM, Seat
-from nkr_tui.game.visibility import entry_for
+from nkr_tui.game.view import View
+from nkr_tui.game.visibility import entry_for, require_open_to, state_for
 from nkr_tui.journal.visible import visible
 from nkr_tui.storage.archive import Archive
 from nkr_tui.storage.files import Row
+
+# A long job answers with the sessions that it has finished after about this long.
+SLICE_SECONDS = 0.2
 
 
 def _session(row: Row) -> int:
@@ -18,6 +22,11 @@ def _session(row: Row) -> int:
 
 def is_roll(row: Row) -> bool:
     return row["entry"].get("kind") in ROLLS
+
+
+def view_of(seat: Seat, archive: Archive) -> View:
+    require_open_to(seat, archive.state)
+    return View(seat, state_for(seat, archive.state))
 
 
 def session_entries(

@@ -106,7 +106,7 @@ def test_a_whole_path_is_an_answer(play, game, tmp_path):
     (tmp_path / "party.csv").write_text("Name\nOskar\n")
     play(
         *("/menu", "Campaign:", "Import", tmp_path / "party.csv"),
-        *("/menu", "Campaign:", "Export", "Markdown", "", "", tmp_path / "story"),
+        *("/menu", "Campaign:", "Export", "Markdown", "The whole", "", "", tmp_path / "story"),
     )
     assert game.gm.sheet("Oskar")
     assert "Mira" in (tmp_path / "story.md").read_text(encoding="utf-8")

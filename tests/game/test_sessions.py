@@ -56,7 +56,7 @@ def test_previously_is_built_from_what_was_public_and_stands(ford):
         "/session new",
     )
     assert [detail.text for detail in gm.last.details] == [
-        "Previously: Ford",
-        "Mira: duel, fighting Ogre → Critical failure",
+        "Previously:",
+        "Ford — Mira: duel, fighting Ogre → Critical failure. Mira is downed.",
         "Mira is downed",
     ]

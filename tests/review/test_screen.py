@@ -142,14 +142,14 @@ async def test_an_export_is_public_by_default_and_replaces_no_file(game, tmp_pat
         await terminal.see("Session 1: The Ford")
         await terminal.press("e", "right", "enter")
         await terminal.see("with public entries only")
-        public = (tmp_path / "test-session-1.md").read_text(encoding="utf-8")
-        await terminal.press("e", "right", "tab", "tab", "right", "enter")
+        public = (tmp_path / "test-session-1-story.md").read_text(encoding="utf-8")
+        await terminal.press("e", "right", "tab", "tab", "tab", "right", "enter")
         await terminal.see("already exists")
         await terminal.press("tab", ("mine",), "enter")
         await terminal.see("secrets included")
     assert "Arrows hiss" in public
     assert [word for word in SECRETS if word in public] == []
-    assert (tmp_path / "test-session-1.md").read_text(encoding="utf-8") == public
+    assert (tmp_path / "test-session-1-story.md").read_text(encoding="utf-8") == public
     assert "ferryman" in (tmp_path / "mine.md").read_text(encoding="utf-8")
 
 

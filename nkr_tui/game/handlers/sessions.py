@@ -14,7 +14,6 @@ from nkr_tui.game.seats import PUBLIC
 from nkr_tui.game.visibility import entry_for
 
 QUIET_SECONDS = 8 * 3600
-MOST_MOMENTS = 3
 
 
 def _is_play(entry: Entry) -> bool:
@@ -54,27 +53,18 @@ def _begin(transaction: Transaction, title: str) -> None:
 
 
 def _previously(transaction: Transaction, session: Session) -> Iterator[str]:
+    from nkr_tui.game.story import in_brief, tell  # a launch does not need it
+
     events = takewhile(
         lambda event: event.entry.session >= session.number, transaction.log.backwards()
     )
-    seen = (entry_for(PUBLIC, event.entry, transaction.state) for event in events)
-    entries = [entry for entry in seen if entry and not entry.struck][::-1]
-    encounters = list(dict.fromkeys(entry.text for entry in entries if entry.kind == "scene"))
-    checks = [entry for entry in entries if entry.kind == "check" and entry.roll]
-    moments = sorted(checks, key=_dullness)[:MOST_MOMENTS]
-    if opening := session.summary or listed(encounters[-4:]):
-        yield f"Previously: {opening}"
-    elif moments:
-        yield "Previously:"
-    for entry in sorted(moments, key=lambda entry: entry.id):
-        yield entry.headline
+    seen = [entry_for(PUBLIC, event.entry, transaction.state) for event in events]
+    brief = list(in_brief(tell(filter(None, reversed(seen)))))
+    if session.summary or brief:
+        yield f"Previously: {session.summary}".strip()
+    yield from brief
     if hurt := [f"{c.name} is {c.harm}" for c in transaction.gm_view.party if c.harm != "unharmed"]:
         yield listed(hurt)
-
-
-def _dullness(entry: Entry) -> tuple[bool, float]:
-    chance = entry.roll.chance if entry.roll else None
-    return not entry.starred, float(chance or 1)
 
 
 @handle.register

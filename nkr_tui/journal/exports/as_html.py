@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from nkr_tui.game.entities import Session
 from nkr_tui.game.entries import Entry
@@ -35,7 +35,7 @@ class Notes:
         return entry
 
 
-def write(source: Source) -> Iterator[str]:
+def template(name: str) -> Template:
     templates = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -57,8 +57,12 @@ def write(source: Source) -> Iterator[str]:
     )
     templates.filters.update({helper.__name__: helper for helper in helpers})
     templates.globals.update(grade_labels=GRADE_LABELS)
+    return templates.get_template(name)
+
+
+def write(source: Source) -> Iterator[str]:
     notes = Notes(RollCounter(source.view))
-    return templates.get_template("page.html").generate(
+    return template("page.html").generate(
         source=source,
         session_logs=notes.session_logs(source),
         outline=notes.outline,

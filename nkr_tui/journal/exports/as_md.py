@@ -58,7 +58,7 @@ def _without_punctuation(url: str) -> str:
     return url[:end]
 
 
-def _within(mark: str, text: str) -> str:
+def within(mark: str, text: str) -> str:
     return f"{mark}{escaped(text)}{mark}" if text.strip() else ""
 
 
@@ -67,21 +67,21 @@ def block_quote(text: str) -> str:
 
 
 def _dice(roll: Roll) -> str:
-    return ", ".join(_within("**" if die.kept else "", die_words(die)) for die in roll.dice)
+    return ", ".join(within("**" if die.kept else "", die_words(die)) for die in roll.dice)
 
 
 def _line(line: Wording, entry: Entry) -> str:
     match line.part:
         case "title":
-            return _within("**", str(line))
+            return within("**", str(line))
         case "aside" | "narration" | "summary":
-            return _within("*", str(line))
+            return within("*", str(line))
         case "dice" if entry.roll:
             return f"{line.lead} {_dice(entry.roll)}"
         case "passage":
-            return _within("*", line.lead)
+            return within("*", line.lead)
         case "speech" | "gift" | "outcome" | "remark":
-            return f"{_within('**', line.lead)} {escaped(line.text)}".strip()
+            return f"{within('**', line.lead)} {escaped(line.text)}".strip()
     return escaped(str(line))
 
 
@@ -105,7 +105,7 @@ def _entry(entry: Entry) -> str:
 
 
 def write(source: Source) -> Iterator[str]:
-    yield f"# {escaped(source.title)}\n\n{_within('*', source.scope)}\n"
+    yield f"# {escaped(source.title)}\n\n{within('*', source.scope)}\n"
     for session, day, entries in source.session_logs():
         yield f"\n## {escaped(session.heading)}\n\n*{day}*\n"
         yield from (f"\n{text}\n" for text in map(_entry, entries) if text)

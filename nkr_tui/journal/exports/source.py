@@ -7,9 +7,12 @@ from typing import NamedTuple
 
 from nkr_tui.game.entities import Session
 from nkr_tui.game.entries import Entry
+from nkr_tui.game.seats import Seat
+from nkr_tui.game.story import Paragraph
 from nkr_tui.game.view import View
 from nkr_tui.journal.filters import session_of
 from nkr_tui.journal.outline import day
+from nkr_tui.journal.story import NOTHING_YET
 from nkr_tui.journal.wording import Wording, wording
 
 
@@ -35,12 +38,7 @@ class Source:
     @property
     def scope(self) -> str:
         """What the reader must know before passing it on."""
-        seat = self.view.seat
-        whose = {
-            "gm": "The GM's copy, with every secret",
-            "player": f"{seat.name}'s copy, with what only they and the GM saw",
-            "spectator": "Public entries only",
-        }[seat.role]
+        whose = _whose_copy(self.view.seat) or "Public entries only"
         return f"{whose}, matching “{self.search}”" if self.search else whose
 
     def session_logs(self) -> Iterator[SessionLog]:
@@ -53,6 +51,34 @@ class Source:
                     break
             session = session_of(number, self.view.state)
             yield SessionLog(session, day(early[-1].at), chain(early, entries))  # noqa: B031
+
+
+@dataclass(frozen=True)
+class Story:
+    # The reader's.
+    view: View
+    # They can be read only once.
+    told: Iterable[Paragraph]
+
+    @property
+    def title(self) -> str:
+        return self.view.campaign.name
+
+    @property
+    def scope(self) -> str:
+        return _whose_copy(self.view.seat)
+
+    @property
+    def paragraphs(self) -> Iterator[Paragraph]:
+        told = iter(self.told)
+        return chain([next(told, Paragraph(style="narration", text=NOTHING_YET))], told)
+
+
+def _whose_copy(seat: Seat) -> str:
+    return {
+        "gm": "The GM's copy, with every secret",
+        "player": f"{seat.name}'s copy, with what only they and the GM saw",
+    }.get(seat.role, "")
 
 
 def recap_lines(entry: Entry) -> list[Wording]:

@@ -1,0 +1,217 @@
+"""Which entries belong in the story of a campaign, and the words that each adds to it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from nkr_tui.common.model import Model
+from nkr_tui.common.text import listed
+from nkr_tui.game.entries import ROLLS, Detail, Entry
+from nkr_tui.game.seats import GM, GM_ONLY, audience_words
+from nkr_tui.game.veiling import UNSEEN
+
+Style = Literal[
+    "session",
+    "facts",
+    "summary",
+    "place",
+    "passage",
+    "narration",
+    "speech",
+    "roll",
+    "event",
+    "ending",
+    "handout",
+    "gain",
+    "secret",
+    "prep",
+    "heading",
+    "item",
+]
+HANDOUT = "Handout: "
+MOST_BRIEF_PLACES = 5
+MOST_BRIEF_MOMENTS = 2
+MOST_BRIEF_GAINS = 4
+
+# Said out of character, or only asking the players something.
+_TABLE_TALK = re.compile(r"\(.*\)|\[.*\]|(?://|ooc\b).*|[^.!?\"“]*\?", re.IGNORECASE | re.DOTALL)
+# 0.1.0 saved no milestones, and worded every fall in one of these ways.
+_OLD_FALL = re.compile(r".+(?: is downed| is dead|: none left)(?: \(tally \d+\))?|Beaten: [^(]+")
+
+
+class Paragraph(Model):
+    """A piece of the story: a heading, a passage, a line of a list."""
+
+    style: Style
+    text: str = ""
+    # What stands out before the text: who speaks, a roll and its result, a handout's title.
+    lead: str = ""
+    starred: bool = False
+    # Whether someone fell in it, or a clock ran out.
+    decisive: bool = False
+    # Who knows it, if only some of the players do.
+    audience: str = ""
+
+    @property
+    def words(self) -> str:
+        return f"{self.lead} {self.text}".strip()
+
+
+def sentences(texts: Iterable[str]) -> str:
+    """One after another, with a full stop for any that lacks its ending."""
+    return " ".join(
+        text if text.rstrip("\"'”’)»」").endswith((*".!?…:。！？",)) else f"{text}."
+        for text in filter(None, texts)
+    )
+
+
+def tell(entries: Iterable[Entry]) -> Iterator[Paragraph]:
+    """The story of entries that one seat can see, oldest first."""
+    place, question = "", None
+    told: set[str] = set()
+    for entry in entries:
+        if entry.struck:
+            continue
+        if entry.kind == "scene":
+            yield from _ending(_marked(entry.details, "ending", "fall"), told)
+            place, told = entry.text, set()
+            yield Paragraph(style="place", text=place, starred=entry.starred)
+            if cast := _marked(entry.details, "cast"):
+                yield Paragraph(style="facts", text=sentences(cast))
+            continue
+        paragraph = next(_paragraph(entry, told), None)
+        if not paragraph:
+            asks = entry.kind == "say" and entry.author != GM.name and entry.text.endswith("?")
+            question = entry if asks else None
+            continue
+        # The GM's answer would make no sense without its question.
+        answered, question = question if paragraph.style == "narration" else None, None
+        if paragraph.style not in ("gain", "secret") and entry.scene not in ("", place):
+            place = entry.scene
+            yield Paragraph(style="place", text=place)
+        audience = f"only {audience_words(entry.audience)}" if entry.audience else ""
+        if answered:
+            yield _speech(answered)
+        yield paragraph.but(starred=entry.starred, audience=audience)
+        if entry.starred and entry.marks and entry.audience is None:
+            for remark in entry.marks.remarks:
+                yield Paragraph(style="speech", lead=f"{remark.author} adds:", text=remark.text)
+
+
+def _paragraph(entry: Entry, told: set[str]) -> Iterator[Paragraph]:
+    """One at most."""
+    match entry.kind:
+        case "read" | "handout" | "item" if entry.audience == GM_ONLY:
+            return
+        case "read":
+            yield Paragraph(style="passage", text=entry.text)
+        case "handout":
+            yield Paragraph(style="handout", lead=f"{HANDOUT}{entry.text}")
+        case "item" if entry.milestone == "gain":
+            yield Paragraph(style="gain", text=entry.text)
+        case _ if entry.audience is not None:
+            if entry.kind in (*ROLLS, "note", "whisper"):
+                yield _secret(entry)
+        case "ending":
+            everything = [detail.text for detail in entry.details]
+            yield from _ending(_marked(entry.details, "ending", "fall") or everything, told)
+        case "say" | "note" | "whisper" if entry.author == GM.name:
+            if entry.starred or not _TABLE_TALK.fullmatch(entry.text):
+                yield Paragraph(style="narration", text=entry.text)
+        case "say" | "note" | "whisper" | "intent":
+            if entry.starred or entry.kind in ("note", "whisper"):
+                yield _speech(entry)
+        case _ if entry.kind in ROLLS:
+            yield from _roll(entry, told)
+        case "choice" | "reveal" | "edit" | "item":
+            own = entry.milestone or (entry.starred and entry.kind != "reveal")
+            deed = f"{entry.who} {entry.text}" if entry.kind == "choice" else entry.text
+            if text := sentences([deed if own else "", *_fresh(_falls(entry), told)]):
+                yield Paragraph(style="event", text=text, decisive=True)
+
+
+def _speech(entry: Entry) -> Paragraph:
+    lead = f"{entry.who} wants to:" if entry.kind == "intent" else f"{entry.author}:"
+    return Paragraph(style="speech", lead=lead, text=entry.text)
+
+
+def _roll(entry: Entry, told: set[str]) -> Iterator[Paragraph]:
+    """A roll decided something if it had stakes, felled someone, or was starred or narrated."""
+    assert entry.roll
+    narration = entry.marks.narration if entry.marks else ""
+    falls = _fresh(_falls(entry), told)
+    stakes = entry.roll.stakes and f"At stake: {entry.roll.stakes}"
+    if narration or falls or stakes or entry.starred:
+        text = sentences([narration or stakes, *falls])
+        yield Paragraph(
+            style="roll", lead=sentences([_result(entry)]), text=text, decisive=bool(falls)
+        )
+
+
+def _result(entry: Entry) -> str:
+    if entry.roll and entry.roll.against == UNSEEN:
+        entry = entry.but(roll=entry.roll.but(against=f"something {UNSEEN}"))
+    return entry.headline
+
+
+def _secret(entry: Entry) -> Paragraph:
+    if not entry.roll:
+        own_note = entry.kind == "note" and entry.author == GM.name
+        return Paragraph(
+            style="secret", lead="" if own_note else f"{entry.author}:", text=entry.text
+        )
+    narration = entry.marks.narration if entry.marks else ""
+    return Paragraph(style="secret", text=sentences([_result(entry), narration]))
+
+
+def _ending(texts: Iterable[str], told: set[str]) -> Iterator[Paragraph]:
+    if text := sentences(_fresh(texts, told)):
+        yield Paragraph(style="ending", text=text)
+
+
+def _marked(details: Iterable[Detail], *milestones: str) -> list[str]:
+    return [detail.text for detail in details if detail.milestone in milestones]
+
+
+def _falls(entry: Entry) -> list[str]:
+    return _marked(entry.details, "fall") or [
+        detail.text for detail in entry.details if _OLD_FALL.fullmatch(detail.text)
+    ]
+
+
+def _fresh(texts: Iterable[str], told: set[str]) -> list[str]:
+    """An ending repeats what its last roll said, and the story says it once."""
+    fresh = [text for text in texts if text not in told]
+    told.clear()
+    told.update(fresh)
+    return fresh
+
+
+def in_brief(paragraphs: Iterable[Paragraph]) -> Iterator[str]:
+    """A line for each of the last places, and then what was handed out and gained."""
+    paragraphs = list(paragraphs)
+    places: list[tuple[str, list[Paragraph]]] = [("", [])]
+    for paragraph in paragraphs:
+        if paragraph.style == "place":
+            places.append((paragraph.text, []))
+        else:
+            places[-1][1].append(paragraph)
+    for title, there in places[-MOST_BRIEF_PLACES:]:
+        if line := " — ".join(filter(None, (title, _gist(there)))):
+            yield line
+    if titles := [it.lead.removeprefix(HANDOUT) for it in paragraphs if it.style == "handout"]:
+        yield f"Handed out: {listed(dict.fromkeys(titles))}"
+    if gains := [it.text for it in paragraphs if it.style == "gain"]:
+        yield sentences(gains[-MOST_BRIEF_GAINS:])
+
+
+def _gist(paragraphs: list[Paragraph]) -> str:
+    """What was starred or who fell, and how it ended."""
+    moments = [it for it in paragraphs if it.style != "ending" and (it.starred or it.decisive)]
+    endings = [it.text for it in paragraphs if it.style == "ending"]
+    chosen = sorted(moments, key=lambda it: it.starred)[-MOST_BRIEF_MOMENTS:]
+    return sentences([*(_opening(it) for it in moments if it in chosen), *endings])
+
+
+def _opening(paragraph: Paragraph) -> str:
+    return paragraph.words.partition("\n")[0]
