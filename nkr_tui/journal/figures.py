@@ -76,26 +76,33 @@ class Skills(Model):
 class Faces(Model):
     sides: int
     real: bool
-    # How often each face fell, from 1 up.
+    fate: bool = False
+    # How often each face fell, from the lowest up.
     counts: tuple[int, ...]
 
     @property
     def title(self) -> str:
-        return f"d{self.sides}{', real dice' if self.real else ''}"
+        return f"d{'F' if self.fate else self.sides}{', real dice' if self.real else ''}"
 
     @property
     def caption(self) -> str:
         total = sum(self.counts)
         mean = sum(face * count for face, count in enumerate(self.counts, 1)) / total
         fair = (self.sides + 1) / 2
+        if self.fate:
+            mean, fair = round(mean - fair, 1) or 0, 0
         return f"{counted(total, 'die', 'dice')}, average {mean:.1f} (fair: {fair:g})"
 
     @property
-    def columns(self) -> list[tuple[int, int]]:
+    def columns(self) -> list[tuple[str, int]]:
         """Each column's highest face and its count. A large die's faces are grouped."""
+        if self.fate:
+            return list(zip("−0+", self.counts, strict=True))
         step = 1 if self.sides <= MOST_COLUMNS else ceil(self.sides / 10)
         starts = range(0, self.sides, step)
-        return [(min(at + step, self.sides), sum(self.counts[at : at + step])) for at in starts]
+        return [
+            (str(min(at + step, self.sides)), sum(self.counts[at : at + step])) for at in starts
+        ]
 
 
 class Figures(Model):
@@ -167,8 +174,8 @@ def _skills(counter: RollCounter, id: str) -> Skills:
 
 
 def _faces(counter: RollCounter) -> Iterator[Faces]:
-    counts: dict[tuple[bool, int], list[int]] = {}
-    for (real, sides, face), count in counter.faces.items():
-        counts.setdefault((real, sides), [0] * sides)[face - 1] = count
-    for (real, sides), faces in sorted(counts.items(), key=lambda it: (it[0][0], -it[0][1])):
-        yield Faces(sides=sides, real=real, counts=tuple(faces))
+    counts: dict[tuple[bool, int, bool], list[int]] = {}
+    for (real, sides, face, fate), count in counter.faces.items():
+        counts.setdefault((real, sides, fate), [0] * sides)[face - 1] = count
+    for real, sides, fate in sorted(counts, key=lambda it: (it[0], it[2], -it[1])):
+        yield Faces(sides=sides, real=real, fate=fate, counts=tuple(counts[real, sides, fate]))

@@ -5,9 +5,19 @@ from collections.abc import Iterable
 
 from nkr_tui.common.model import Line, Model, Name
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import choose, counted, fold_text, whole_number, yes_or_no
+from nkr_tui.common.text import (
+    choose,
+    counted,
+    find,
+    fold,
+    fold_text,
+    matches,
+    whole_number,
+    yes_or_no,
+)
 from nkr_tui.game.entities import Session
 from nkr_tui.game.entries import ROLLS, Kind
+from nkr_tui.game.seats import GM
 from nkr_tui.game.state import State
 from nkr_tui.game.view import View
 from nkr_tui.rules.check import LOSSES, WINS, Grade
@@ -43,7 +53,7 @@ _FILTER = re.compile(
 
 class Filters(Model):
     text: Line = ""
-    # A character's id.
+    # A character's id, or a player's name.
     who: Name = ""
     kind: Name = ""
     outcome: Name = ""
@@ -72,7 +82,7 @@ def _values(terms: Iterable[tuple[str, str]], view: View) -> Iterable[tuple[str,
     for key, value in terms:
         match key if value else "":
             case "who":
-                yield key, view.find_character(value).id
+                yield key, _someone(value, view)
             case "kind":
                 yield key, choose(value, KINDS, "kind=")
             case "outcome":
@@ -83,6 +93,22 @@ def _values(terms: Iterable[tuple[str, str]], view: View) -> Iterable[tuple[str,
                 yield key, yes_or_no(value, "starred=")
             case "session":
                 yield key, known_session(whole_number(value, "session=", 1, 999_999), view.state)
+
+
+def players_in(view: View) -> list[str]:
+    seated = (person.name for person in view.people if person.role != "spectator")
+    names = (GM.name, *seated, *(character.player for character in view.characters))
+    return list({fold(name): name for name in names if name}.values())
+
+
+def _someone(typed: str, view: View) -> str:
+    """A character wins over a player, unless only the player is named whole."""
+    players = players_in(view)
+    whole = fold(typed) in map(fold, players) and fold(typed) not in view.by_name
+    if not whole and matches(typed, view.characters, lambda character: character.name):
+        return view.find_character(typed).id
+    names = [*players, *(() if whole else (character.name for character in view.active))]
+    return find(typed, names, "There is no one called")
 
 
 def last_session(state: State) -> int:

@@ -11,6 +11,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from nkr_tui.common.text import fold, fold_text
+from nkr_tui.game.characters import Character
 from nkr_tui.game.entities import Mark
 from nkr_tui.game.entries import Entry, Kind
 from nkr_tui.game.seats import Audience, Seat
@@ -219,7 +220,9 @@ class SeatIndex:
         words = sorted(map(_one_byte_wide, filters.words), key=len, reverse=True)
         added, starred = self._mark_index.words, self._mark_index.starred
         amended = sorted({id for word in words for id, text in added.items() if word in text})
-        suits_fields = cache(lambda fields: _suits(fields, filters))
+        played = (c.id for c in self.state.all(Character) if fold(c.player) == fold(filters.who))
+        actors = {filters.who, *played}
+        suits_fields = cache(lambda fields: _suits(fields, filters, actors))
         suits_place = cache(lambda place: place.session >= earliest and _within(place, filters))
         for page_index in page_indexes:
             if not any(map(suits_place, page_index.visited)):
@@ -247,9 +250,9 @@ class SeatIndex:
                     yield EntryRef(page_index, row)
 
 
-def _suits(fields: FilterFields, filters: Filters) -> bool:
+def _suits(fields: FilterFields, filters: Filters, actors: set[str]) -> bool:
     return (
-        filters.who in ("", fields.actor)
+        (not filters.who or fields.actor in actors or fold(fields.author) == fold(filters.who))
         and (not filters.kind or fields.kind in KINDS.get(filters.kind, ()))
         and (not filters.outcome or fields.grade in OUTCOMES.get(filters.outcome, ()))
     )

@@ -40,6 +40,7 @@ class Face(NamedTuple):
     real: bool
     sides: int
     face: int
+    fate: bool
 
 
 class RollCounts(Model):
@@ -70,7 +71,9 @@ class RollCounter:
         if not roll or entry.kind not in ROLLS or entry.struck:
             return
         self.rolls += 1
-        self.faces.update(Face(roll.real, die.sides, die.face) for die in roll.dice)
+        self.faces.update(
+            Face(roll.real, die.sides, die.face, die.fate is not None) for die in roll.dice
+        )
         if entry.kind != "check":
             return
         actor = entry.actor if entry.actor in self.party else OTHERS

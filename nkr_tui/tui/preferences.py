@@ -15,7 +15,7 @@ from nkr_tui.present.session import SeatSession
 from nkr_tui.tui.base_app import BaseApp
 from nkr_tui.tui.campaign_list_screen import CAMPAIGNS
 from nkr_tui.tui.keys import key_name
-from nkr_tui.tui.review.screen import REVIEW
+from nkr_tui.tui.review.actions import REVIEW
 from nkr_tui.tui.settings import Colours
 
 ALL_GROUPS: dict[str, ActionGroup[Any]] = {**GROUPS, REVIEW.id: REVIEW, CAMPAIGNS.id: CAMPAIGNS}

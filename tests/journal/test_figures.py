@@ -89,7 +89,14 @@ def test_spotlight_skills_moments_and_faces(gm, monkeypatch):
     assert [(it.name, it.checks) for it in whole.luck] == [("Myra", 3), ("Everyone else", 1)]
     d6, d20 = whole.faces
     assert (d6.title, sum(d6.counts), d20.title) == ("d6", 3, "d20, real dice")
-    assert {face: n for face, n in d20.columns if n} == {1: 2, 2: 1, 3: 1, 12: 1, 15: 1, 20: 1}
+    assert {face: n for face, n in d20.columns if n} == {
+        "1": 2,
+        "2": 1,
+        "3": 1,
+        "12": 1,
+        "15": 1,
+        "20": 1,
+    }
     assert (figures(gm, 1).rolls, figures(gm, 2).rolls) == (2, 4)
 
 
@@ -102,3 +109,11 @@ def test_nkr_stats_counts_public_rolls_unless_asked(game):
     assert "left out" in public.stderr
     whole = run_nkr("stats", "Test", "--as", "gm", "--session", 1, "--json")
     assert (json.loads(whole.stdout)["luck"][0]["checks"], whole.stderr) == (2, "")
+
+
+def test_fate_dice_are_counted_apart_from_d3s(gm):
+    gm.do("/roll 4dF dice=++0-", "/roll 2d3 dice=3,3")
+    d3, fate = figures(gm).faces
+    assert (d3.title, d3.counts) == ("d3", (0, 0, 2))
+    assert (fate.title, fate.columns) == ("dF", [("−", 1), ("0", 1), ("+", 2)])
+    assert fate.caption == "4 dice, average 0.2 (fair: 0)"

@@ -132,3 +132,14 @@ def test_a_whisper_is_found_by_its_hearer_and_by_all_once_revealed(game):
     assert found(ana, "poison") == []
     game.gm.do("/reveal", selected=whisper.id)
     assert found(ana, "poison kind=whispers") == ["You smell poison"]
+
+
+def test_who_takes_a_player_for_their_words_and_their_characters(game):
+    game.gm.do("/pc Anatole player=Ben", "/pc Mira player=Ana")
+    game.gm.do("/check Mira climb", "/check Anatole swim", "Night falls")
+    game.seat("Ana").do("I wait")
+    assert found(game.gm, "who=ana") == ["I wait", "climb"]
+    assert found(game.gm, "who=Anat") == found(game.gm, "who=Be") == ["swim"]
+    assert found(game.gm, "who=GM kind=talk") == ["Night falls"]
+    with pytest.raises(Refusal, match="no one called"):
+        found(game.gm, "who=Cy")

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from nkr_tui.game.characters import Character
-from nkr_tui.journal.filters import KINDS, OUTCOMES, Filters, parse_filters
+from nkr_tui.journal.filters import KINDS, OUTCOMES, Filters, parse_filters, players_in
 from nkr_tui.journal.outline import SessionOutline
 from nkr_tui.present.dialogs import Option, Picker
 from nkr_tui.present.items import Step
@@ -79,7 +79,9 @@ class SearchBar(Vertical):
         # (label, value, note)
         choices: Iterable[tuple[str, str, str]]
         if name == "who":
-            choices = ((c.name, c.id, c.player) for c in self.app.client.view.characters)
+            view = self.app.client.view
+            characters = ((c.name, c.id, c.player) for c in view.characters)
+            choices = (*characters, *((name, name, "at the table") for name in players_in(view)))
         elif name == "scene":
             scenes = {s.title: f"session {d.number}" for d in outlines for s in d.scenes}
             choices = ((title, title, note) for title, note in scenes.items())
@@ -94,7 +96,7 @@ class SearchBar(Vertical):
     def _chip_lines(self, width: int) -> Sequence[Line]:
         who = self.app.client.view.state.get(Character, self._chosen.who)
         starred = "★" * self._chosen.starred
-        values = dict(self._chosen) | {"who": who.name if who else "", "starred": starred}
+        values = dict(self._chosen) | {"starred": starred} | ({"who": who.name} if who else {})
         spans = [Span("  ")]
         for name, (_, label) in FILTERS.items():
             action = f"review.filter('{name}')"
