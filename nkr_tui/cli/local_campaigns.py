@@ -4,18 +4,20 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from threading import RLock
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from nkr_tui.cli.ending import ending
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.user_files import read_text
 from nkr_tui.game.grammar.campaign_verbs import typed_path
-from nkr_tui.hosting.host import Hosting
 from nkr_tui.link.campaign_list import Listing
 from nkr_tui.link.messages import Link
 from nkr_tui.rules.loading import load_source
 from nkr_tui.storage.saves_folder import SavesFolder
 from nkr_tui.table.table import Table
+
+if TYPE_CHECKING:
+    from nkr_tui.hosting.host import Hosting
 
 
 @contextmanager
@@ -29,8 +31,10 @@ def _refusing_file_errors() -> Iterator[None]:
 class LocalCampaigns(ExitStack):
     """Closes the table that it opened."""
 
-    def __init__(self, saves_folder: SavesFolder) -> None:
+    def __init__(self, saves_folder: SavesFolder, attended: bool = False) -> None:
+        """Only where someone attends, and not in a script, is hosting taken up again."""
         super().__init__()
+        self._attended = attended
         self._saves = saves_folder
         # A signal closes the table from another thread.
         self._changing = RLock()
@@ -82,23 +86,35 @@ class LocalCampaigns(ExitStack):
         return folder.name, trouble
 
     def open(self, name: str) -> Link:
-        return self._sit_at(self._saves.find(name))
+        link = self.open_table(name)
+        self.attach_hosting().resume_in_background()
+        return link
 
     def open_demo(self) -> Link:
-        """A copy of the sample campaign, which is removed on exit."""
+        link = self.open_table(None)
+        self.attach_hosting()
+        return link
+
+    def open_table(self, name: str | None) -> Link:
+        """With no name, a copy of the sample campaign, which is removed on exit."""
+        with self._changing:
+            folder = self._copy_sample() if name is None else self._saves.find(name)
+            self._table = self.enter_context(Table(folder))
+            return self._table.link()
+
+    def attach_hosting(self) -> "Hosting":
+        """Let the open table answer Seats, and its owner's shell."""
+        from nkr_tui.hosting.host import Hosting
+
+        with self._changing:
+            return self.enter_context(Hosting(self._table, resumable=self._attended))
+
+    def _copy_sample(self) -> Path:
         from tempfile import TemporaryDirectory
 
         from nkr_tui.storage.sample import copy_sample
 
-        with self._changing:
-            scratch = self.enter_context(TemporaryDirectory(prefix="nkr-demo-"))
-            return self._sit_at(copy_sample(Path(scratch)))
-
-    def _sit_at(self, folder: Path) -> Link:
-        with self._changing:
-            table = self.enter_context(Table(folder))
-            self.hosting = self.enter_context(Hosting(table))
-            return table.link()
+        return copy_sample(Path(self.enter_context(TemporaryDirectory(prefix="nkr-demo-"))))
 
     def read_file(self, path: str) -> str:
         return read_text(Path(path))

@@ -3,12 +3,12 @@
 import sys
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from nkr_tui.cli.hosting_options import hosting_options, hosting_request
 from nkr_tui.cli.options import campaign_argument, find_campaign, saves_folder_at, saves_option
-from nkr_tui.cli.serving import hosting_options, hosting_request
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.tuning import settle
 
@@ -19,27 +19,24 @@ if TYPE_CHECKING:
 @click.command("play")
 @campaign_argument
 @click.option("--plain", is_flag=True, help="Read commands line by line, and print each entry.")
-@click.option("--host", is_flag=True, help="Let invited players join over ssh.")
+@click.option(
+    "--host/--no-host",
+    default=None,
+    help="Let invited players join. With neither, a table that was left hosting hosts again.",
+)
 @hosting_options
 @saves_option
 def play_command(
-    name: str,
-    plain: bool,
-    host: bool,
-    port: int | None,
-    public: bool,
-    address: str | None,
-    saves: Path | None,
+    name: str, plain: bool, host: bool | None, saves: Path | None, **options: Any
 ) -> None:
     """Open a campaign's table."""
-    if not host and (port is not None or public or address):
-        raise Refusal("--port, --public and --address go with --host.")
+    given = {key for key, value in options.items() if value is not None and value is not False}
+    hosting = host or (host is None and given & {"web", "web_port", "web_url", "tunnel"})
+    if not hosting and (given or options["web"] is False):
+        raise Refusal("--port, --public, --address and the options for browsers go with --host.")
     run = run_plain if plain else run_app
-    run(
-        saves,
-        find_campaign(saves, name).name,
-        listening=hosting_request(port, public, address) if host else None,
-    )
+    request = hosting_request(options) if hosting else None
+    run(saves, find_campaign(saves, name).name, request=request, resume=host is None)
 
 
 def run_plain(
@@ -47,24 +44,33 @@ def run_plain(
     name: str = "",
     *,
     demo: bool = False,
-    listening: "StartHosting | None" = None,
+    request: "StartHosting | None" = None,
+    resume: bool = False,
 ) -> None:
+    """A script hosts only when it asks to, and leaves no hosting to be resumed."""
     import asyncio
 
     from nkr_tui.cli.local_campaigns import LocalCampaigns
+    from nkr_tui.hosting.plain_alerts import add_plain_alerts
     from nkr_tui.plain.console import input_lines
     from nkr_tui.plain.session import PlainSession
     from nkr_tui.present.hosting_commands import hosting_lines
+    from nkr_tui.storage.config import config_folder
 
     typed = sys.stdin.isatty()
     complain = partial(click.echo, err=True)
-    with LocalCampaigns(saves_folder_at(saves)) as campaigns:
+    with LocalCampaigns(saves_folder_at(saves), attended=typed) as campaigns:
         campaigns.close_on_signals()
-        link = campaigns.open_demo() if demo else campaigns.open(name)
-        if listening:
-            campaigns.hosting.start(listening)
-            click.echo("\n".join(hosting_lines(campaigns.hosting.invite_service.status())))
+        link = campaigns.open_table(None if demo else name)
+        hosting = campaigns.attach_hosting()
+        if request:
+            hosting.start(request)
+            click.echo("\n".join(hosting_lines(hosting.await_tunnel())))
+        elif resume and (words := hosting.resume()):
+            click.echo(words)
         session = PlainSession(link, click.echo, complain, campaigns, typed)
+        ring = partial(complain, nl=False) if typed else None
+        add_plain_alerts(session, ring, config_folder() / "settings.json")
         settle()
         clean = asyncio.run(session.run(input_lines(), greet=typed))
     if not (clean or typed):
@@ -76,27 +82,34 @@ def run_app(
     name: str = "",
     *,
     demo: bool = False,
-    listening: "StartHosting | None" = None,
+    request: "StartHosting | None" = None,
+    resume: bool = False,
 ) -> None:
     """With no name and no demo, the app asks which campaign to open."""
     from nkr_tui.cli.local_campaigns import LocalCampaigns
     from nkr_tui.cli.terminal import ready_for_screen
 
-    with LocalCampaigns(saves_folder_at(saves)) as campaigns:
+    with LocalCampaigns(saves_folder_at(saves), attended=True) as campaigns:
         campaigns.close_on_signals()
-        link = campaigns.open_demo() if demo else campaigns.open(name) if name else None
+        link = campaigns.open_table(None if demo else name) if demo or name else None
         settings_file = ready_for_screen(instead="nkr play NAME --plain")
         from nkr_tui.tui.app import NkrApp
 
         app = NkrApp(link, campaigns, settings_file)
-        if listening:
+
+        def host() -> object:
+            hosting = campaigns.attach_hosting()
+            if resume and not request:
+                hosting.resume_in_background()
+            if not request:
+                return None
             from nkr_tui.present.hosting_commands import start_hosting
 
-            # Hosting imports asyncssh, which the first paint should not wait for.
-            app.run(
-                auto_pilot=lambda _: app.once_painted(lambda: start_hosting(app.client, listening))
-            )
-        else:
-            app.run()
+            return start_hosting(app.client, request)
+
+        if link:
+            # The first paint does not wait for hosting's imports. A key that needs them does.
+            app.input.add(partial(app.once_painted, host))
+        app.run()
     if app.farewell:
         raise Refusal(app.farewell)

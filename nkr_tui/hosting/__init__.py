@@ -1,1 +1,1 @@
-"""Remote seats: invites, links, rate limits and revocation. `ssh` is one way in."""
+"""Remote seats: invites, knocks, rate limits and revocation. `ssh` and `http` are the ways in."""

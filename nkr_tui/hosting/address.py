@@ -5,7 +5,7 @@ import socket
 from contextlib import suppress
 from ipaddress import IPv4Address
 
-from nkr_tui.link.hosting_queries import LOOPBACK, ListenAddress
+from nkr_tui.link.hosting_queries import LOOPBACK, ListenAddress, origin, split_address
 
 # Networks that lead only to this machine's own containers and virtual machines. Unix names come
 # first. Hyper-V's external switch is the real network, so its inner ones go by name.
@@ -22,13 +22,23 @@ INDIRECT_INTERFACES = re.compile(
 
 
 def join_address(listening: ListenAddress) -> tuple[str, int]:
-    """The host and port that an invite names."""
+    """The host and port that an invite names for ssh."""
     if listening.address:
-        host, _, port = listening.address.partition(":")
-        return host, int(port or listening.port)
+        host, port = split_address(listening.address)
+        return host, port or listening.port
     if listening.open and not listening.public:
         return LOOPBACK, listening.port
     return best_address(_interfaces()) or socket.gethostname(), listening.port
+
+
+def web_address(listening: ListenAddress, tunnel_url: str) -> str:
+    """What links start with. A TCP tunnel would carry plain HTTP, so its address is not used."""
+    direct = listening.but(address="") if listening.open and not listening.public else listening
+    return (
+        tunnel_url
+        or listening.web_url
+        or origin("http", join_address(direct)[0], listening.web_port)
+    )
 
 
 def best_address(interfaces: list[tuple[str, str]]) -> str:

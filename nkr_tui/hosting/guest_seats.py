@@ -43,7 +43,7 @@ class GuestSeats:
         """Why someone who has shown their code or key cannot be seated, if they cannot."""
         if invite.login not in self.online and len(self.online) >= MOST_SEATS:
             return f"The table is full: it seats {MOST_SEATS} remote guests at once."
-        return self._closing or self._lapse(invite)
+        return self._closing or self.lapse(invite)
 
     @contextmanager
     def seated(self, seat: GuestSeat) -> Iterator[SeatAccess]:
@@ -62,21 +62,26 @@ class GuestSeats:
         for seat in self._seated.values():
             self._still_seated(seat)
 
+    def open(self) -> None:
+        self._closing = ""
+
     def close(self, reason: str) -> None:
         self._closing = reason
         for seat in self._seated.values():
             seat.end(reason, 0)
 
     def _still_seated(self, seat: GuestSeat) -> bool:
-        if reason := self._lapse(seat.invite):
+        if reason := self.lapse(seat.invite):
             seat.end(reason)
         return not seat.ending.done()
 
-    def _lapse(self, invite: Invite) -> str:
+    def lapse(self, invite: Invite) -> str:
         """Why the invite that someone came in with no longer holds, if it does not."""
         now = self.guests.current().get(invite.login)
         if now is None:
             return "The GM has withdrawn your invite."
         if now.code_hash != invite.code_hash:
-            return "The GM has made you a new invite. Join again with its code."
-        return "" if now == invite else "The GM has disconnected you. You can join again."
+            return "The GM has made you a new invite. Join again with its code or link."
+        if now.but(browsers=invite.browsers) != invite:
+            return "The GM has disconnected you. You can join again."
+        return ""

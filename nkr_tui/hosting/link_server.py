@@ -17,9 +17,10 @@ from nkr_tui.table.table import Table
 
 LONGEST_REQUEST = 1_000_000
 # Room for the largest file that can be imported, however it grows as JSON.
-LONGEST_OWNERS_REQUEST = 64_000_000
+LONGEST_OWNERS_REQUEST = 256_000_000
 MOST_UNREAD = 32_000_000
 TOKEN_SECONDS = 10
+FELL_BEHIND = "Your screen fell too far behind. Join again to catch up."
 
 
 @dataclass(frozen=True)
@@ -76,10 +77,10 @@ class LinkServer:
 
 async def _read_line(reader: asyncio.StreamReader, longest: int) -> bytes:
     """Empty at the end of the stream, and for a line that is too long."""
-    line = b""
+    line = bytearray()
     while len(line) < longest:
         try:
-            return line + await reader.readuntil()
+            return bytes(line + await reader.readuntil())
         except asyncio.LimitOverrunError as overrun:
             line += await reader.readexactly(overrun.consumed)
         except asyncio.IncompleteReadError:
@@ -116,7 +117,7 @@ class _SeatLink:
             link.close()
 
     def _deliver(self, message: Message) -> None:
-        with suppress(RuntimeError):  # hosting has stopped
+        with suppress(RuntimeError):  # the table's servers have closed
             self._loop.call_soon_threadsafe(self._send, message)
 
     def _send(self, message: Message) -> None:
@@ -128,6 +129,6 @@ class _SeatLink:
         if isinstance(message, Goodbye):
             self._access.dismiss(message.reason)
         elif transport.get_write_buffer_size() > MOST_UNREAD:
-            self._access.dismiss("Your screen fell too far behind. Join again to catch up.")
+            self._access.dismiss(FELL_BEHIND)
         else:
             self._writer.write(write_message(message))

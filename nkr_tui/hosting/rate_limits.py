@@ -1,9 +1,11 @@
-"""How fast a guest may send commands, and try codes."""
+"""How fast a guest may send commands, join, and try codes."""
 
 import time
+from math import inf
 
 COMMAND_BURST = 60
 COMMANDS_PER_SECOND = 10
+JOIN_BURST = 20
 LONGEST_WAIT = 8
 MEMORY_SECONDS = 600
 MOST_REMEMBERED = 4096
@@ -21,6 +23,19 @@ class RateLimit:
         self._due = max(self._due, now - COMMAND_BURST / COMMANDS_PER_SECOND)
         self._due += 1 / COMMANDS_PER_SECOND
         return max(0, self._due - now)
+
+
+class JoinLimits:
+    """Joining costs the host far more than a command. After a burst, one a second is allowed."""
+
+    def __init__(self) -> None:
+        self._due: dict[str, float] = {}
+
+    def refuses(self, login: str, now: float) -> bool:
+        due = max(self._due.get(login, -inf), now - JOIN_BURST) + 1
+        if due <= now:
+            self._due[login] = due
+        return due > now
 
 
 class Throttle:

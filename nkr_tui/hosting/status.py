@@ -1,5 +1,6 @@
 """How a table that is hosting tells other nkr processes where it listens, and who is there."""
 
+import secrets
 from contextlib import suppress
 from pathlib import Path
 
@@ -7,19 +8,28 @@ from filelock import FileLock, Timeout
 from pydantic import ConfigDict, Field
 
 from nkr_tui.common.model import Model
+from nkr_tui.common.refusal import Refusal
+from nkr_tui.game.seats import Knock
 from nkr_tui.link.hosting_queries import ListenAddress
 from nkr_tui.storage.files import read_rows, write_rows
+
+# What reading a missing or damaged file of one row raises.
+UNREADABLE = (OSError, ValueError, TypeError, AttributeError, Refusal)
 
 
 class Status(Model):
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
+    # Tells this campaign from any other that is later put in its folder or on its port.
+    id: str = Field(default_factory=lambda: secrets.token_hex(8), pattern="^[0-9a-f]{16}$")
     # Saved under the key that 0.1.0 gave it.
     listening: ListenAddress = Field(default=ListenAddress(), alias="door")
+    tunnel_url: str = ""
     online: tuple[str, ...] = ()  # logins
+    knocks: tuple[Knock, ...] = ()
 
     def closed(self) -> "Status":
-        return Status(listening=self.listening.but(open=False, public=False))
+        return Status(id=self.id, listening=self.listening.closed())
 
 
 class StatusFile:
@@ -30,7 +40,7 @@ class StatusFile:
         self._lock = FileLock(folder / "hosting.lock", thread_local=False)
 
     def write(self, status: Status) -> None:
-        with suppress(OSError):  # play goes on; only `nkr invite` reads this
+        with suppress(OSError):  # play goes on, though the ports will not be remembered
             if status.listening.open and not self._lock.is_locked:
                 self._lock.acquire(timeout=5)
             write_rows(self._path, "status", [status.model_dump(mode="json")])
@@ -41,7 +51,7 @@ class StatusFile:
         try:
             [row] = read_rows(self._path, "status")
             status = Status.model_validate(row)
-        except (OSError, ValueError, TypeError, AttributeError):
+        except UNREADABLE:
             return Status()
         try:
             with self._lock.acquire(blocking=False):

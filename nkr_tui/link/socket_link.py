@@ -24,7 +24,7 @@ class SocketLink:
         try:
             self._socket = socket.create_connection((LOOPBACK, self._port))
         except ConnectionError:
-            raise Refusal("The table has stopped hosting.") from None
+            raise Refusal("The table has closed.") from None
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._socket.sendall(f"{self._token}\n".encode())
         Thread(target=self._listen, args=(deliver,), name="link", daemon=True).start()

@@ -1,45 +1,56 @@
-"""/host, /invite, /seats, /kick and /revoke: from their words to a query, and back to lines."""
+"""The typed commands of remote play: from their words to a query, and back to lines."""
 
+from functools import partial
 from typing import cast
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import choose, fold, quoted, yes_or_no
+from nkr_tui.common.text import choose, find, fold, listed, quoted, yes_or_no
 from nkr_tui.common.user_files import validated
-from nkr_tui.game.grammar.hosting_verbs import HOST_KEYS, INVITE_KEYS
+from nkr_tui.game.grammar.hosting_verbs import HOST_KEYS, HOST_SWITCHES, INVITE_KEYS
 from nkr_tui.game.grammar.words import split_keys
-from nkr_tui.game.seats import SeatRole
+from nkr_tui.game.seats import ROLE_WORDS, Knock, SeatRole
 from nkr_tui.link.client import Client
 from nkr_tui.link.hosting_queries import (
-    ROLE_WORDS,
     HostingStatus,
     Invitation,
     InviteGuest,
     KickGuest,
     ListSeats,
+    ReplaceTableLink,
     RevokeGuest,
     StartHosting,
     StopHosting,
     port_number,
 )
-from nkr_tui.present.dialogs import Page, page_of
+from nkr_tui.present import knocks
+from nkr_tui.present.dialogs import Button, Page, page_of
+from nkr_tui.present.items import Text
+from nkr_tui.present.qr_code import QrPage
 from nkr_tui.present.session import SeatSession
 
 # How someone at the table lets other machines in. A shell has its own way.
 OPEN_BY_COMMAND = "/host public=yes"
+TUNNEL_WARNING = (
+    "A tunnel's address changes at each start, so links must be sent again. "
+    "Cloudflare, which runs it, can read all that passes through."
+)
 
 
 def host_query(text: str) -> StartHosting | StopHosting:
     words, terms = split_keys(text, HOST_KEYS)
-    if fold(words) == "off":
+    switches = fold(words).split()
+    if switches == ["off"] and not terms:
         return StopHosting()
-    if fold(words) not in ("", "on", "public"):
-        raise Refusal(f"/host takes off, port=, public= or address=, not {quoted(words)}.")
-    public = terms.get("public", "yes" if fold(words) == "public" else None)
-    return StartHosting(
-        port=port_number(terms["port"]) if "port" in terms else None,
-        public=None if public is None else yes_or_no(public, "public="),
-        address=terms.get("address"),
-    )
+    if not set(switches) <= {"on", *HOST_SWITCHES}:
+        keys = listed((f"{key}=" for key in HOST_KEYS), "or")
+        raise Refusal(f"/host takes off by itself, or {keys}, not {quoted(words)}.")
+    fields: dict[str, object] = {it: True for it in switches if it != "on"}
+    for key, value in terms.items():
+        if key in HOST_SWITCHES:
+            fields[key] = yes_or_no(value, f"{key}=")
+        else:
+            fields[key.replace("web", "web_")] = port_number(value) if "port" in key else value
+    return validated(StartHosting, fields)
 
 
 def invite_query(text: str) -> InviteGuest:
@@ -51,8 +62,14 @@ def invite_query(text: str) -> InviteGuest:
 
 
 def hosting_lines(status: HostingStatus, opener: str = OPEN_BY_COMMAND) -> list[str]:
-    advice = [] if status.reachable else [f"To let other machines join: {opener}"]
-    return [status.summary, *advice]
+    lines = [
+        status.summary,
+        status.web_summary,
+        TUNNEL_WARNING * status.listening.tunnel,
+        status.table_link and f"The table's link, for anyone to knock with: {status.table_link}",
+        "" if status.reachable or status.web_reachable else f"To let other machines join: {opener}",
+    ]
+    return list(filter(None, lines))
 
 
 def status_lines(status: HostingStatus, opener: str = OPEN_BY_COMMAND) -> list[str]:
@@ -69,7 +86,7 @@ def invitation_lines(invitation: Invitation, opener: str = OPEN_BY_COMMAND) -> l
     return [
         f"Send this to {guest.name} ({ROLE_WORDS[guest.role]}). The code is shown only once.",
         *(f"  {line}" for line in invitation.message),
-        *([] if status.reachable else hosting_lines(status, opener)),
+        *([] if invitation.usable else [status.summary, f"To let other machines join: {opener}"]),
     ]
 
 
@@ -95,7 +112,70 @@ async def invite(session: SeatSession, text: str) -> Page:
 
 
 async def seats(session: SeatSession, text: str) -> Page:
-    return page_of("Seats", status_lines(await session.client.ask(ListSeats())))
+    status = await session.client.ask(ListSeats())
+    waiting = (knocks.knock_line(knock, session.view) for knock in status.knocks)
+    return page_of("Seats", [*status_lines(status), *waiting])
+
+
+async def link(session: SeatSession, text: str) -> Page | str:
+    if fold(text) not in ("", "new"):
+        raise Refusal(f"/link takes new, or nothing, not {quoted(text)}.")
+    return await (replace_link(session.client) if text else table_link_page(session))
+
+
+async def replace_link(client: Client) -> str:
+    new = (await client.ask(ReplaceTableLink())).table_link
+    return f"The table's old link no longer works.{new and f' The new one is {new}'}"
+
+
+async def table_link_page(session: SeatSession) -> QrPage:
+    """It shows who is knocking, since that is what comes next."""
+    client = session.client
+    status = await client.ask(ListSeats())
+    if not (status.table_link or status.tunnel_starting):
+        raise Refusal("Browsers cannot join yet. To let them: /host web=yes public=yes")
+    blocks = [Text("Point a phone's camera at the code, or send the link.")]
+    buttons = [Button("c", "copy", partial(session.front_end.copy, status.table_link))]
+    if status.tunnel_starting:
+        blocks, buttons = [Text(status.web_summary)], []
+    elif not status.web_reachable:
+        blocks = [Text(status.web_summary, "warning")]
+    if status.listening.tunnel:
+        blocks.append(Text(TUNNEL_WARNING, "quiet"))
+    if status.knocks:
+        first, *others = status.knocks
+        blocks = [Text(knocks.knock_words(first, session.view), "heading")]
+        blocks += [Text(f"Then {listed(it.name for it in others)}.")] * bool(others)
+        buttons[:0] = [
+            Button("A", "admit", partial(knocks.admit, client, first)),
+            Button("x", "turn away", partial(knocks.answer, client, first, False)),
+        ]
+    else:
+        blocks.append(Text("No one sees the game until you admit them.", "quiet"))
+    if here := [guest.name for guest in status.guests if guest.online]:
+        blocks.append(Text(f"Here: {listed(here)}.", "good"))
+    reload = partial(table_link_page, session)
+    return QrPage.of("The table's link", status.table_link, blocks, buttons, reload)
+
+
+def _knock_named(session: SeatSession, text: str) -> Knock:
+    """By its number or its name, or else the oldest."""
+    waiting = session.client.knocks
+    if not waiting:
+        raise Refusal("No one is knocking.")
+    if text.isdecimal():  # never a name, or a guest could pass for another's knock
+        return knocks.numbered(waiting, int(text))
+    return find(text, waiting, "No one is knocking as", lambda it: it.name) if text else waiting[0]
+
+
+async def admit(session: SeatSession, text: str) -> str:
+    name, terms = split_keys(text, ("handover",))
+    agreed = yes_or_no(terms.get("handover", "no"), "handover=")
+    return await knocks.answer(session.client, _knock_named(session, name), True, agreed)
+
+
+async def deny(session: SeatSession, text: str) -> str:
+    return await knocks.answer(session.client, _knock_named(session, text), False)
 
 
 async def kick(session: SeatSession, text: str) -> str:

@@ -21,6 +21,7 @@ from nkr_tui.storage.files import write_rows
 # No two of these are easily mistaken for each other. Twenty-five of them hold 123 bits.
 CODE_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"
 LOCK_PATIENCE = 10
+MOST_BROWSERS = 8
 
 
 class Invite(Model):
@@ -31,25 +32,34 @@ class Invite(Model):
     key: str = ""
     # A seat lasts only while its invite is unchanged, so counting a kick ends it.
     kicks: int = 0
+    # The hashes of the cookies of the browsers that are remembered, the newest last.
+    browsers: tuple[str, ...] = ()
 
     @property
     def seat(self) -> Seat:
         return Seat(name=self.name, role=self.role)
 
     def opens_with(self, code: str) -> bool:
-        return secrets.compare_digest(self.code_hash, _hashed(code))
+        return secrets.compare_digest(self.code_hash, hashed(code))
+
+    def with_browser(self, browser: str) -> "Invite":
+        return self.but(browsers=(*self.browsers, browser)[-MOST_BROWSERS:])
 
 
 Invites = dict[str, Invite]  # by login
 
 
-def _hashed(code: str) -> str:
+def hashed(code: str) -> str:
     """A code is too long to guess, so a quick hash is enough. Case and dashes do not count."""
     return sha256(re.sub(r"[\W_]", "", code.lower()).encode()).hexdigest()
 
 
+def random_letters(length: int) -> str:
+    return "".join(secrets.choice(CODE_LETTERS) for _ in range(length))
+
+
 def _new_code() -> str:
-    return "-".join("".join(secrets.choice(CODE_LETTERS) for _ in range(5)) for _ in range(5))
+    return "-".join(random_letters(5) for _ in range(5))
 
 
 def _free_login(name: str, taken: Invites) -> str:
@@ -59,6 +69,14 @@ def _free_login(name: str, taken: Invites) -> str:
 
 def _named(name: str, invites: Invites) -> Invite | None:
     return next((invite for invite in invites.values() if fold(invite.name) == fold(name)), None)
+
+
+def _require_admissible(name: str, invites: Invites) -> None:
+    if not fold(name):
+        raise Refusal("Give your name.")
+    old = _named(name, invites)
+    if fold(name) == fold(GM.name) or (old and old.seat.is_gm):
+        raise Refusal("That name is the GM's. Give another.")
 
 
 def _parsed(data: bytes) -> Invites:
@@ -100,6 +118,35 @@ class GuestList:
     def find(self, name: str) -> Invite:
         return _require(name, self.read())
 
+    def opened_by(self, code: str) -> Invite | None:
+        return next((it for it in self.current().values() if it.opens_with(code)), None)
+
+    def of_browser(self, browser: str) -> Invite | None:
+        guests = (it for it in self.current().values() if not it.seat.is_gm)
+        return next((it for it in guests if browser in it.browsers), None)
+
+    def require_admissible(self, name: str) -> None:
+        _require_admissible(name, self.current())
+
+    def admit(self, seat: Seat, browser: str) -> None:
+        """A name that is invited keeps its role and code. A new one gets a code that no one has."""
+        with self._editing() as invites:
+            _require_admissible(seat.name, invites)
+            invite = _named(seat.name, invites) or Invite(
+                name=seat.name,
+                role=seat.role,
+                login=_free_login(seat.name, invites),
+                code_hash=hashed(_new_code()),
+            )
+            invites[invite.login] = invite.with_browser(browser)
+
+    def add_browser(self, invite: Invite, browser: str) -> None:
+        """Unless the invite has been replaced or withdrawn since its code was checked."""
+        with self._editing() as invites:
+            now = invites.get(invite.login)
+            if now and now.code_hash == invite.code_hash:
+                invites[now.login] = now.with_browser(browser)
+
     def invite(self, name: str, role: SeatRole | None, key: str) -> tuple[Invite, str]:
         """A new invite and its code. It replaces any that the same name had."""
         if not fold(name):
@@ -114,7 +161,7 @@ class GuestList:
                 name=old.name if old else name,
                 role=role,
                 login=old.login if old else _free_login(name, invites),
-                code_hash=_hashed(code),
+                code_hash=hashed(code),
                 key=key,
             )
             invites[invite.login] = invite

@@ -35,6 +35,7 @@ def menu(app: BaseApp, session: SeatSession) -> Picker:
     ]
     if session.view.seat.role == "player":
         options.append(switch("Letter keys without Enter", "instant_keys"))
+    options.append(switch("Alerts: bell, title and notification", "alerts"))
     return Picker("Your settings", options)
 
 

@@ -19,6 +19,8 @@ class Settings(Model):
     theme: Name = "lantern"
     colours: Colours = "auto"
     dice_reveal: bool = True
+    # Whether what waits for this seat rings the bell, marks the title and sends a notification.
+    alerts: bool = True
     # Whether a player's letter keys act at once, as a GM's do, and not after Enter.
     instant_keys: bool = False
     # Keys that replace the usual ones, by the id of their action.

@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.hosting.ssh import server
+from nkr_tui.hosting import listener
 from nkr_tui.link.hosting_queries import KickGuest, ListSeats, StartHosting, StopHosting
 from nkr_tui.link.queries import ShowPlayersView
 from tests.hosting.ssh import alive, wait_until
@@ -116,7 +116,7 @@ def test_a_server_that_is_told_to_stop_says_goodbye(served):
 
 
 def test_a_busy_port_is_refused_and_moving_the_port_unseats_no_one(hosted, monkeypatch):
-    monkeypatch.setattr(server, "EVERY_INTERFACE", "127.0.0.01")  # loopback, spelt another way
+    monkeypatch.setattr(listener, "EVERY_INTERFACE", listener.THIS_MACHINE)
     invite = hosted.invite("Ana")
     ana = hosted.plain(invite)
     ana.expect("as Ana.")

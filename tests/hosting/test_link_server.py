@@ -12,7 +12,13 @@ from nkr_tui.hosting.host import QUERIES, Hosting
 from nkr_tui.hosting.link_server import LinkServer, SeatAccess
 from nkr_tui.hosting.rate_limits import COMMAND_BURST, COMMANDS_PER_SECOND, RateLimit
 from nkr_tui.link.client import Client
-from nkr_tui.link.hosting_queries import InviteGuest, KickGuest, RevokeGuest, StartHosting
+from nkr_tui.link.hosting_queries import (
+    AnswerKnock,
+    InviteGuest,
+    KickGuest,
+    RevokeGuest,
+    StartHosting,
+)
 from nkr_tui.link.queries import ShowPlayersView
 from nkr_tui.link.socket_link import SocketLink
 from tests.support import final_classes
@@ -70,7 +76,8 @@ async def test_every_command_and_query_beyond_a_seats_rights_is_refused(game, li
             await client.send(example(kind, game.gm.view.tables[0]))
     with Hosting(game.table):
         named = (InviteGuest, KickGuest, RevokeGuest)
-        queries = [kind(name="Ana") if kind in named else kind() for kind in QUERIES]
+        fields = {it: {"name": "Ana"} for it in named} | {AnswerKnock: {"id": 1, "admit": True}}
+        queries = [kind(**fields.get(kind, {})) for kind in QUERIES]
         for query in (*queries, ShowPlayersView(on=False)):
             with pytest.raises(Refusal, match="Only the GM"):
                 await client.ask(query)

@@ -6,7 +6,8 @@ from nkr_tui.game.grammar.verb import Context, LocalCommand, VerbGroup
 from nkr_tui.game.view import View
 
 HOSTING_VERBS = VerbGroup("Remote play")
-HOST_KEYS = ("port", "public", "address")
+HOST_SWITCHES = ("public", "web", "tunnel")
+HOST_KEYS = (*HOST_SWITCHES, "port", "address", "webport", "weburl")
 INVITE_KEYS = ("role", "key")
 
 
@@ -19,8 +20,8 @@ def _players(view: View) -> Iterable[str]:
 
 
 @HOSTING_VERBS.verb(
-    "/host [off] [public=yes] [port=2222] [address=HOST:PORT]",
-    "Let players join over ssh, or stop",
+    "/host [off] [public=yes] [web=yes] [tunnel=yes] [port=N] [webport=N] [address=…] [weburl=…]",
+    "Let players join over ssh or in a browser, or stop",
     names=lambda view: ["off"],
     keys=HOST_KEYS,
 )
@@ -30,7 +31,7 @@ def host(text: str, context: Context) -> LocalCommand:
 
 @HOSTING_VERBS.verb(
     "/invite PLAYER [role=spectator] [key=PUBLIC KEY]",
-    "Make the line and code that someone joins with",
+    "Make the line, code and link that someone joins with",
     names=_players,
     keys=INVITE_KEYS,
 )
@@ -38,8 +39,19 @@ def invite(text: str, context: Context) -> LocalCommand:
     return LocalCommand("invite", text)
 
 
-HOSTING_VERBS.local_verb("/seats", "List who is invited, and who is here")
+HOSTING_VERBS.local_verb("/seats", "List who is invited, who is here and who is knocking")
+HOSTING_VERBS.local_verb(
+    "/link [new]", "Show the table's link for browsers, or replace it", names=lambda view: ["new"]
+)
+HOSTING_VERBS.local_verb("/admit [NAME] [handover=yes]", "Let in someone who is knocking")
+HOSTING_VERBS.local_verb("/deny [NAME]", "Turn away someone who is knocking")
 HOSTING_VERBS.local_verb("/kick PLAYER", "Disconnect someone, who can join again", names=_guests)
 HOSTING_VERBS.local_verb(
     "/revoke PLAYER", "Withdraw an invite, and disconnect its holder", names=_guests
+)
+HOSTING_VERBS.local_verb(
+    "/alerts on|off",
+    "Whether a call, a whisper, a proposal or a knock rings for you",
+    "everyone",
+    lambda view: ["on", "off"],
 )

@@ -9,8 +9,10 @@ TRUECOLOR_TERMINALS = ("direct", "kitty", "ghostty", "alacritty", "wezterm", "fo
 BASIC_TERMINALS = ("linux", "vt", "ansi", "cons")
 WIDEST, TALLEST = 500, 200
 
-# Out of synchronised output, bracketed paste, mouse reports and the alternate screen.
+# Back to the title from before an alert, and out of synchronised output, bracketed paste, mouse
+# reports and the alternate screen.
 RESTORE = (
+    b"\x1b[23;2t"
     b"\x1b[?2026l\x1b[?2004l\x1b[?1000l\x1b[?1003l\x1b[?1015l\x1b[?1006l\x1b[0m\x1b[?1049l\x1b[?25h"
 )
 

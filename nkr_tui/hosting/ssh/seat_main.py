@@ -1,6 +1,6 @@
 """One guest's own process. It holds a link to the table, and knows nothing else of the campaign.
 
-The server runs it with the link's port, then the seat's settings file if it is to draw a screen.
+The server runs it with the link's port, the seat's settings file, and "plain" or "screen".
 """
 
 import asyncio
@@ -31,15 +31,17 @@ def run_screen(link: SocketLink, settings_file: Path) -> int:
     return app.return_code or 0
 
 
-def run_plain(link: SocketLink) -> int:
+def run_plain(link: SocketLink, settings_file: Path) -> int:
+    from nkr_tui.hosting.plain_alerts import add_plain_alerts
     from nkr_tui.plain.console import input_lines
     from nkr_tui.plain.session import PlainSession
 
-    def write(kind: bytes, text: str) -> None:
-        sys.stdout.buffer.write(packets.packet(kind, f"{text}\n".encode()))
+    def write(kind: bytes, text: str, end: str = "\n") -> None:
+        sys.stdout.buffer.write(packets.packet(kind, f"{text}{end}".encode()))
         sys.stdout.buffer.flush()
 
     session = PlainSession(link, partial(write, packets.DATA), partial(write, packets.COMPLAINT))
+    add_plain_alerts(session, partial(write, packets.COMPLAINT, end=""), settings_file)
     settle()
     return 0 if asyncio.run(session.run(input_lines(), greet=True)) else REFUSED
 
@@ -50,11 +52,11 @@ def exit_when_lost(link: SocketLink) -> None:
     os._exit(1)
 
 
-def main(port: str, settings_file: str = "") -> int:
+def main(port: str, settings_file: str, mode: str) -> int:
     tune()
     link = SocketLink(int(port), os.environ.pop(TOKEN_VARIABLE))
     Thread(target=exit_when_lost, args=(link,), daemon=True).start()
-    return run_screen(link, Path(settings_file)) if settings_file else run_plain(link)
+    return (run_plain if mode == "plain" else run_screen)(link, Path(settings_file))
 
 
 if __name__ == "__main__":

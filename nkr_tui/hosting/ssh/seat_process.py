@@ -56,7 +56,7 @@ class SeatProcess(GuestSeat):
         try:
             seat = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-m", "nkr_tui.hosting.ssh.seat_main", str(port)),
-                *([] if self._plain else [settings]),
+                *(settings, "plain" if self._plain else "screen"),
                 stdin=PIPE,
                 stdout=PIPE,
                 stderr=PIPE,

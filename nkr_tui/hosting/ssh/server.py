@@ -1,24 +1,21 @@
 """The ssh server: it listens, and gives each guest who logs in a seat's process."""
 
 import asyncio
-import errno
-import os
+import socket
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import asyncssh
 
-from nkr_tui.common.refusal import Refusal
 from nkr_tui.hosting.guest_seats import GuestSeats
 from nkr_tui.hosting.link_server import LinkServer
+from nkr_tui.hosting.listener import Listener
 from nkr_tui.hosting.ssh.guest_terminal import ACCEPTED_VARIABLES
 from nkr_tui.hosting.ssh.host_key import host_key
 from nkr_tui.hosting.ssh.login import Login
 from nkr_tui.hosting.ssh.seat_process import HANG_UP_SECONDS, Channel, SeatProcess, hang_up
-from nkr_tui.link.hosting_queries import LOOPBACK
 
-EVERY_INTERFACE = "0.0.0.0"
 SSH_OPTIONS: dict[str, Any] = {
     "server_version": "nkr",
     "encoding": None,
@@ -48,27 +45,11 @@ class SshServer:
         self._links = links
         self._logins: set[Login] = set()
         self._channels: set[asyncio.Task[Any]] = set()
-        self._listener: asyncssh.SSHAcceptor | None = None
-        self._bound = ("", 0)
-
-    async def listen(self, port: int, public: bool) -> int:
-        """If it cannot listen there, it goes on listening where it was."""
-        host = EVERY_INTERFACE if public else LOOPBACK
-        if (host, port) != self._bound:
-            if self._listener:
-                self._listener.close()
-            try:
-                await self._bind(host, port)
-            except OSError as error:
-                if self._listener:
-                    await self._bind(*self._bound)
-                raise _cannot_listen(port, error) from None
-        return self._bound[1]
+        self.listener = Listener(self._accept_on)
 
     async def close(self) -> None:
         """The seats have been ended, and each guest has a moment to read why."""
-        if self._listener:
-            self._listener.close()
+        self.listener.close()
         if self._channels:
             await asyncio.wait(self._channels, timeout=HANG_UP_SECONDS)
         for login in list(self._logins):
@@ -76,16 +57,14 @@ class SshServer:
         if self._channels:
             await asyncio.wait(self._channels)
 
-    async def _bind(self, host: str, port: int) -> None:
-        self._listener = await asyncssh.listen(
-            host,
-            port,
+    async def _accept_on(self, listening: socket.socket) -> asyncssh.SSHAcceptor:
+        return await asyncssh.listen(
+            sock=listening,
             server_factory=partial(Login, self._seats.guests, self._seats.throttle, self._logins),
             server_host_keys=[self._key],
             process_factory=self._serve,
             **SSH_OPTIONS,
         )
-        self._bound = host, self._listener.get_port()
 
     async def _serve(self, channel: Channel) -> None:
         task = asyncio.current_task()
@@ -111,9 +90,3 @@ def _refusal(channel: Channel) -> str:
     if channel.term_type == "dumb":
         return "This terminal cannot show the screen. Join with ssh -T for plain mode."
     return ""
-
-
-def _cannot_listen(port: int, error: OSError) -> Refusal:
-    if error.errno == errno.EADDRINUSE:
-        return Refusal(f"Port {port} is already in use. Choose another port.")
-    return Refusal(f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}.")

@@ -1,12 +1,13 @@
 """The Seats menu: who can reach the table, who is invited, and who is here."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from nkr_tui.common.text import counted, fold, listed
 from nkr_tui.common.user_files import validated
+from nkr_tui.game.seats import ROLE_WORDS, Knock
 from nkr_tui.link.hosting_queries import (
-    ROLE_WORDS,
     Guest,
     HostingStatus,
     Invitation,
@@ -18,8 +19,11 @@ from nkr_tui.link.hosting_queries import (
     StopHosting,
     port_number,
 )
+from nkr_tui.present import knocks
 from nkr_tui.present.dialogs import Button, Field, Form, Option, Page, Picker, Values, confirmation
+from nkr_tui.present.hosting_commands import TUNNEL_WARNING, replace_link, table_link_page
 from nkr_tui.present.items import Step, Text
+from nkr_tui.present.qr_code import QrPage
 from nkr_tui.present.session import SeatSession
 
 ROLE_NOTES = {
@@ -54,21 +58,99 @@ async def seats_menu(session: SeatSession) -> Picker:
         ),
     ]
     current = listening.open + (listening.open and listening.public)
-    where = f"{listening.port}{listening.address and f', shown as {listening.address}'}"
+    serving = listening.open and listening.web
     options = [
         *(
-            Option(
-                f"{'●' if place == current else '○'} {label}", step, note, shortcut=str(place + 1)
-            )
+            Option(f"{_mark(place == current)} {label}", step, note, shortcut=str(place + 1))
             for place, (label, step, note) in enumerate(ways)
         ),
-        Option("Port and address", partial(_address_form, session, status), where, shortcut="a"),
-        Option("Invite someone", partial(invite_form, session), shortcut="i"),
-        *(_guest_option(session, status, guest) for guest in guests),
+        Option(
+            f"{_box(serving)} Browsers too",
+            partial(ask, StartHosting(web=not serving)),
+            "a page for phones, beside ssh",
+            shortcut="b",
+        ),
+        Option(
+            f"{_box(listening.tunnel)} Tunnel",
+            partial(ask, StartHosting(tunnel=False)) if listening.tunnel else _tunnel(session),
+            "for browsers anywhere, with cloudflared",
+            shortcut="t",
+        ),
+        Option("Ports and addresses", partial(_address_form, session, status), shortcut="a"),
+        Option(
+            "The table's link and QR code",
+            partial(_table_link, session, status),
+            "one for everyone",
+            shortcut="l",
+            buttons=[Button("n", "new link", partial(_replace_link, session))],
+        ),
+        Option(
+            "Invite someone", partial(invite_form, session), "a code of their own", shortcut="i"
+        ),
     ]
+    start = len(options) - (not status.knocks)
+    options += (_knock_option(session, knock) for knock in status.knocks)
+    options += (_guest_option(session, status, guest) for guest in guests)
     count = f"{len(guests)} invited, {here} here." if guests else "No one is invited yet."
-    above = [Text(status.summary, "good" if listening.open else "strong"), Text(count)]
-    return Picker("Seats", options, len(ways) + 1, above=above, reload=partial(seats_menu, session))
+    above = [
+        Text(status.summary, "good" if listening.open else "strong"),
+        *[Text(status.web_summary, "good")] * serving,
+        Text(f"{count} {len(status.knocks)} knocking." if status.knocks else count),
+    ]
+    return Picker("Seats", options, start, above=above, reload=partial(seats_menu, session))
+
+
+def _mark(chosen: bool) -> str:
+    return "●" if chosen else "○"
+
+
+def _box(ticked: bool) -> str:
+    return "[x]" if ticked else "[ ]"
+
+
+async def _host_for_link(session: SeatSession, query: StartHosting) -> Page:
+    await session.client.ask(query)
+    return await table_link_page(session)
+
+
+def _tunnel(session: SeatSession) -> Step:
+    start = partial(_host_for_link, session, StartHosting(tunnel=True))
+    question = confirmation("Open a tunnel?", "Open it", start, "anyone with a link can reach you")
+    return lambda: replace(question, above=[Text(TUNNEL_WARNING, "warning")])
+
+
+def _table_link(session: SeatSession, status: HostingStatus) -> object:
+    """A link that no phone could open would be of no use, so that is settled first."""
+    if status.web_reachable:
+        return table_link_page(session)
+    nearby = partial(_host_for_link, session, StartHosting(public=True, web=True))
+    local = partial(_host_for_link, session, StartHosting(web=True))
+    options = [
+        Option("On this network, or my VPN", nearby, "lets other machines join"),
+        Option("Elsewhere", _tunnel(session), "through a tunnel"),
+        *[Option("On this machine", local, "to try it")] * (not status.listening.public),
+    ]
+    return Picker("Where are the players?", options)
+
+
+def _replace_link(session: SeatSession) -> Picker:
+    step = partial(replace_link, session.client)
+    return confirmation("Replace the table's link?", "Replace it", step, "those admitted stay")
+
+
+def _knock_option(session: SeatSession, knock: Knock) -> Option:
+    client, owned = session.client, knocks.handover(knock, session.view)
+    admit = partial(knocks.admit, client, knock)
+    return Option(
+        f"{knock.name} ({ROLE_WORDS[knock.role]})",
+        admit,
+        "◆ knocking",
+        owned and f"Admitting them hands over {owned}.",
+        buttons=[
+            Button("A", "admit", admit),
+            Button("x", "turn away", partial(knocks.answer, client, knock, False)),
+        ],
+    )
 
 
 def _guest_option(session: SeatSession, status: HostingStatus, guest: Guest) -> Option:
@@ -79,7 +161,7 @@ def _guest_option(session: SeatSession, status: HostingStatus, guest: Guest) -> 
         f"Make {name} a new code?",
         "Make a new code",
         partial(invite, session, InviteGuest(name=name)),
-        f"the old code{' and key' if guest.has_key else ''} will stop working",
+        f"the old code, link{', key' * guest.has_key} and browsers stop working",
     )
     revoke = partial(
         confirmation,
@@ -107,15 +189,19 @@ def _guest_option(session: SeatSession, status: HostingStatus, guest: Guest) -> 
 
 def _address_form(session: SeatSession, status: HostingStatus) -> Form:
     def submit(values: Values) -> object:
-        port = port_number(values["port"])
-        return session.client.ask(StartHosting(port=port, address=values["address"]))
+        changed = form.changed(values)
+        ports = {key: port_number(text) for key, text in changed.items() if "port" in key}
+        return session.client.ask(validated(StartHosting, {**changed, **ports}))
 
     listening = status.listening
     fields = [
-        Field("port", "Port", str(listening.port)),
-        Field("address", "Address", listening.address, "a tunnel's host:port, for invites to show"),
+        Field("port", "ssh port", str(listening.port)),
+        Field("address", "Address", listening.address, "host or host:port, for invites to show"),
+        Field("web_port", "Web port", str(listening.web_port)),
+        Field("web_url", "Web URL", listening.web_url, "https://…, behind a reverse proxy"),
     ]
-    return Form("Port and address", fields, submit, "host")
+    form = Form("Ports and addresses", fields, submit, "host")
+    return form
 
 
 def invite_form(session: SeatSession) -> Form:
@@ -161,13 +247,17 @@ def _invitation_page(session: SeatSession, invitation: Invitation) -> Page:
         return Page(title, [Text("An invite code is not shown in the players' view.", "secret")])
     copy = partial(session.front_end.copy, "\n".join(invitation.message))
     copy()
-    line, code, fingerprint = invitation.message
+    line, code, *rest = invitation.message
     blocks = [
         Text(f"Send these lines to {guest.name}, and to no one else. The code is shown only once."),
-        *(Text(""), Text(line, "prompt"), Text(code, "strong"), Text(fingerprint)),
+        *(Text(""), Text(line, "prompt"), Text(code, "strong"), *map(Text, rest)),
     ]
     buttons = [Button("c", "copy again", copy)]
-    if not status.reachable:
+    if invitation.link and invitation.offers_link:
+        advice = [Text(f"For the phone of {guest.name} alone: it opens their seat.", "warning")]
+        show = partial(QrPage.of, title, invitation.link, advice)
+        buttons.append(Button("s", "show as a QR code", show))
+    if not invitation.usable:
         blocks += [Text(""), Text(status.summary, "warning")]
         buttons.append(Button("h", "let other machines join", host))
     return Page(title, blocks, buttons, once_only=True)
