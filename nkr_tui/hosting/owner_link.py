@@ -5,7 +5,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from nkr_tui.hosting.remembered import private_file
+from nkr_tui.hosting.remembered import private_file, remembered_file
 from nkr_tui.link.socket_link import SocketLink
 from nkr_tui.storage.files import read_file, replace_file
 
@@ -14,9 +14,9 @@ class OwnerFile:
     """The link's port and a GM's token. It is kept out of the campaign, which may be synced."""
 
     def __init__(self, folder: Path) -> None:
-        self._path = private_file(folder)
+        self._path = private_file(folder, "hosting")
         # A table that was killed leaves its file, and the port may now be another program's.
-        self._lock = FileLock(private_file(folder, ".lock"), thread_local=False)
+        self._lock = FileLock(remembered_file(folder).with_suffix(".lock"), thread_local=False)
 
     def write(self, port: int, token: str) -> None:
         with suppress(OSError):  # play goes on; only shell commands read this

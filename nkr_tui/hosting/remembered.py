@@ -24,9 +24,13 @@ def new_table_secret() -> str:
     return random_letters(TABLE_SECRET_LETTERS)
 
 
-def private_file(folder: Path, suffix: str = "") -> Path:
-    name = sha256(bytes(folder.resolve())).hexdigest()[:32]
-    return config_folder() / "hosting" / f"{name}{suffix}"
+def private_file(folder: Path, within: str) -> Path:
+    """A file for this campaign, within a folder of the user's settings."""
+    return config_folder() / within / sha256(bytes(folder.resolve())).hexdigest()[:32]
+
+
+def remembered_file(folder: Path) -> Path:
+    return private_file(folder, "hosted").with_suffix(".json")
 
 
 class Remembered(Model):
@@ -39,7 +43,7 @@ class Remembered(Model):
     table_secret: str = Field(default_factory=new_table_secret, min_length=TABLE_SECRET_LETTERS)
 
     def save(self, folder: Path) -> None:
-        path = private_file(folder, ".json")
+        path = remembered_file(folder)
         with suppress(OSError):  # play goes on, and the next start begins afresh
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             replace_file(path, self.model_dump_json().encode())
@@ -50,7 +54,7 @@ def last_hosting(folder: Path) -> tuple[Status, Remembered]:
     status = StatusFile(folder).read()
     remembered = Remembered(campaign=status.id)
     with suppress(*UNREADABLE):
-        saved = Remembered.model_validate_json(read_file(private_file(folder, ".json")))
+        saved = Remembered.model_validate_json(read_file(remembered_file(folder)))
         remembered = saved if saved.campaign == status.id else remembered
     if status.listening.open:
         return status, remembered
