@@ -17,7 +17,7 @@ from nkr_tui.hosting.http.guard import Guard
 from nkr_tui.hosting.knocks import Knocks, TooManyKnocks
 from nkr_tui.hosting.rate_limits import JoinLimits
 from nkr_tui.storage.invites import GuestList, Invite, hashed
-from nkr_tui.web import views
+from nkr_tui.web.views import joining_page, knocking_page, seat_page
 
 LONGEST_BODY = 4096
 POLL_SECONDS = 20
@@ -70,13 +70,13 @@ class Entrance:
     async def home(self, request: Request) -> Response:
         browser = self._browser(request)
         if self.invite_of(request):
-            return HTMLResponse(views.seat_page())
+            return HTMLResponse(seat_page())
         if knock := self._knocks.of(browser):
-            return HTMLResponse(views.knocking_page(knock.name))
+            return HTMLResponse(knocking_page(knock.name))
         raise Refused(403, DENIED if self._knocks.was_denied(browser) else NO_SEAT)
 
     async def joining_page(self, request: Request) -> Response:
-        return HTMLResponse(views.joining_page())
+        return HTMLResponse(joining_page())
 
     async def join(self, request: Request) -> Response:
         secret = (await _body(request, _Joining)).secret

@@ -29,7 +29,7 @@ from nkr_tui.hosting.http.sockets import LONGEST_FRAME, Sockets
 from nkr_tui.hosting.knocks import Knocks
 from nkr_tui.hosting.listener import Listener
 from nkr_tui.table.table import Table
-from nkr_tui.web import views
+from nkr_tui.web.views import refusal_page, static_file
 
 # Safari does not count a socket as 'self' before version 15.4, so the sockets are named.
 CONTENT_POLICY = (
@@ -137,11 +137,11 @@ def _refusal(scope: Scope, status: int, words: str) -> Response | WebSocketClose
         return WebSocketClose()
     if scope["method"] == "POST":
         return JSONResponse({"refusal": words}, status)
-    return HTMLResponse(views.refusal_page(words), status)
+    return HTMLResponse(refusal_page(words), status)
 
 
 async def _static_file(request: Request) -> Response:
-    if not (found := views.static_file(request.path_params["name"])):
+    if not (found := static_file(request.path_params["name"])):
         raise Refused(404, "There is no such file.")
     content, media_type = found
     packed, tag = _packed(content)
