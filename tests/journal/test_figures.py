@@ -114,6 +114,6 @@ def test_nkr_stats_counts_public_rolls_unless_asked(game):
 def test_fate_dice_are_counted_apart_from_d3s(gm):
     gm.do("/roll 4dF dice=++0-", "/roll 2d3 dice=3,3")
     d3, fate = figures(gm).faces
-    assert (d3.title, d3.counts) == ("d3", (0, 0, 2))
-    assert (fate.title, fate.columns) == ("dF", [("−", 1), ("0", 1), ("+", 2)])
+    assert (d3.title, d3.counts) == ("d3, real dice", (0, 0, 2))
+    assert (fate.title, fate.columns) == ("dF, real dice", [("−", 1), ("0", 1), ("+", 2)])
     assert fate.caption == "4 dice, average 0.2 (fair: 0)"
