@@ -39,10 +39,10 @@ def knock_line(knock: Knock, view: View) -> str:
     return f"{knock_words(knock, view)} Type /admit {knock.id}{agreed} or /deny {knock.id}."
 
 
-def admit(client: Client, knock: Knock) -> object:
+async def admit(client: Client, knock: Knock) -> Picker | str:
     """A newcomer is let in at once. A name that is someone's needs a second look."""
     if not handover(knock, client.view):
-        return answer(client, knock, True)
+        return await answer(client, knock, True)
     here = any(it.online and fold(it.name) == fold(knock.name) for it in client.view.people)
     above = [
         Text(knock_words(knock, client.view), "warning"),
@@ -55,6 +55,15 @@ def admit(client: Client, knock: Knock) -> object:
         Option("Turn them away", partial(answer, client, knock, False)),
     ]
     return Picker(f"Is this {knock.name}?", options, above=above)
+
+
+async def admit_oldest(client: Client) -> Picker | str:
+    """It names whoever is next, since the same key would admit them."""
+    knock, *others = client.knocks
+    outcome = await admit(client, knock)
+    if isinstance(outcome, str) and others:
+        return f"{outcome} {knock_words(others[0], client.view)}"
+    return outcome
 
 
 def numbered(knocks: Iterable[Knock], id: int) -> Knock:
