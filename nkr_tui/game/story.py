@@ -28,6 +28,9 @@ Style = Literal[
     "heading",
     "item",
 ]
+# These are gathered at the end of their session.
+LISTED_APART: tuple[Style, ...] = ("gain", "secret")
+BULLETED: tuple[Style, ...] = ("item", "roll", "event")
 HANDOUT = "Handout: "
 MOST_BRIEF_PLACES = 5
 MOST_BRIEF_MOMENTS = 2
@@ -72,10 +75,11 @@ def tell(entries: Iterable[Entry]) -> Iterator[Paragraph]:
     for entry in entries:
         if entry.struck:
             continue
+        audience = f"only {audience_words(entry.audience)}" if entry.audience else ""
         if entry.kind == "scene":
             yield from _ending(_marked(entry.details, "ending", "fall"), told)
             place, told = entry.text, set()
-            yield Paragraph(style="place", text=place, starred=entry.starred)
+            yield Paragraph(style="place", text=place, starred=entry.starred, audience=audience)
             if cast := _marked(entry.details, "cast"):
                 yield Paragraph(style="facts", text=sentences(cast))
             continue
@@ -86,14 +90,13 @@ def tell(entries: Iterable[Entry]) -> Iterator[Paragraph]:
             continue
         # The GM's answer would make no sense without its question.
         answered, question = question if paragraph.style == "narration" else None, None
-        if paragraph.style not in ("gain", "secret") and entry.scene not in ("", place):
+        if paragraph.style not in LISTED_APART and entry.scene not in ("", place):
             place = entry.scene
             yield Paragraph(style="place", text=place)
-        audience = f"only {audience_words(entry.audience)}" if entry.audience else ""
         if answered:
             yield _speech(answered)
         yield paragraph.but(starred=entry.starred, audience=audience)
-        if entry.starred and entry.marks and entry.audience is None:
+        if entry.starred and entry.marks and paragraph.style not in LISTED_APART:
             for remark in entry.marks.remarks:
                 yield Paragraph(style="speech", lead=f"{remark.author} adds:", text=remark.text)
 
@@ -101,17 +104,17 @@ def tell(entries: Iterable[Entry]) -> Iterator[Paragraph]:
 def _paragraph(entry: Entry, told: set[str]) -> Iterator[Paragraph]:
     """One at most."""
     match entry.kind:
-        case "read" | "handout" | "item" if entry.audience == GM_ONLY:
-            return
+        case "note" | "whisper" if entry.audience is not None:
+            yield _secret(entry)
+        case _ if entry.audience == GM_ONLY:
+            if entry.kind in ROLLS:
+                yield _secret(entry)
         case "read":
             yield Paragraph(style="passage", text=entry.text)
         case "handout":
             yield Paragraph(style="handout", lead=f"{HANDOUT}{entry.text}")
         case "item" if entry.milestone == "gain":
             yield Paragraph(style="gain", text=entry.text)
-        case _ if entry.audience is not None:
-            if entry.kind in (*ROLLS, "note", "whisper"):
-                yield _secret(entry)
         case "ending":
             everything = [detail.text for detail in entry.details]
             yield from _ending(_marked(entry.details, "ending", "fall") or everything, told)

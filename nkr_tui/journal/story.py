@@ -7,7 +7,7 @@ from nkr_tui.common.text import fold, listed
 from nkr_tui.game.characters import Character
 from nkr_tui.game.entities import Session
 from nkr_tui.game.entries import PLAY, Entry
-from nkr_tui.game.story import Paragraph, Style, in_brief, tell
+from nkr_tui.game.story import LISTED_APART, Paragraph, Style, in_brief, tell
 from nkr_tui.game.view import View
 from nkr_tui.journal.filters import session_of
 from nkr_tui.journal.outline import day
@@ -47,7 +47,7 @@ def _chapter(
     session: Session, facts: str, told: list[Paragraph], view: View
 ) -> Iterator[Paragraph]:
     yield from _opening(session, facts)
-    yield from (it for it in told if it.style not in ("gain", "secret"))
+    yield from (it for it in told if it.style not in LISTED_APART)
     yield from _gathered("Gained", told, "gain")
     yield from _gathered("Not yet revealed" if view.seat.is_gm else "In private", told, "secret")
 

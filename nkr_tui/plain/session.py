@@ -58,6 +58,7 @@ class PlainSession:
         self._write, self._complain = write, complain
         self._at_terminal = at_terminal
         self._news = News()
+        self._knocks = self.client.knocks
         self._conversation: Conversation | None = None
         # The pane that the last step has led to, whose menu comes next.
         self._next_pane = ""
@@ -96,6 +97,7 @@ class PlainSession:
                 self._write(line)
         for words in filter(None, (self.client.notice, self.client.warning)):
             self._complain(words)
+        self._tell_of_knocks()
 
     async def _tell_missed(self) -> None:
         if self.session.is_gm:
@@ -221,8 +223,16 @@ class PlainSession:
             self._write(line)
         for words in filter(None, (update.notice, update.warning)):
             self._complain(words)
+        self._tell_of_knocks()
         if update.withdrawn and not self._busy:
             self._write("An earlier entry was taken back.")
+
+    def _tell_of_knocks(self) -> None:
+        told, self._knocks = self._knocks, self.client.knocks
+        for knock in (it for it in self._knocks if it not in told):
+            from nkr_tui.present.knocks import knock_line  # most launches never need it
+
+            self._write(knock_line(knock, self.client.view))
 
     def _quit(self, text: str) -> None:
         self._lines.ended = True

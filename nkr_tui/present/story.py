@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from nkr_tui.game.entries import Entry
-from nkr_tui.game.story import Paragraph, Style
+from nkr_tui.game.entries import Entry, Kind
+from nkr_tui.game.story import BULLETED, Paragraph, Style
 from nkr_tui.journal.filters import last_session
 from nkr_tui.journal.story import NOTHING_YET, labelled
 from nkr_tui.link.review_queries import TellMissed, TellStory
@@ -17,16 +17,9 @@ from nkr_tui.present.review_jobs import fetch_story
 from nkr_tui.present.session import SeatSession
 
 SESSIONS_AT_ONCE = 3
-_TONES: dict[Style, Tone] = {
-    "session": "heading",
-    "prep": "secret",
-    "place": "prompt",
-    "heading": "strong",
-    "summary": "strong",
-    "facts": "quiet",
-}
-_FRAMES: dict[Style, str] = {"session": "══ {} ══", "prep": "══ {} ══", "place": "── {} ──"}
-_BULLETS: dict[Style, str] = {"item": "·", "roll": "·", "event": "·"}
+_TONES: dict[Style, Tone] = {"heading": "strong", "summary": "strong", "facts": "quiet"}
+# These are drawn as the log draws them.
+_HEADINGS: dict[Style, Kind] = {"session": "session", "prep": "session", "place": "scene"}
 
 
 async def story(session: SeatSession, typed: str = "") -> Page:
@@ -62,16 +55,22 @@ async def since_last_here(session: SeatSession) -> Page | None:
 def _blocks(paragraphs: Iterable[Paragraph]) -> Iterator[Block]:
     before: Paragraph | None = None
     for paragraph in paragraphs:
-        style = paragraph.style
-        in_list = style in _BULLETS and before and before.style in (*_BULLETS, "heading")
-        if before and not in_list and style != "facts":
+        in_list = paragraph.style in BULLETED and before and before.style in (*BULLETED, "heading")
+        if before and not in_list and paragraph.style != "facts":
             yield Text("")
+        yield from _drawn(paragraph)
         before = paragraph
-        if style not in ("passage", "handout"):
-            words = _FRAMES.get(style, "{}").format(labelled(paragraph))
-            yield Text(f"{_BULLETS.get(style, '')} {words}".strip(), _TONES.get(style, ""))
-            continue
-        if title := labelled(paragraph.but(text="")).strip():
-            yield Text(title, "strong")
-        if paragraph.text:
-            yield Entry(kind="read", text=paragraph.text)
+
+
+def _drawn(paragraph: Paragraph) -> Iterator[Block]:
+    style, title = paragraph.style, labelled(paragraph.but(text="")).strip()
+    if style in _HEADINGS:
+        yield Entry(kind=_HEADINGS[style], text=labelled(paragraph))
+    elif style == "passage":
+        yield from [Text(title, "quiet")] if title else []
+        yield Entry(kind="read", text=paragraph.text)
+    elif style == "handout":
+        yield Text(title, "prompt")
+        yield from (Text(f"  {line}") for line in paragraph.text.splitlines())
+    else:
+        yield Text("· " * (style in BULLETED) + labelled(paragraph), _TONES.get(style, ""))

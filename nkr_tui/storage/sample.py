@@ -2,6 +2,7 @@
 
 import shutil
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
 
 
@@ -13,3 +14,8 @@ def copy_sample(into: Path) -> Path:
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)
     return folder
+
+
+def example_adventure() -> Traversable:
+    """The Markdown file that the sample's book was imported from."""
+    return files("nkr_tui_data") / "the-drowned-bell.md"

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from nkr_tui.game.story import Paragraph
+from nkr_tui.game.story import BULLETED, Paragraph
 from nkr_tui.journal.exports.as_md import block_quote, escaped, within
 from nkr_tui.journal.exports.source import Story
 
 _HEADINGS = {"session": "##", "prep": "##", "place": "###", "heading": "###"}
-_LISTED = ("item", "roll", "event")
 
 
 def _text(paragraph: Paragraph) -> str:
@@ -15,7 +14,7 @@ def _text(paragraph: Paragraph) -> str:
     lead, text, after = within("**", paragraph.lead), escaped(paragraph.text), within("*", audience)
     match paragraph.style:
         case style if style in _HEADINGS:
-            return f"{_HEADINGS[style]} {star}{text}"
+            return f"{_HEADINGS[style]} {star}{text} {after}".strip()
         case "passage" | "handout":
             title = f"{star}{lead} {after}".strip()
             return f"{title}\n\n{block_quote(paragraph.text)}".strip()
@@ -24,7 +23,7 @@ def _text(paragraph: Paragraph) -> str:
         case "summary":
             text = within("**", paragraph.text)
     line = star + " ".join(filter(None, (lead, text, after)))
-    return "- " + line.replace("\n", "\n  ") if paragraph.style in _LISTED else line
+    return "- " + line.replace("\n", "\n  ") if paragraph.style in BULLETED else line
 
 
 def write(story: Story) -> Iterator[str]:
@@ -33,6 +32,6 @@ def write(story: Story) -> Iterator[str]:
         yield f"\n{within('*', story.scope)}\n"
     in_list = False
     for paragraph in story.paragraphs:
-        listed = paragraph.style in _LISTED
+        listed = paragraph.style in BULLETED
         yield ("" if listed and in_list else "\n") + f"{_text(paragraph)}\n"
         in_list = listed
