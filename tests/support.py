@@ -6,6 +6,8 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -17,11 +19,11 @@ from nkr_tui.game.grammar.parse import parse
 from nkr_tui.game.grammar.verb import Context, LocalCommand
 from nkr_tui.game.seats import GM, Seat
 from nkr_tui.game.state import State
-from nkr_tui.game.view import View
+from nkr_tui.game.view import View, book_file_names, book_of
 from nkr_tui.journal.reports import report
 from nkr_tui.journal.wording import entry_text
 from nkr_tui.link.messages import Reply, Request, Update
-from nkr_tui.link.queries import History
+from nkr_tui.link.queries import History, ReadBookFile
 from nkr_tui.rules.loading import load_source
 from nkr_tui.storage.saves_folder import SavesFolder
 from nkr_tui.table.table import FAULT, Table
@@ -85,7 +87,9 @@ class ScriptedSeat:
     @property
     def view(self):
         self.request(History(limit=1))
-        return self._view
+        names = book_file_names(self._view.state)
+        edits = [self.request(ReadBookFile(name=name)).response.edit for name in names]
+        return replace(self._view, get_book=partial(book_of, edits))
 
     @property
     def entries(self):

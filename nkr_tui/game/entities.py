@@ -45,6 +45,10 @@ class Encounter(Entity):
     prepared: bool = False
     members: tuple[Member, ...] = ()
     beaten: tuple[str, ...] = ()
+    # The page of the book that it takes place in.
+    page: str = ""
+    # Whether only the players who are in it hear of it.
+    private: bool = False
     elapsed: float = 0
 
     def side_of(self, character: str) -> str:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
 from nkr_tui.common.model import declared_in
-from nkr_tui.game import characters, entities, pending
+from nkr_tui.game import book_entities, characters, entities, pending
 from nkr_tui.game.entities import Campaign, Mark
 from nkr_tui.game.entity import Entity
 
 KINDS: dict[str, type[Entity]] = {
     kind.kind: kind
-    for module in (characters, entities, pending)
+    for module in (book_entities, characters, entities, pending)
     for kind in declared_in(module, Entity)
 }
 E = TypeVar("E", bound=Entity)

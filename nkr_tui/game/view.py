@@ -1,11 +1,14 @@
 """One seat's part of the state, and finding things in it by name."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
+from nkr_tui.book.pages import BookEdit, BookPage
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import by_name, clean_name, find, fold
+from nkr_tui.game.book_entities import BookChange, Handout, Pin
 from nkr_tui.game.characters import Character
 from nkr_tui.game.entities import (
     PARTY,
@@ -19,12 +22,32 @@ from nkr_tui.game.entities import (
     Session,
 )
 from nkr_tui.game.pending import Pending
-from nkr_tui.game.seats import Presence, Seat
+from nkr_tui.game.private_encounters import insiders
+from nkr_tui.game.seats import Audience, Presence, Seat
 from nkr_tui.game.state import State
 from nkr_tui.rules.loading import parse_ruleset
 from nkr_tui.rules.oracle import gradient
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.tables import RandomTable
+
+if TYPE_CHECKING:
+    from nkr_tui.book.book import Book
+
+
+def book_of(edits: Iterable[BookEdit]) -> "Book":
+    from nkr_tui.book.book import Book  # a launch does not need its indexes
+
+    return Book(edits)
+
+
+@cache
+def _empty_book() -> "Book":
+    return book_of(())
+
+
+def book_file_names(state: State) -> list[str]:
+    changes = sorted(state.all(BookChange), key=lambda change: int(change.id))
+    return [name for change in changes for name in change.files]
 
 
 @dataclass(frozen=True)
@@ -34,6 +57,8 @@ class View:
     people: tuple[Presence, ...] = ()
     # With no campaign there is no cast, so any name stands for an ordinary stranger.
     strangers: bool = False
+    # It is called only if the book is needed, since that may have to be read from disk.
+    get_book: Callable[[], "Book"] = _empty_book
 
     @property
     def campaign(self) -> Campaign:
@@ -122,6 +147,18 @@ class View:
             self.live_encounter,
         )
 
+    def scene_of(self, actor: str = "") -> Encounter | None:
+        """The open encounter in which someone acts, or with no one given, this seat speaks."""
+        if not (actor or self.seat.is_gm):
+            actor = next((it.id for it in self.own_characters), "")
+        encounter, character = self.encounter_of(actor), self.state.get(Character, actor)
+        outside = encounter and encounter.private and not encounter.side_of(actor)
+        return None if outside and character and not character.npc else encounter
+
+    def heard_by(self, actor: str = "") -> Audience:
+        """Who hears what is said or rolled in the open."""
+        return insiders(self.scene_of(actor), self.state)
+
     def sides(self, encounter: Encounter | None) -> dict[str, list[Character]]:
         sides: dict[str, list[Character]] = {PARTY: []}
         for member in encounter.members if encounter else ():
@@ -156,6 +193,42 @@ class View:
         saved = [saved.table for saved in self.state.all(SavedTable)]
         built_in = [] if self.state.get(SavedTable, "gradient") else [gradient()]
         return tuple(sorted((*saved, *built_in), key=lambda table: fold(table.name)))
+
+    @cached_property
+    def drawable_tables(self) -> tuple[RandomTable, ...]:
+        """The saved tables, and then the book's."""
+        clashes = any(self.book.page_of_table(table.name) for table in self.tables)
+        renamed = (it.but(name=self.book_table_name(it.name)) for it in self.book.tables)
+        return (*self.tables, *(renamed if clashes else self.book.tables))
+
+    def book_table_name(self, name: str) -> str:
+        """A table of the book gives way to a saved one of the same name."""
+        return f"{name} (book)" if any(fold(it.name) == fold(name) for it in self.tables) else name
+
+    @cached_property
+    def book(self) -> "Book":
+        return self.get_book()
+
+    def page(self, id: str) -> BookPage:
+        if id not in self.book.pages:
+            raise Refusal("That page is no longer in the book.")
+        return self.book.pages[id]
+
+    @property
+    def place(self) -> BookPage | None:
+        """The page of the encounter that this seat is looking at."""
+        here = self.encounter
+        return self.book.pages.get(here.page) if here and here.page else None
+
+    @cached_property
+    def pins(self) -> list[Pin]:
+        return sorted(self.state.all(Pin), key=lambda pin: int(pin.id))
+
+    @cached_property
+    def handouts(self) -> list[Handout]:
+        """The latest of each page, newest first."""
+        in_order = sorted(self.state.all(Handout), key=lambda handout: int(handout.id))
+        return sorted({it.page: it for it in in_order}.values(), key=lambda it: -int(it.id))
 
     @cached_property
     def saved_checks(self) -> list[SavedCheck]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from nkr_tui.common.refusal import Refusal
+from nkr_tui.game.book_entities import Handout
 from nkr_tui.game.characters import Character, Stash
 from nkr_tui.game.entities import (
     Campaign,
@@ -17,6 +18,7 @@ from nkr_tui.game.entity import Entity
 from nkr_tui.game.entries import UNLISTED, Entry, Marks
 from nkr_tui.game.old_rolls import with_private_marked
 from nkr_tui.game.pending import Pending
+from nkr_tui.game.private_encounters import can_follow, insiders
 from nkr_tui.game.seats import Seat
 from nkr_tui.game.state import Key, State
 from nkr_tui.game.veiling import hide_names, veiled
@@ -26,7 +28,7 @@ CLOSED_TO_PLAYERS = (
     "over and typed /reopen."
 )
 # Whether these can be seen depends on other entities, so any change may show or hide them.
-_DEPENDENT = (Encounter, EncounterModifier, Clock)
+_DEPENDENT = (Encounter, EncounterModifier, Clock, Pending)
 
 
 def entity_for(seat: Seat, entity: Entity | None, state: State) -> Entity | None:
@@ -40,19 +42,28 @@ def entity_for(seat: Seat, entity: Entity | None, state: State) -> Entity | None
             return entity.but(prep="")
         case RulesetCopy() | Session() | Stash():
             return entity
+        case Handout() if seat.hears(entity.to):
+            return entity
+        case Character(secret=False) if not can_follow(seat, entity.id, state):
+            return None if entity.npc else entity.without_private_parts(own=False).but(intent="")
         case Character(secret=False):
             return entity.without_private_parts(own=seat.is_among([entity.player]))
-        case Encounter(prepared=False):
+        case Encounter(prepared=False) if seat.hears(insiders(entity, state)):
             members = tuple(
                 member
                 for member in entity.members
                 if (character := state.get(Character, member.id)) and not character.secret
             )
             sides = {member.side for member in members}
-            return entity.but(members=members, beaten=tuple(s for s in entity.beaten if s in sides))
+            beaten = tuple(side for side in entity.beaten if side in sides)
+            return entity.but(members=members, beaten=beaten, page="")
         case EncounterModifier() | Clock(hidden=False):
             encounter = state.get(Encounter, entity.scene)
-            return entity if not entity.scene or (encounter and not encounter.prepared) else None
+            in_sight = encounter and not encounter.prepared
+            heard = in_sight and seat.hears(insiders(encounter, state))
+            return entity if heard or not entity.scene else None
+        case Pending() if not can_follow(seat, entity.entry.actor, state):
+            return None
         case Pending() if seat.hears(entity.entry.audience):
             names, choice = entity.entry.unseen, entity.choice
             return entity.but(
@@ -79,10 +90,18 @@ def news_for(
     keys = dict.fromkeys(changed)
     if keys and not seat.is_gm:
         keys.update({(kind.kind, e.id): None for kind in _DEPENDENT for e in state.all(kind)})
+        keys.update(dict.fromkeys(_in_private_or_just_out(seen, state)))
     for key in keys:
         entity = entity_for(seat, state.at(key), state)
         if entity != seen.at(key):
             yield key, entity
+
+
+def _in_private_or_just_out(seen: State, state: State) -> Iterator[Key]:
+    """The characters whom a private encounter may be hiding, or has just stopped hiding."""
+    for encounter in state.all(Encounter):
+        if not encounter.prepared and (encounter.private or not seen.get(Encounter, encounter.id)):
+            yield from ((Character.kind, member.id) for member in encounter.members)
 
 
 def entry_for(seat: Seat, entry: Entry, state: State) -> Entry | None:

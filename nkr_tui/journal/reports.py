@@ -87,6 +87,8 @@ def _look(text: str, view: View) -> Iterator[str]:
     if scene:
         elapsed = f", {write_duration(scene.elapsed)} in" if scene.elapsed else ""
         yield f"{scene.title}{' (prepared, unseen)' if scene.prepared else elapsed}"
+        yield from ["  Private: only those who are in it hear it."] * scene.private
+        yield from ["  /page prints this place."] * bool(scene.page)
     else:
         yield "No encounter is open."
     yield from (f"  {signed(m.value)} {m.name}" for m in view.modifiers(scene))
@@ -114,7 +116,7 @@ def _who(text: str, view: View) -> Iterator[str]:
 
 
 def _tables(text: str, view: View) -> Iterator[str]:
-    for table in view.tables:
+    for table in view.drawable_tables:
         rows = [f"{row.range} {row.label}" for row in table.rows[:MOST_ROWS_LISTED]]
         rest = len(table.rows) - len(rows)
         rows += [f"and {rest:,} more"] if rest else []

@@ -4,16 +4,19 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import copy_context
+from dataclasses import replace
 from itertools import count
+from threading import Thread
 from typing import Any, cast
 
+from nkr_tui.book.pages import BookEdit
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.commands.command import Command
 from nkr_tui.game.seats import PUBLIC, Knock
 from nkr_tui.game.state import State
-from nkr_tui.game.view import View
+from nkr_tui.game.view import View, book_file_names, book_of
 from nkr_tui.link.messages import Goodbye, Link, Message, Reply, Request, Update
-from nkr_tui.link.queries import Query, R
+from nkr_tui.link.queries import Query, R, ReadBookFile
 
 
 class Client:
@@ -31,6 +34,10 @@ class Client:
         self._numbers = count(1)
         self._waiting: dict[int, asyncio.Future[Reply]] = {}
         self._welcomed = asyncio.Event()
+        self._book_files: dict[str, BookEdit] = {}
+        # Of the files that `view.book` was made from.
+        self._book_names: list[str] = []
+        self._reading_book = asyncio.Lock()
 
     async def open(self) -> None:
         # Listeners run in the opener's context, which is how Textual knows the running app.
@@ -55,6 +62,27 @@ class Client:
     async def ask(self, query: Query[R]) -> R:
         return cast("R", (await self._request(query)).response)
 
+    @property
+    def has_book(self) -> bool:
+        """Whether `view.book` is up to date. Only the GM's view names any of its files."""
+        return self._book_names == book_file_names(self.view.state)
+
+    async def read_book(self) -> None:
+        """Fetch what the seat lacks of the book, and tell the listeners."""
+        async with self._reading_book:
+            while not self.has_book:
+                names = book_file_names(self.view.state)
+                for name in (it for it in names if it not in self._book_files):
+                    self._book_files[name] = (await self.ask(ReadBookFile(name=name))).edit
+                if names == book_file_names(self.view.state):
+                    self._use_book(names)
+
+    def _use_book(self, names: list[str]) -> None:
+        book = book_of([self._book_files[name] for name in names])
+        Thread(target=book.warm, name="book", daemon=True).start()
+        self.view, self._book_names = replace(self.view, get_book=lambda: book), names
+        self._receive(Update())
+
     async def _request(self, body: Command | Query[Any]) -> Reply:
         if self.goodbye:
             raise Refusal(self.goodbye)
@@ -78,6 +106,7 @@ class Client:
                 self._receive(Reply(number, refusal=message.reason))
         else:
             self.view = message.applied_to(self.view)
+            self._book_names = [] if message.welcome else self._book_names
             self.players_view = message.players_view if message.welcome else self.players_view
             self.notice = message.notice or self.notice
             self.warning = self.warning if message.warning is None else message.warning

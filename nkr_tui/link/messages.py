@@ -1,7 +1,7 @@
 """What passes between a seat and the table."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from nkr_tui.game.commands.command import Command
@@ -55,7 +55,7 @@ class Update:
         if not self.entities and self.people is None:
             return view
         people = view.people if self.people is None else self.people
-        return View(view.seat, view.state.updated(self.entities), people)
+        return replace(view, state=view.state.updated(self.entities), people=people)
 
 
 @dataclass(frozen=True)

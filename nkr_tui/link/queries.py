@@ -4,6 +4,7 @@ from typing import Generic, TypeVar
 
 from pydantic import Field
 
+from nkr_tui.book.pages import BookEdit
 from nkr_tui.common.model import Model
 from nkr_tui.game.entries import Entry
 
@@ -38,3 +39,13 @@ class ShowPlayersView(Query[Response]):
     """From now on, send this GM only what everyone may see; or stop doing so."""
 
     on: bool
+
+
+class BookFile(Response):
+    edit: BookEdit
+
+
+class ReadBookFile(Query[BookFile]):
+    """For the GM alone."""
+
+    name: str = Field(pattern="^[0-9a-f]{12}$")

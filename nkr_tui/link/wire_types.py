@@ -15,6 +15,7 @@ _MODULES = (
     "game.commands.sheets",
     "game.commands.encounters",
     "game.commands.campaign",
+    "game.commands.book",
     "link.hosting_queries",
     "link.review_queries",
 )

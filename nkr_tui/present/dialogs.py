@@ -40,6 +40,10 @@ class Form:
     guide: Callable[[Values, str], Sequence[Block]] | None = None
     # Whether Enter goes on to the next field, and submits only from the last.
     step_through: bool = False
+    # Whether its text is long enough to want all the room there is.
+    large: bool = False
+    # The place of the field that has the cursor first.
+    start: int = 0
 
     def guidance(self, values: Values, key: str) -> Sequence[Block]:
         try:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from nkr_tui.book.blocks import PageBlock
 from nkr_tui.game.characters import Character
 from nkr_tui.game.entries import Entry
 from nkr_tui.rules.dice import Dice
@@ -31,7 +32,7 @@ class DiceShown(NamedTuple):
 
 
 # Something to read.
-Block = Text | DiceShown | Entry | Character
+Block = Text | DiceShown | Entry | Character | PageBlock
 
 Ticked = Literal["off", "on", "extreme", "no help"]
 

@@ -6,7 +6,7 @@ from typing import Any
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.present.action import Action
 
-RESERVED = (*"1234", "tab", "shift+tab", "escape", "up", "down", "left", "right")
+RESERVED = (*"12345", "tab", "shift+tab", "escape", "up", "down", "left", "right")
 # Terminals send each of these as another key, or nkr ends on it.
 _UNUSABLE = {
     "ctrl+h": "is sent as Backspace",

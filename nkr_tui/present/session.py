@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from inspect import isawaitable
 from typing import Any, Protocol
 
+from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.commands.command import Command
 from nkr_tui.game.conversation import Conversation
 from nkr_tui.game.draft import Draft
@@ -12,6 +13,7 @@ from nkr_tui.game.grammar.verb import Context
 from nkr_tui.game.view import View
 from nkr_tui.link.campaign_list import CampaignList
 from nkr_tui.link.client import Client
+from nkr_tui.present.book.open_page import OpenPage
 from nkr_tui.present.check_state import CheckState
 from nkr_tui.present.dialogs import Dialog
 from nkr_tui.present.items import Step
@@ -76,6 +78,8 @@ class SeatSession:
         # In the party pane: whether it lists the cast, and the place of the chosen trait.
         self.showing_cast = False
         self.trait: int | None = None
+        # The page that the place pane or the book has open.
+        self.open_page = OpenPage()
         # In the log.
         self.selected: Entry | None = None
         # Prints the next part of a long answer, for /more.
@@ -88,6 +92,10 @@ class SeatSession:
     @property
     def is_gm(self) -> bool:
         return self.view.seat.is_gm
+
+    @property
+    def sees_book(self) -> bool:
+        return self.is_gm and not self.client.players_view
 
     @property
     def may_type_dice(self) -> bool:
@@ -114,3 +122,14 @@ class SeatSession:
     def amend(self, draft: Draft) -> None:
         """Go on with a check in the builder."""
         self.build(draft, self.check.replacing)
+
+
+def own_command(topic: str) -> Callable[[SeatSession], Callable[[str], object]]:
+    """What an action needs, if only some front ends can do it."""
+
+    def needs(session: SeatSession) -> Callable[[str], object]:
+        if topic not in session.front_end.own_commands:
+            raise Refusal("That belongs to the full screen.")
+        return session.front_end.own_commands[topic]
+
+    return needs

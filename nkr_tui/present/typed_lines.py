@@ -4,11 +4,12 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
+from inspect import isawaitable
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.commands.campaign import Import
 from nkr_tui.game.commands.rolls import Call, Check
-from nkr_tui.game.grammar.parse import parse, split_verb
+from nkr_tui.game.grammar.parse import VERBS, parse, split_verb
 from nkr_tui.game.grammar.verb import LocalCommand
 from nkr_tui.game.seats import GM, ROLE_WORDS
 from nkr_tui.journal.reports import REPORTS, report
@@ -21,7 +22,10 @@ Handler = Callable[[SeatSession, str], object]
 
 def run_line(session: SeatSession, line: str) -> object:
     """Returns a command to send, a dialog to show, a notice or None."""
-    if split_verb(line)[0] == "import":
+    verb = VERBS.get(split_verb(line)[0])
+    if verb and (verb.uses_book or verb.name == "table") and not session.client.has_book:
+        return _with_book(session, line)
+    if verb and verb.name == "import":
         return _import(session, line)
     parsed = parse(line, session.context)
     if isinstance(parsed, Check | Call):
@@ -35,6 +39,12 @@ def run_line(session: SeatSession, line: str) -> object:
     if parsed.topic not in REPORTS:
         raise Refusal(f"/{parsed.topic} belongs to the full screen.")
     return page_of(line.strip()[:60], report(parsed, session.view))
+
+
+async def _with_book(session: SeatSession, line: str) -> object:
+    await session.client.read_book()
+    outcome = run_line(session, line)
+    return await outcome if isawaitable(outcome) else outcome
 
 
 async def _import(session: SeatSession, line: str) -> object:
@@ -77,6 +87,9 @@ def _loaded_on_use(module: str, function: str) -> Handler:
 LOCAL_COMMANDS: dict[str, Handler] = {
     "view": switch_view,
     "here": _here,
+    "find": _loaded_on_use("book_commands", "find_text"),
+    **{it: _loaded_on_use("book_commands", it) for it in ("page", "read", "write", "threads")},
+    "story": _loaded_on_use("story", "story"),
     "export": _loaded_on_use("forms.export", "export"),
     **{it: _loaded_on_use("log_reading", it) for it in ("review", "log", "more", "figures")},
     **{

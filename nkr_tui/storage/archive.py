@@ -3,14 +3,21 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from nkr_tui.game.events import Change, Event, apply
+from nkr_tui.game.seats import GM
 from nkr_tui.game.state import State
+from nkr_tui.game.view import View, book_file_names
+from nkr_tui.storage.book_files import BookFiles
 from nkr_tui.storage.campaign_folder import CampaignFolder, Damage, reading
 from nkr_tui.storage.checksums import id_of, to_event
 from nkr_tui.storage.files import Row
 from nkr_tui.storage.pages import PageReader
 from nkr_tui.storage.snapshots import Snapshots
+
+if TYPE_CHECKING:
+    from nkr_tui.book.book import Book
 
 
 @dataclass(frozen=True)
@@ -22,10 +29,17 @@ class Archive:
     state: State
     reader: PageReader
     snapshots: Snapshots
+    book_files: BookFiles
     # What is wrong with an older page. Play can go on without it.
     warning: str = ""
     # Found unreadable or from another history, for the writer to rebuild.
     bad_snapshots: set[int] = field(default_factory=set)
+
+    def book(self) -> "Book":
+        return self.book_files.book(book_file_names(self.state))
+
+    def gm_view(self) -> View:
+        return View(GM, self.state, get_book=self.book)
 
     def rows(self, page: int, cached: bool = True) -> Sequence[Row]:
         return self.tail if page == self.pages else self.reader.full_page(page, cached)

@@ -32,7 +32,7 @@ MOST_FILES = 200_000
 # A name that stays inside the campaign's folder on any system.
 _MEMBER = re.compile(
     r"campaign\.json|invites\.json|hosting\.json|host_key"
-    r"|(log|spare|snapshots|snapshots/tables|seats|seats/themes)/[^./\\:][^/\\:]*"
+    r"|(log|book|spare|snapshots|snapshots/tables|seats|seats/themes)/[^./\\:][^/\\:]*"
 )
 
 

@@ -39,7 +39,8 @@ class Damage(Refusal):
 
 def inner_name(path: Path) -> str:
     """A file's name from inside the campaign, since seats must not learn where that is."""
-    return printable(f"{path.parent.name}/{path.name}") if _COPY.fullmatch(path.name) else path.name
+    is_inner = _COPY.fullmatch(path.name) or (path.parent.name == "book" and len(path.stem) == 12)
+    return printable(f"{path.parent.name}/{path.name}") if is_inner else path.name
 
 
 def is_full(events: int, size: int) -> bool:
@@ -119,6 +120,12 @@ class CampaignFolder:
     def page(self, number: int) -> Path:
         return self.log / f"{number:06d}.json"
 
+    def book_file(self, name: str) -> Path:
+        return self.path / "book" / f"{int(name, 16):012x}.json"
+
+    def book_files(self) -> list[Path]:
+        return sorted(self.path.glob("book/[!.]*.json"))
+
     def spare(self, page: int) -> Path:
         """A second copy of the newest page."""
         return self.spares / f"{page:06d}.json"
@@ -161,6 +168,7 @@ class CampaignFolder:
         yield from self.spare_files()
         yield from map(self.page, self.page_numbers())
         yield from self.page_copies()
+        yield from self.book_files()
 
     def pages_shown(self) -> int:
         """How many pages there must be, going by the files that are here."""

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from nkr_tui.game.state import State
 from nkr_tui.storage.archive import Archive
+from nkr_tui.storage.book_files import BookFiles
 from nkr_tui.storage.campaign_folder import CampaignFolder, Damage, Header, inner_name
 from nkr_tui.storage.checksums import id_of, link
 from nkr_tui.storage.files import read_file
@@ -57,9 +58,8 @@ def open_campaign(campaign_folder: CampaignFolder) -> Opened:
         if number not in listed and not campaign_folder.page(number).exists():
             raise Damage(campaign_folder.page(number), "is missing")
     newest = reader.read(pages)
-    archive = Archive(
-        campaign_folder, pages, newest.rows, State(), reader, Snapshots(campaign_folder)
-    )
+    snapshots, book_files = Snapshots(campaign_folder), BookFiles(campaign_folder)
+    archive = Archive(campaign_folder, pages, newest.rows, State(), reader, snapshots, book_files)
     for page, path, data in spares:
         if data != newest.data:
             _check_against_spare(archive, page, path, data)

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import counted
+from nkr_tui.storage.book_files import BookFiles
 from nkr_tui.storage.campaign_folder import CampaignFolder
 from nkr_tui.storage.checksums import to_event
 from nkr_tui.storage.config import keep_host_key
+from nkr_tui.storage.doctor.book import damaged_book_files
 from nkr_tui.storage.doctor.branches import Branch
 from nkr_tui.storage.doctor.diagnosis import Diagnosis, Progress, diagnose
 from nkr_tui.storage.doctor.findings import consequences, findings, fork_words
@@ -33,7 +35,8 @@ def repair(folder: Path, progress: Progress = iter) -> list[str]:
         main, *others = diagnosis.branches
         name = diagnosis.rebuilt.state.campaign.name
         events = counted(len(main), "event")
-        report = [*findings(diagnosis)]
+        book = list(damaged_book_files(campaign_folder, diagnosis.rebuilt.state))
+        report = [*findings(diagnosis), *(file.words for file in book)]
         upgrading = diagnosis.header and diagnosis.header.upgrading
         if not (report or others or upgrading):
             pages = counted(len(diagnosis.rebuilt.pages), "page")
@@ -46,7 +49,9 @@ def repair(folder: Path, progress: Progress = iter) -> list[str]:
             report += consequences(diagnosis)
             if diagnosis.header and not diagnosis.has_checksums:
                 report.append("The save is upgraded to format 2, which nkr 0.1.0 cannot open.")
-            copies = _keep_copies(diagnosis, report)
+            copies = _keep_copies(diagnosis, [file.path for file in book], report)
+            for file in book:
+                BookFiles(campaign_folder).write(file.path.stem, file.salvaged)
             mend(diagnosis)
         except (OSError, FileChanged) as error:
             cause = error.strerror if isinstance(error, OSError) else "the files are still changing"
@@ -72,7 +77,7 @@ def _split_off(diagnosis: Diagnosis, branch: Branch) -> str:
     name = saves_folder.free_name(diagnosis.rebuilt.state.campaign.name, OTHER_COPY)
     with saves_folder.adding(name) as draft:
         write_campaign(CampaignFolder(draft.path), diagnosis.rebuild(branch, new_name=name))
-        for path in campaign_folder.hosting_files():
+        for path in (*campaign_folder.hosting_files(), *campaign_folder.book_files()):
             put_file(draft.path / path.relative_to(campaign_folder.path), read_file(path))
     return name
 
@@ -90,10 +95,10 @@ def _has_split_off(folder: Path, branch: Branch) -> bool:
         return False
 
 
-def _keep_copies(diagnosis: Diagnosis, report: list[str]) -> Path:
+def _keep_copies(diagnosis: Diagnosis, book_files: list[Path], report: list[str]) -> Path:
     campaign_folder = diagnosis.campaign_folder
     with new_folder(campaign_folder.damaged / f"{datetime.now():%Y-%m-%d-%H%M%S}") as draft:
-        for path in _touched(diagnosis):
+        for path in (*_touched(diagnosis), *book_files):
             if path.exists():
                 put_file(draft.path / path.relative_to(campaign_folder.path), read_file(path))
         put_file(draft.path / "report.txt", "\n".join([*report, ""]).encode())

@@ -9,6 +9,7 @@ from nkr_tui.game.state import Key, State
 from nkr_tui.game.view import View
 from nkr_tui.game.visibility import entry_for, news_for, state_for
 from nkr_tui.link.messages import Deliver, Update
+from nkr_tui.storage.archive import Archive
 
 
 @dataclass(eq=False)
@@ -23,8 +24,10 @@ class Connection:
         """Whose view it is sent. Its rights are always those of `seat`."""
         return PUBLIC if self.players_view else self.seat
 
-    def view(self, state: State, people: tuple[Presence, ...]) -> View:
-        return View(self.seat, state if self.viewer.is_gm else self.seen, people)
+    def view(self, archive: Archive, people: tuple[Presence, ...]) -> View:
+        if self.viewer.is_gm:
+            return View(self.seat, archive.state, people, get_book=archive.book)
+        return View(self.seat, self.seen, people)
 
     def welcome(self, state: State, people: tuple[Presence, ...]) -> None:
         self.seen = state_for(self.viewer, state)

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from nkr_tui.game.commands.command import authorise
 from nkr_tui.game.seats import Seat
-from nkr_tui.link.queries import Query, Response
+from nkr_tui.link.queries import BookFile, Query, ReadBookFile, Response
 from nkr_tui.storage.archive import Archive
 
 
@@ -20,3 +21,8 @@ class QueryContext:
 
 Q = TypeVar("Q", bound=Query[Any])
 Service = Callable[[Q, QueryContext], Response]
+
+
+def read_book_file(query: ReadBookFile, context: QueryContext) -> BookFile:
+    authorise(context.viewer, for_players=False)
+    return BookFile(edit=context.archive.book_files.read(query.name))

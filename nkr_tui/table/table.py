@@ -23,12 +23,13 @@ from nkr_tui.game.seats import GM, PUBLIC, Knock, Presence, Seat
 from nkr_tui.game.visibility import CLOSED_TO_PLAYERS, require_open_to
 from nkr_tui.journal.visible import visible
 from nkr_tui.link.messages import Deliver, Goodbye, Reply, Request, Update
-from nkr_tui.link.queries import History, Page, Query, Response, ShowPlayersView
+from nkr_tui.link.queries import History, Page, Query, ReadBookFile, Response, ShowPlayersView
 from nkr_tui.storage.archive import Archive
 from nkr_tui.storage.files import FileChanged
 from nkr_tui.storage.store import SaveFailed, Store
+from nkr_tui.table.attendance import Attendance
 from nkr_tui.table.connection import Connection
-from nkr_tui.table.services import Q, QueryContext, Service
+from nkr_tui.table.services import Q, QueryContext, Service, read_book_file
 
 if TYPE_CHECKING:
     from nkr_tui.table.review_service import ReviewService
@@ -73,11 +74,12 @@ class Table:
         self._thread = ThreadPoolExecutor(1, "table")
         # Slow queries run on other threads, so that no roll waits for a search.
         self._slow_queries = ThreadPoolExecutor(2, "table-queries")
-        self._services: dict[type[Query[Any]], Service[Any]] = {}
+        self._services: dict[type[Query[Any]], Service[Any]] = {ReadBookFile: read_book_file}
         self._connections: list[Connection] = []
         self._invited: tuple[Seat, ...] = ()
         self._people: tuple[Presence, ...] = ()
         self._knocks: tuple[Knock, ...] = ()
+        self._attendance = Attendance(folder)
         self._warned = self.warning
         self._closing = Flag()
         Thread(target=self._watch_files, name="table-files", daemon=True).start()
@@ -223,9 +225,14 @@ class Table:
     def _disconnect_all(self) -> None:
         while self._connections:
             self._connections.pop().deliver(Goodbye("The table has closed."))
+        self._note_attendance(())
+
+    def _note_attendance(self, here: Iterable[Seat]) -> None:
+        self._attendance.note(here, self._store.archive)
 
     def _announce_people(self, joining: Connection | None = None) -> None:
         here = [connection.seat for connection in (*self._connections, joining) if connection]
+        self._note_attendance(here)
         seats = {fold(seat.name): seat for seat in (*self._invited, *here)}
         people = tuple(
             Presence(name=seat.name, role=seat.role, online=seat in here)
@@ -260,7 +267,7 @@ class Table:
         # A table that no one asks never pays for this import.
         from nkr_tui.table.review_service import ReviewService
 
-        return ReviewService()
+        return ReviewService(self._attendance)
 
     def _reply(
         self, connection: Connection, number: int, work: Callable[[], str | Response]
@@ -281,9 +288,12 @@ class Table:
             self._tell_gms(Update(alert=str(error)))
         if isinstance(error, Refusal):
             return str(error)
+        self.log_fault(error)
+        return FAULT
+
+    def log_fault(self, error: Exception) -> None:
         with suppress(OSError), (self.folder / "errors.log").open("a", encoding="utf-8") as log:
             traceback.print_exception(error, file=log)
-        return FAULT
 
     def _perform(self, connection: Connection, command: Command) -> str:
         try:
@@ -297,9 +307,14 @@ class Table:
 
     def _decide_and_save(self, connection: Connection, command: Command) -> str:
         before = self._store.archive
-        view = connection.view(before.state, self._people)
+        view = connection.view(before, self._people)
         decision = decide(command, view, before.state, before, self._random, self._clock())
         if decision.events:
+            try:
+                for name, edit in decision.book_files.items():
+                    before.book_files.write(name, edit)
+            except OSError as error:
+                raise SaveFailed(error) from None
             self._store.append(decision.events)
             # The sender last, so that its screen draws the change and the reply as one.
             self._tell(before, decision.events, last=connection)

@@ -20,7 +20,7 @@ class Import(Command):
 
 
 class Remove(Command):
-    kind: Literal["modifier", "clock", "table", "check"]
+    kind: Literal["modifier", "clock", "table", "check", "pin"]
     id: str
 
 

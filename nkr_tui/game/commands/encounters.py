@@ -20,12 +20,16 @@ class StartEncounter(Command):
     title: Name
     # Who goes there. With no one named, the whole party does.
     party: tuple[str, ...] = ()
+    # The page of the book, whose place then has `title` as the name that players see.
+    page: str = ""
+    private: bool | None = None
 
 
 class PrepareEncounter(Command):
     """With no title, go back to the encounter in play."""
 
     title: Name = ""
+    page: str = ""
 
 
 class EndEncounter(Command):
@@ -52,3 +56,8 @@ class PutClock(Command):
 class Tick(Command):
     clock: str
     steps: int = 1
+
+
+class MakePrivate(Command):
+    scene: str
+    private: bool

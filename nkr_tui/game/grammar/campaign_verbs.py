@@ -27,7 +27,7 @@ def _file_reader(context: Context) -> ReadFile:
 
 @CAMPAIGN_VERBS.verb(
     "/import PATH [table=NAME] [roll=2d6]",
-    "Bring in a party or tables, from a file or a folder",
+    "Bring in an adventure, a party or tables, from a file or a folder",
     keys=("table", "roll"),
 )
 def import_file(text: str, context: Context) -> Import:

@@ -109,7 +109,7 @@ def _values(verb: Verb, term: Term, before: str, view: View) -> Iterable[str]:
             return view.ruleset_names
         case "side":
             return view.sides(view.encounter)
-        case "hidden" | "retired" | "trust" | "legendary":
+        case "hidden" | "private" | "retired" | "trust" | "legendary":
             return ("yes", "no")
         case "harm":
             return ("chosen", "automatic") if verb.keys == KEYS else HARMS

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import find, fold, plain_signs, whole_number, yes_or_no
+from nkr_tui.common.text import find, fold, listed, plain_signs, quoted, whole_number, yes_or_no
+from nkr_tui.game.book_entities import Place
 from nkr_tui.game.commands.encounters import (
     EndEncounter,
     Intend,
@@ -14,6 +15,8 @@ from nkr_tui.game.commands.encounters import (
     StartEncounter,
     Tick,
 )
+from nkr_tui.game.grammar.book_verbs import find_page, name_for_players, page_labels, page_named
+from nkr_tui.game.grammar.free_rolls import given_keys
 from nkr_tui.game.grammar.terms import character_ids
 from nkr_tui.game.grammar.verb import Context, VerbGroup, character_names
 from nkr_tui.game.grammar.words import require_who, split_keys, split_who
@@ -26,25 +29,54 @@ def _clock_names(view: View) -> Iterable[str]:
     return (clock.name for clock in view.clocks(view.encounter))
 
 
+def place_named(typed: str, view: View) -> tuple[str, str]:
+    """The id of the page that a title means, if any, and the name that players are to see."""
+    known = [(it.title, it.page) for it in view.encounters if not (it.page and it.prepared)]
+    known += ((place.title, place.id) for place in view.state.all(Place) if place.title)
+    page = page_named(typed, view) if not _plain_encounter(typed, view) else None
+    alike = [it for it in known if (it[1] == page.id if page else fold(it[0]) == fold(typed))]
+    if len(alike) > 1 and alike[0][1]:
+        labels = (view.book.label(view.page(id)) for _, id in alike[:5])
+        raise Refusal(f"{quoted(typed)} could be {listed(labels, 'or')}.")
+    if alike:
+        return alike[0][1], alike[0][0]
+    return (page.id, name_for_players(typed, page)) if page else ("", typed)
+
+
+def _plain_encounter(typed: str, view: View) -> bool:
+    return any(not it.page and fold(it.title) == fold(typed) for it in view.encounters)
+
+
 @ENCOUNTER_VERBS.verb(
-    "/scene TITLE [with=Mira, Oskar]",
-    "Start an encounter, open a prepared one, or turn to an open one; with= splits the party",
-    names=lambda view: (encounter.title for encounter in view.encounters),
-    keys=["with"],
+    "/scene TITLE [as=A damp cave] [with=Mira, Oskar] [private=yes]",
+    "Go to a page of the book, start an encounter, or turn to one; with= splits the party",
+    names=lambda view: (*(it.title for it in view.encounters), *page_labels(view)),
+    keys=["as", "with", "private"],
+    uses_book=True,
 )
 def encounter(text: str, context: Context) -> StartEncounter:
-    title, values = split_keys(text, ["with"])
-    party = character_ids(values["with"], context.view) if "with" in values else ()
-    return StartEncounter(title=title, party=party)
+    typed, values = given_keys(text, ["as", "with", "private"])
+    page, title = place_named(typed, context.view)
+    if "as" in values and not page:
+        whole = context.view.book.label(find_page(typed, context.view))
+        raise Refusal(f"as= goes with a page's whole title. Did you mean {whole}?")
+    return StartEncounter(
+        title=values.get("as", title),
+        party=character_ids(values["with"], context.view) if "with" in values else (),
+        page=page,
+        private=yes_or_no(values["private"], "private=") if "private" in values else None,
+    )
 
 
 @ENCOUNTER_VERBS.verb(
     "/prep [TITLE]",
-    "Prepare an encounter unseen; with no title, go back to play",
-    names=lambda view: (encounter.title for encounter in view.encounters if encounter.prepared),
+    "Prepare an encounter or a place unseen; with no title, go back to play",
+    names=lambda view: (*(it.title for it in view.encounters if it.prepared), *page_labels(view)),
+    uses_book=True,
 )
 def prep(text: str, context: Context) -> PrepareEncounter:
-    return PrepareEncounter(title=text)
+    page, title = place_named(text, context.view) if text else ("", "")
+    return PrepareEncounter(title=title, page=page)
 
 
 @ENCOUNTER_VERBS.verb("/end [outcome]", "End the encounter, and write how it went to the log")

@@ -63,16 +63,16 @@ def parse_odds(text: str) -> Formula:
 
 def names_a_table(words: str, view: View) -> bool:
     """Whether the words are a saved table's whole name, with or without modifiers."""
-    names = {fold(table.name) for table in view.tables}
+    names = {fold(table.name) for table in view.drawable_tables}
     return fold(_without_modifiers(words, names)[0]) in names
 
 
 def parse_draw(words: str, values: Mapping[str, str], view: View) -> DrawFromTable:
     """`words` is the table's name, with any modifiers after it."""
     refuse_unused(values, DRAW_KEYS, "a draw. It goes with rows, as in /table NAME: a; b roll=d6")
-    names = {fold(table.name) for table in view.tables}
+    names = {fold(table.name) for table in view.drawable_tables}
     name, modifier = _without_modifiers(words, names)
-    table = find_table(name, view.tables)
+    table = find_table(name, view.drawable_tables)
     values = dict(values)
     headings = {fold(column.heading) for column in table.columns}
     for key, value in values.items():

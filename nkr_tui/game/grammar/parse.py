@@ -18,6 +18,7 @@ from nkr_tui.common.user_files import describe
 from nkr_tui.game.commands.command import Command, authorise
 from nkr_tui.game.commands.log import Say
 from nkr_tui.game.grammar.answer_verbs import ANSWER_VERBS
+from nkr_tui.game.grammar.book_verbs import BOOK_VERBS
 from nkr_tui.game.grammar.campaign_verbs import CAMPAIGN_VERBS
 from nkr_tui.game.grammar.encounter_verbs import ENCOUNTER_VERBS
 from nkr_tui.game.grammar.hosting_verbs import HOSTING_VERBS
@@ -32,6 +33,7 @@ GROUPS = (
     ANSWER_VERBS,
     PARTY_VERBS,
     ENCOUNTER_VERBS,
+    BOOK_VERBS,
     LOG_VERBS,
     CAMPAIGN_VERBS,
     HOSTING_VERBS,

@@ -67,7 +67,7 @@ def preview_dice(formula: Formula, label: str) -> RollPreview:
 
 
 def _of_draw(draw: DrawFromTable, view: View) -> RollPreview:
-    table = find_table(draw.table, view.tables)
+    table = find_table(draw.table, view.drawable_tables)
     lookup, only = RowLookup(table, draw.modifier), column_number(table, draw.column)
     lookup.check_count(draw.count)
     source = table.name if only is None else f"{table.name}, column {table.columns[only].heading}"

@@ -47,6 +47,8 @@ class Verb:
     # For completion: what its first words can be, and the keys that it takes.
     names: Names | None = None
     keys: tuple[str, ...] = ()
+    # Whether the seat must have read the book before it can understand the line.
+    uses_book: bool = False
 
     def open_to(self, view: View) -> bool:
         return is_among_users(view.seat.role, self.users)
@@ -57,6 +59,7 @@ class VerbGroup:
     """Verbs that belong together in the help."""
 
     title: str
+    uses_book: bool = False
     verbs: list[Verb] = field(default_factory=list)
 
     def verb(
@@ -66,11 +69,13 @@ class VerbGroup:
         users: Users = "gm",
         names: Names | None = None,
         keys: Iterable[str] = (),
+        uses_book: bool = False,
     ) -> Callable[[Parser], Parser]:
         def register(parse: Parser) -> Parser:
             name = usage.split()[0].removeprefix("/")
+            book = uses_book or self.uses_book
             self.verbs.append(
-                Verb(name, usage, summary, self.title, parse, users, names, tuple(keys))
+                Verb(name, usage, summary, self.title, parse, users, names, tuple(keys), book)
             )
             return parse
 

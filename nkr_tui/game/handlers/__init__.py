@@ -1,13 +1,15 @@
 """What each command does. `decide` is the only way in."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from random import Random
 
+from nkr_tui.book.pages import BookEdit
 from nkr_tui.game.commands.command import Command, authorise
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.events import Event, Log, NoLog
 from nkr_tui.game.handlers import (
+    book,
     calls,
     campaign,
     choices,
@@ -27,6 +29,7 @@ from nkr_tui.game.view import View
 
 # Importing these registers their handlers.
 __all__ = [
+    "book",
     "calls",
     "campaign",
     "choices",
@@ -44,6 +47,7 @@ __all__ = [
 class Decision:
     events: Sequence[Event]
     notice: str = ""
+    book_files: Mapping[str, BookEdit] = field(default_factory=dict)
 
 
 def decide(
@@ -62,7 +66,7 @@ def decide(
     ):
         entry = event.entry.but(session=opening.entry.session)
         return Decision((opening, event.but(entry=entry)), transaction.notice)
-    return Decision((event,), transaction.notice)
+    return Decision((event,), transaction.notice, transaction.book_files)
 
 
 def handle_alone(command: Command, view: View, random: Random, now: float) -> Entry:

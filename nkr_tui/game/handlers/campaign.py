@@ -1,7 +1,10 @@
 """Saved tables and checks, imports, rulesets, switches, and removing any named thing."""
 
+from typing import Any
+
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import choose, fold, yes_or_no
+from nkr_tui.common.text import choose, fold, quoted, yes_or_no
+from nkr_tui.game.book_entities import Pin
 from nkr_tui.game.commands.campaign import (
     Remove,
     Reopen,
@@ -25,7 +28,7 @@ from nkr_tui.rules.loading import parse_ruleset
 from nkr_tui.rules.tables import RandomTable, check_table
 
 # The log keeps this many notes of what an import left out. Its preview has them all.
-_MOST_NOTES = 20
+MOST_NOTES = 20
 
 
 def saved_table(table: RandomTable) -> SavedTable:
@@ -35,9 +38,9 @@ def saved_table(table: RandomTable) -> SavedTable:
 
 
 def left_out_details(left_out: tuple[str, ...]) -> tuple[Detail, ...]:
-    lines = left_out_lines(left_out[:_MOST_NOTES])
-    if len(left_out) > _MOST_NOTES:
-        lines.append(f"And {len(left_out) - _MOST_NOTES:,} more, which the preview lists")
+    lines = left_out_lines(left_out[:MOST_NOTES])
+    if len(left_out) > MOST_NOTES:
+        lines.append(f"And {len(left_out) - MOST_NOTES:,} more, which the preview lists")
     return tuple(Detail(text=line) for line in lines)
 
 
@@ -65,10 +68,9 @@ def save_check(command: SaveCheck, transaction: Transaction) -> None:
 
 @handle.register
 def remove(command: Remove, transaction: Transaction) -> None:
-    entity = transaction.find(KINDS[command.kind], command.id)
-    assert isinstance(entity, EncounterModifier | Clock | SavedTable | SavedCheck)
+    entity: Any = transaction.find(KINDS[command.kind], command.id)
     public = isinstance(entity, EncounterModifier | Clock) and is_public(transaction, entity)
-    name = entity.table.name if isinstance(entity, SavedTable) else entity.name
+    name = quoted(entity.text) if isinstance(entity, Pin) else getattr(entity, "table", entity).name
     transaction.remove(entity)
     transaction.log_change(f"Removed the {command.kind} {name}", public)
 

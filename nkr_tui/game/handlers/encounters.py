@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import clean_name, fold, listed
+from nkr_tui.common.text import clean_name, fold, listed, signed
+from nkr_tui.game.book_entities import Appearance
 from nkr_tui.game.characters import Character
 from nkr_tui.game.commands.encounters import (
     EndEncounter,
     Leave,
+    MakePrivate,
     PrepareEncounter,
     PutClock,
     PutModifier,
@@ -16,11 +18,14 @@ from nkr_tui.game.commands.encounters import (
 )
 from nkr_tui.game.entities import OPPONENTS, PARTY, Clock, Encounter, EncounterModifier, Member
 from nkr_tui.game.entries import Detail
+from nkr_tui.game.handlers.places import remember_place, set_out_place
 from nkr_tui.game.handlers.transaction import Transaction, handle
+from nkr_tui.game.private_encounters import insiders
 from nkr_tui.game.seats import GM_ONLY, PUBLIC
 from nkr_tui.game.sheets import required_name, write_trait
+from nkr_tui.game.state import key_of
 from nkr_tui.game.view import View
-from nkr_tui.game.visibility import entity_for, state_for
+from nkr_tui.game.visibility import state_for
 from nkr_tui.rules.durations import write_duration
 
 
@@ -32,8 +37,20 @@ def join_encounter(
         for other in transaction.gm_view.encounters:
             if other.id != encounter.id and not other.prepared:
                 _leave(transaction, other, character.id)
+                if other.private and other.side_of(character.id):
+                    character = character.but(intent="")
         character = character.but(unmet=False)
-    encounter = transaction.state.get(Encounter, encounter.id) or encounter
+        if character.npc:
+            session = transaction.gm_view.session
+            transaction.put(
+                Appearance(
+                    id=character.id,
+                    encounter=encounter.id,
+                    title=encounter.title,
+                    session=session.number if session else 1,
+                )
+            )
+    encounter = _current(transaction, encounter)
     sides = {fold(name): name for name in (PARTY, *(member.side for member in encounter.members))}
     side = clean_name(side) or (OPPONENTS if character.npc else PARTY)
     joined = Member(id=character.id, side=sides.get(fold(side), side))
@@ -44,55 +61,103 @@ def join_encounter(
     return character
 
 
+def _current(transaction: Transaction, encounter: Encounter) -> Encounter:
+    return transaction.state.get(Encounter, encounter.id) or encounter
+
+
+def _keep_from_outsiders(transaction: Transaction, encounter: Encounter, id: str) -> None:
+    """Leaving a private encounter must not show an NPC or an intent to those outside it."""
+    character = transaction.state.get(Character, id)
+    if character and encounter.private and not encounter.prepared and encounter.side_of(id):
+        transaction.put(character.but(unmet=character.npc, intent=""))
+
+
 def _leave(transaction: Transaction, encounter: Encounter, character: str) -> None:
+    _keep_from_outsiders(transaction, encounter, character)
     transaction.put(encounter.but(members=tuple(m for m in encounter.members if m.id != character)))
 
 
-def _titled(transaction: Transaction, title: str) -> Encounter | None:
-    return next(
-        (
-            encounter
-            for encounter in transaction.view.encounters
-            if fold(encounter.title) == fold(title)
-        ),
-        None,
+def _known(transaction: Transaction, title: str, page: str) -> Encounter | None:
+    encounters = transaction.view.encounters
+    known = (
+        it for it in encounters if (it.page == page if page else fold(it.title) == fold(title))
     )
+    return next((transaction.find(Encounter, it.id) for it in known), None)
+
+
+def _new(transaction: Transaction, title: str, page: str) -> tuple[Encounter, list[Detail]]:
+    if page:
+        return set_out_place(transaction, page, title)
+    return Encounter(id=transaction.new_id(), title=title, prepared=True), []
 
 
 @handle.register
 def start_encounter(command: StartEncounter, transaction: Transaction) -> None:
     title = required_name(command.title, "encounter's title")
-    known = _titled(transaction, title)
-    encounter = (
-        transaction.find(Encounter, known.id)
-        if known
-        else Encounter(id=transaction.new_id(), title=title)
-    )
-    if known and not known.prepared and not command.party:
-        transaction.put(transaction.state.campaign.but(scene=encounter.id, prep=""))
-        transaction.log_change(
-            f"Turning to {encounter.title}", encounter.id != transaction.view.campaign.scene
-        )
-        return
+    known = _known(transaction, title, command.page)
     going = [transaction.find(Character, id) for id in command.party] or transaction.gm_view.party
-    staying = {character.id for character in transaction.gm_view.party} - {c.id for c in going}
+    turning = bool(known and not known.prepared and not command.party)
+    details = [] if turning else _close_abandoned(transaction, going, known)
+    encounter, failures = (known, []) if known else _new(transaction, title, command.page)
+    encounter = encounter.but(
+        title=title if command.page else encounter.title,
+        prepared=False,
+        private=encounter.private if command.private is None else command.private,
+    )
+    was_live = encounter.id == transaction.view.campaign.scene
+    transaction.put(encounter, transaction.state.campaign.but(scene=encounter.id, prep=""))
+    if turning:
+        public = not (encounter.private or (was_live and encounter == known))
+        transaction.log_change(f"Turning to {encounter.title}", public)
+        return
+    transaction.remove(*transaction.gm_view.modifiers(None))
+    waiting = [c for members in transaction.gm_view.sides(encounter).values() for c in members]
+    for character in {c.id: c for c in (*going, *waiting)}.values():
+        join_encounter(transaction, character, encounter, encounter.side_of(character.id))
+    # Joining puts a beaten side back in the fight, but these were here all along.
+    transaction.put(_current(transaction, encounter).but(beaten=encounter.beaten))
+    if command.party and (seen := [c.name for c in going if not c.hidden]):
+        details.append(Detail(text=f"With {listed(seen)}", milestone="cast"))
+    details += [*_what_is_there(transaction, encounter), *failures]
+    transaction.log_line("scene", encounter.title, details=tuple(details))
+
+
+def _close_abandoned(
+    transaction: Transaction, going: list[Character], destination: Encounter | None
+) -> list[Detail]:
+    staying = {it.id for it in transaction.gm_view.party} - {it.id for it in going}
     details: list[Detail] = []
     for other in transaction.gm_view.encounters:
         abandoned = not any(member.id in staying for member in other.members)
-        if abandoned and not other.prepared and other.id != encounter.id:
-            details += [Detail(text=f"{other.title} is over"), *_close(transaction, other)]
-    transaction.remove(*transaction.gm_view.modifiers(None))
-    transaction.put(
-        encounter.but(prepared=False), transaction.state.campaign.but(scene=encounter.id, prep="")
-    )
-    waiting = [c for members in transaction.gm_view.sides(encounter).values() for c in members]
-    for character in {c.id: c for c in (*going, *waiting)}.values():
-        join_encounter(
-            transaction, character, encounter.but(prepared=False), encounter.side_of(character.id)
-        )
-    if command.party and (seen := [c.name for c in going if not c.hidden]):
-        details.append(Detail(text=f"With {listed(seen)}"))
-    transaction.log_line("scene", encounter.title, details=tuple(details))
+        if abandoned and not other.prepared and other != destination:
+            over = [Detail(text=f"{other.title} is over"), *_close(transaction, other)]
+            details += (detail.but(hidden=other.private) for detail in over)
+    return details
+
+
+def _as_players_see(
+    transaction: Transaction, encounter: Encounter
+) -> tuple[View, Encounter | None]:
+    """For a private encounter, as those who are in it do."""
+    state = transaction.state
+    opened = _current(transaction, encounter).but(private=False)
+    view = View(PUBLIC, state_for(PUBLIC, state.updated([(key_of(opened), opened)])))
+    return view, view.state.get(Encounter, encounter.id)
+
+
+def _what_is_there(transaction: Transaction, encounter: Encounter) -> Iterator[Detail]:
+    view, seen = _as_players_see(transaction, encounter)
+    npcs = [it for members in view.sides(seen).values() for it in members if it.npc]
+    if npcs:
+        names = (it.title + (f" ({it.harm_word})" if it.harm != "unharmed" else "") for it in npcs)
+        yield Detail(text=f"Here: {listed(names)}", milestone="cast")
+    modifiers = (f"{signed(it.value)} {it.name}" for it in view.modifiers(seen))
+    if things := [*modifiers, *_clock_words(view, seen)]:
+        yield Detail(text=", ".join(things))
+
+
+def _clock_words(view: View, encounter: Encounter | None) -> list[str]:
+    return [f"{it.name} {it.filled}/{it.size}" for it in view.clocks(encounter) if it.scene]
 
 
 @handle.register
@@ -101,36 +166,52 @@ def prepare_encounter(command: PrepareEncounter, transaction: Transaction) -> No
         transaction.put(transaction.state.campaign.but(prep=""))
         transaction.log_change("Back from prep", public=False)
         return
-    encounter = _titled(transaction, command.title)
-    if encounter and not encounter.prepared:
-        raise Refusal(f"{encounter.title} is already open, so the players have seen it.")
-    encounter = encounter or Encounter(
-        id=transaction.new_id(), title=required_name(command.title), prepared=True
-    )
+    title = required_name(command.title)
+    known = _known(transaction, title, command.page)
+    if known and not known.prepared:
+        raise Refusal(f"{known.title} is already open, so the players have seen it.")
+    encounter, failures = (known, []) if known else _new(transaction, title, command.page)
     transaction.put(encounter, transaction.state.campaign.but(prep=encounter.id))
-    transaction.log_change(f"Preparing {encounter.title}", public=False)
+    transaction.log_line("edit", f"Preparing {encounter.title}", GM_ONLY, details=tuple(failures))
+
+
+@handle.register
+def make_private(command: MakePrivate, transaction: Transaction) -> None:
+    encounter = transaction.find(Encounter, command.scene).but(private=command.private)
+    transaction.put(encounter)
+    words = "private: only those in it hear it" if command.private else "in the open again"
+    audience = GM_ONLY if encounter.prepared else insiders(encounter, transaction.state)
+    transaction.log_line("edit", f"{encounter.title} is {words}", audience)
 
 
 @handle.register
 def end_encounter(command: EndEncounter, transaction: Transaction) -> None:
     encounter = transaction.find(Encounter, command.scene)
+    audience = insiders(encounter, transaction.state)
     details = _close(transaction, encounter)
     if encounter.prepared:
         transaction.log_line(
             "edit", f"The prepared encounter {encounter.title} is discarded", GM_ONLY
         )
         return
-    outcome = [Detail(text=command.outcome)] if command.outcome else []
+    outcome = [Detail(text=command.outcome, milestone="ending")] if command.outcome else []
     transaction.log_line(
-        "ending", f"{encounter.title} is over", scene=encounter.title, details=(*outcome, *details)
+        "ending",
+        f"{encounter.title} is over",
+        audience,
+        scene=encounter.title,
+        details=(*outcome, *details),
     )
 
 
 def _close(transaction: Transaction, encounter: Encounter) -> list[Detail]:
     """Clear an encounter away, and say how it stood as far as the players know."""
-    public = View(PUBLIC, state_for(PUBLIC, transaction.state))
-    seen = public.state.get(Encounter, encounter.id)
-    details = [Detail(text=text) for text in _outcome(public, seen)] if seen else []
+    public, seen = _as_players_see(transaction, encounter)
+    details = list(_outcome(public, seen)) if seen else []
+    if encounter.page:
+        remember_place(transaction, encounter)
+    for member in encounter.members:
+        _keep_from_outsiders(transaction, encounter, member.id)
     view = transaction.gm_view
     transaction.remove(
         encounter, *view.modifiers(encounter), *(c for c in view.clocks(encounter) if c.scene)
@@ -149,16 +230,16 @@ def _close(transaction: Transaction, encounter: Encounter) -> list[Detail]:
     return details
 
 
-def _outcome(view: View, encounter: Encounter) -> Iterator[str]:
+def _outcome(view: View, encounter: Encounter) -> Iterator[Detail]:
     if encounter.beaten:
-        yield f"Beaten: {listed(encounter.beaten)}"
+        yield Detail(text=f"Beaten: {listed(encounter.beaten)}", milestone="ending")
     present = [character for members in view.sides(encounter).values() for character in members]
     if hurt := [f"{c.name} {c.harm_word}" for c in present if c.harm != "unharmed"]:
-        yield ", ".join(hurt)
-    if clocks := [f"{c.name} {c.filled}/{c.size}" for c in view.clocks(encounter) if c.scene]:
-        yield ", ".join(clocks)
+        yield Detail(text=", ".join(hurt))
+    if clocks := _clock_words(view, encounter):
+        yield Detail(text=", ".join(clocks))
     if encounter.elapsed:
-        yield f"It took {write_duration(encounter.elapsed)}"
+        yield Detail(text=f"It took {write_duration(encounter.elapsed)}")
 
 
 @handle.register
@@ -168,13 +249,15 @@ def leave(command: Leave, transaction: Transaction) -> None:
     if not encounter or not encounter.side_of(character.id):
         raise Refusal(f"{character.name} is not in this encounter.")
     _leave(transaction, transaction.find(Encounter, encounter.id), character.id)
-    transaction.log_change(
-        f"{character.name} leaves {encounter.title}", not (encounter.prepared or character.secret)
-    )
+    unseen = encounter.prepared or character.secret
+    audience = GM_ONLY if unseen else insiders(encounter, transaction.view.state)
+    transaction.log_line("edit", f"{character.name} leaves {encounter.title}", audience)
 
 
 def is_public(transaction: Transaction, entity: EncounterModifier | Clock) -> bool:
-    return entity_for(PUBLIC, entity, transaction.state) is not None
+    """Whether those in its encounter can see it."""
+    encounter = transaction.state.get(Encounter, entity.scene)
+    return not (getattr(entity, "hidden", False) or (encounter and encounter.prepared))
 
 
 @handle.register
@@ -226,7 +309,10 @@ def tick(command: Tick, transaction: Transaction) -> None:
 
 def _save_clock(transaction: Transaction, clock: Clock) -> None:
     transaction.put(clock)
-    full = ": it is full" if clock.filled == clock.size else ""
-    transaction.log_change(
-        f"{clock.name} {clock.filled}/{clock.size}{full}", is_public(transaction, clock)
+    full = clock.filled == clock.size
+    transaction.log_line(
+        "edit",
+        f"{clock.name} {clock.filled}/{clock.size}{': it is full' * full}",
+        None if is_public(transaction, clock) else GM_ONLY,
+        milestone="ending" if full else "",
     )

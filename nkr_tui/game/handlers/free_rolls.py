@@ -70,7 +70,7 @@ def ask_oracle(command: AskOracle, transaction: Transaction) -> None:
 def draw_from_table(command: DrawFromTable, transaction: Transaction) -> None:
     from nkr_tui.rules.table_draws import draw  # a launch does not need it
 
-    tables = transaction.view.tables
+    tables = transaction.view.drawable_tables
     table = find_table(command.table, tables)
     drawn = draw(
         table,

@@ -1,12 +1,14 @@
 """Bringing in a party, tables and pages."""
 
 from nkr_tui.common.refusal import Refusal, placed
-from nkr_tui.common.text import fold
+from nkr_tui.common.text import fold, listed
 from nkr_tui.game.commands.campaign import (
     Import,
 )
 from nkr_tui.game.entities import SavedTable
+from nkr_tui.game.entries import Detail
 from nkr_tui.game.handlers.campaign import (
+    MOST_NOTES,
     left_out_details,
     saved_table,
 )
@@ -15,12 +17,18 @@ from nkr_tui.game.handlers.party import new_character
 from nkr_tui.game.handlers.transaction import Transaction, handle
 from nkr_tui.game.importing.report import import_summary
 from nkr_tui.game.seats import GM_ONLY
+from nkr_tui.rules.tables import RandomTable
 
 
 @handle.register
 def apply_import(command: Import, transaction: Transaction) -> None:
+    view = transaction.view
+    # An adventure that comes in again must not undo what play has done to its cast.
+    known = [it.name for it in command.sheets if command.pages and fold(it.name) in view.by_name]
     with placed(command.source):
-        characters = [new_character(transaction, sheet) for sheet in command.sheets]
+        characters = [
+            new_character(transaction, it) for it in command.sheets if it.name not in known
+        ]
     tables = [saved_table(table) for table in command.tables]
     for names in ([c.name for c in characters], [saved.table.name for saved in tables]):
         seen: set[str] = set()
@@ -29,17 +37,37 @@ def apply_import(command: Import, transaction: Transaction) -> None:
                 raise Refusal(f"{command.source}: {name} appears twice.")
             seen.add(fold(name))
     for saved in tables:
-        if transaction.state.get(SavedTable, saved.id):
+        old = transaction.state.get(SavedTable, saved.id)
+        if old and not (command.pages and _is_new_version(saved.table, old.table)):
             raise Refusal(
                 f"There is already a table called {saved.table.name}. "
                 "/drop it first, or give this one another name."
             )
-    if not characters and not tables:
-        raise Refusal(f"{command.source} holds no characters and no table.")
+    if not (characters or tables or command.pages):
+        raise Refusal(f"{command.source} holds no characters, no table and no page.")
     transaction.put(*characters, *tables)
-    if encounter := transaction.view.live_encounter:
+    if encounter := view.live_encounter:
         for character in characters:
             if not character.npc:
                 join_encounter(transaction, character, encounter)
-    details = left_out_details(command.left_out)
+    notes = _merge_pages(command, transaction) if command.pages else []
+    if known:
+        notes.append(f"Already in the campaign, and left as they are: {listed(known)}.")
+    transaction.notice = " ".join(notes)
+    details = (*(Detail(text=it) for it in notes[:MOST_NOTES]), *left_out_details(command.left_out))
     transaction.log_line("edit", f"Imported {import_summary(command)}", GM_ONLY, details=details)
+
+
+def _is_new_version(new: RandomTable, old: RandomTable) -> bool:
+    return new.file == old.file or (new.dice, new.rows) == (old.dice, old.rows)
+
+
+def _merge_pages(command: Import, transaction: Transaction) -> list[str]:
+    from nkr_tui.book.merging import merge  # a launch does not need it
+
+    book = transaction.view.book
+    merged = merge(book, command.pages, transaction.new_id)
+    transaction.change_book(merged.edit)
+    counts = {"new": merged.added, "updated": merged.updated, "removed": merged.removed}
+    changes = ", ".join(f"{count:,} {word}" for word, count in counts.items() if count)
+    return [*([f"Pages: {changes}."] if book.pages and changes else []), *merged.notes]

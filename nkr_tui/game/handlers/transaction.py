@@ -1,19 +1,30 @@
 """One command's work in progress: its changes so far, and the entry that will show them."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import singledispatch
 from random import Random
 from typing import Any
 
+from nkr_tui.book.pages import BookEdit, BookPage
 from nkr_tui.common.refusal import Refusal
+from nkr_tui.game.book_entities import BookChange
 from nkr_tui.game.characters import Character
 from nkr_tui.game.commands.command import Command
+from nkr_tui.game.entities import Campaign, Encounter
 from nkr_tui.game.entity import Entity
-from nkr_tui.game.entries import Entry, Kind
+from nkr_tui.game.entries import ROLLS, Entry, Kind
 from nkr_tui.game.events import Change, Effect, Event, Log, apply, changes_between
+from nkr_tui.game.pending import Pending
+from nkr_tui.game.private_encounters import insiders, private_encounter_of
 from nkr_tui.game.seats import GM, GM_ONLY, Audience
 from nkr_tui.game.state import E, Key, State, key_of
 from nkr_tui.game.view import View
+
+# Of text in one file of the book, so that reading one never holds up a key for long.
+BOOK_FILE_CHARACTERS = 200_000
+# These happen in an encounter. Any other entry is in one only if it changes what is there.
+_ACTS = (*ROLLS, "say", "intent", "call", "choice", "read", "scene")
 
 
 class Transaction:
@@ -29,8 +40,10 @@ class Transaction:
         self.state = self._before = state
         self.notice = ""
         self.held: list[Effect] = []
+        # The files of the book that must be on disk before the event is, by name.
+        self.book_files: dict[str, BookEdit] = {}
         self._entry: Entry | None = None
-        self._touched: dict[Key, None] = {}
+        self.touched: dict[Key, None] = {}
         self._gm_view = view
         # A GM who is showing the players' view has a GM's rights and a spectator's view.
         self.sees_all = view.state is state
@@ -46,7 +59,7 @@ class Transaction:
     def gm_view(self) -> View:
         """The state so far, with nothing hidden. Never word a player's refusal from this."""
         if self._gm_view.state is not self.state:
-            self._gm_view = View(GM, self.state, self.view.people, self.view.strangers)
+            self._gm_view = replace(self.view, seat=GM, state=self.state)
         return self._gm_view
 
     def new_id(self) -> str:
@@ -72,19 +85,31 @@ class Transaction:
         self._update([(key_of(entity), None) for entity in entities])
 
     def _update(self, updates: list[tuple[Key, Entity | None]]) -> None:
-        self._touched.update((key, None) for key, _ in updates)
+        self.touched.update((key, None) for key, _ in updates)
         self.state = self.state.updated(updates)
 
     def apply(self, changes: Iterable[Change]) -> None:
         changes = list(changes)
-        self._touched.update((change.key, None) for change in changes)
+        self.touched.update((change.key, None) for change in changes)
         self.state = apply(self.state, changes)
+
+    def change_book(self, edit: BookEdit) -> None:
+        parts: list[list[BookPage]] = [[]]
+        size = 0
+        for page in edit.pages:
+            if parts[-1] and (size := size + len(page.text)) > BOOK_FILE_CHARACTERS:
+                parts, size = [*parts, []], len(page.text)
+            parts[-1].append(page)
+        for pages in parts if edit.pages or edit.removed else ():
+            removed = edit.removed if pages is parts[0] else ()
+            self.book_files[self.new_id()] = BookEdit(pages=tuple(pages), removed=removed)
+            self.put(BookChange(id=str(self.id), files=tuple(self.book_files)))
 
     def mark(self, entry_id: int, **marks: Any) -> None:
         self.put(self.state.mark(entry_id).but(**marks))
 
     def stamped(self, entry: Entry) -> Entry:
-        session, encounter = self.gm_view.session, self.gm_view.live_encounter
+        session, encounter = self.gm_view.session, self._encounter_of(entry)
         return entry.but(
             id=self.id,
             at=self.now,
@@ -92,6 +117,24 @@ class Transaction:
             session=session.number if session else 1,
             scene=entry.scene or (encounter.title if encounter else ""),
         )
+
+    def _encounter_of(self, entry: Entry) -> Encounter | None:
+        """Where an entry happens. One that is not about a private encounter is never in it."""
+        view = self.gm_view
+        touched = [self.state.at(key) or self._before.at(key) for key in self.touched]
+        if entry.kind in _ACTS:
+            answered = (it.entry.actor for it in touched if isinstance(it, Pending))
+            own = () if self.seat.is_gm else (it.id for it in self.view.own_characters)
+            encounter = view.scene_of(entry.actor or next(answered, "") or next(iter(own), ""))
+            return encounter if self.seat.hears(insiders(encounter, self.state)) else None
+        for entity in touched:
+            encounter = self.state.get(Encounter, getattr(entity, "scene", "") or "")
+            if isinstance(entity, Character) and entity.npc:
+                encounter = private_encounter_of(entity.id, self.state)
+            if encounter and encounter.private and not isinstance(entity, Campaign):
+                return encounter
+        live = view.live_encounter
+        return None if live and live.private else live
 
     def log_entry(self, entry: Entry) -> None:
         """A command has one entry. With none, nothing is saved."""
@@ -107,11 +150,14 @@ class Transaction:
     def event(self) -> Event | None:
         if self._entry is None:
             return None
-        changes = tuple(changes_between(self._before, self.state, self._touched))
+        changes = tuple(changes_between(self._before, self.state, self.touched))
         if self._entry.kind in ("edit", "mark") and not changes:
             self.notice = "Nothing changed."
             return None
-        return Event(entry=self.stamped(self._entry), changes=changes, held=tuple(self.held))
+        entry = self.stamped(self._entry)
+        if entry.audience is None:
+            entry = entry.but(audience=insiders(self._encounter_of(entry), self.state))
+        return Event(entry=entry, changes=changes, held=tuple(self.held))
 
 
 @singledispatch

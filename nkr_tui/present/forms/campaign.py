@@ -18,14 +18,15 @@ def campaign_options(session: SeatSession) -> list[Option]:
 
         return Option(title, partial(text_form, title, label, command))
 
-    view, examples = session.view, "party.csv, weather.md, or a folder"
+    view, examples = session.view, "adventure.md, party.csv, or a folder"
     reopen = Option("Let players in again", Reopen, "after a repair")
     return [
         session_option("new", "Start a new session", "Title"),
         session_option("end", "End the session", "Summary"),
         session_option("title", "Name this session", "Title"),
         Option(
-            "Import a party or tables", partial(_file_form, session, "import", "Import", examples)
+            "Import an adventure, a party or tables",
+            partial(_file_form, session, "import", "Import", examples),
         ),
         Option("Export the log", partial(_export_form, session)),
         Option("Change the rules", partial(_ruleset_picker, session)),

@@ -143,7 +143,7 @@ def other_dice(session: SeatSession) -> Dialog:
         ),
         *(
             Option(it.name, partial(draw_form, session, it), f"table, {it.dice}")
-            for it in view.tables
+            for it in view.drawable_tables
         ),
         Option("Edit or remove a saved one", partial(_saved_picker, view)),
     ]

@@ -14,6 +14,7 @@ from nkr_tui.game.commands.encounters import (
     StartEncounter,
 )
 from nkr_tui.game.entities import Clock, Encounter, EncounterModifier
+from nkr_tui.game.grammar.encounter_verbs import place_named
 from nkr_tui.game.grammar.terms import character_ids
 from nkr_tui.game.sheets import parse_traits, required_name, write_trait
 from nkr_tui.game.view import View
@@ -22,26 +23,37 @@ from nkr_tui.present.forms.characters import character_picker, living
 from nkr_tui.present.items import Text
 
 
-def encounter_form(view: View) -> Form:
-    def submit(values: Values) -> Command:
-        title = required_name(values["title"], "encounter's title")
-        if values["prepare"] == "yes":
-            return PrepareEncounter(title=title)
-        party = character_ids(values["party"], view) if values["party"] else ()
-        return StartEncounter(title=title, party=party)
-
-    def guide(values: Values, key: str) -> Sequence[Text]:
-        ending = [encounter.title for encounter in view.encounters if not encounter.prepared]
-        if not ending or values["prepare"] == "yes" or values["party"]:
-            return ()
-        return [Text(f"The whole party moves on, which ends {listed(ending)}.", "warning")]
-
-    fields = [
-        Field("title", "Title", hint="Ambush at the ford"),
+def party_fields() -> list[Field]:
+    return [
         Field("prepare", "Only prepare it", options=NO_YES, hint="unseen until you open it"),
         Field("party", "Who goes", hint="everyone; or names, to split the party"),
+        Field("private", "Private", options=NO_YES, hint="only those who go hear it"),
     ]
-    return Form("New encounter", fields, submit, "start", guide)
+
+
+def opening(view: View, values: Values, title: str, page: str = "") -> Command:
+    """From a form with `party_fields`."""
+    if values["prepare"] == "yes":
+        return PrepareEncounter(title=title, page=page)
+    party = character_ids(values["party"], view) if values["party"] else ()
+    private = values["private"] == "yes" or None
+    return StartEncounter(title=title, party=party, page=page, private=private)
+
+
+def what_ends(view: View, values: Values) -> Sequence[Text]:
+    ending = [encounter.title for encounter in view.encounters if not encounter.prepared]
+    if not ending or values["prepare"] == "yes" or values["party"]:
+        return ()
+    return [Text(f"The whole party moves on, which ends {listed(ending)}.", "warning")]
+
+
+def encounter_form(view: View) -> Form:
+    def submit(values: Values) -> Command:
+        page, title = place_named(required_name(values["title"], "encounter's title"), view)
+        return opening(view, values, title, page)
+
+    fields = [Field("title", "Title", hint="Ambush at the ford"), *party_fields()]
+    return Form("New encounter", fields, submit, "start", lambda it, _: what_ends(view, it))
 
 
 def ending_form(encounter: Encounter) -> Form:

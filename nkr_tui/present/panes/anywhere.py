@@ -5,6 +5,7 @@ from functools import partial
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import fold, listed
+from nkr_tui.game.book_entities import BookChange
 from nkr_tui.game.commands.log import Redo, Undo
 from nkr_tui.game.conversation import NOTES, Conversation
 from nkr_tui.game.grammar.parse import VERBS
@@ -19,14 +20,15 @@ from nkr_tui.present.pages import rules_page
 from nkr_tui.present.panes.check import CHECK
 from nkr_tui.present.panes.encounter import ENCOUNTER, point_at_intent
 from nkr_tui.present.panes.log import LOG
+from nkr_tui.present.panes.page import PAGE
 from nkr_tui.present.panes.party import PARTY
-from nkr_tui.present.session import SeatSession
+from nkr_tui.present.session import SeatSession, own_command
 from nkr_tui.present.typed_lines import run_line, switch_view
 
 ANYWHERE = ActionGroup[SeatSession]("table", "Anywhere")
-GROUPS = {group.id: group for group in (ANYWHERE, ENCOUNTER, PARTY, CHECK, LOG)}
+GROUPS = {group.id: group for group in (ANYWHERE, ENCOUNTER, PARTY, CHECK, LOG, PAGE)}
 MOVING_KEYS = (
-    ("1 2 3 4", "Go to a pane; tab goes to the next"),
+    ("1 2 3 4 5", "Go to a pane; tab goes to the next"),
     ("↑ ↓ ← →", "Move, and change the chosen value"),
     ("esc", "Back out. What you had typed is kept"),
 )
@@ -57,6 +59,29 @@ def waiting(session: SeatSession) -> None:
         session.front_end.go_to("encounter")
     else:
         raise Refusal("Nothing is waiting for an answer.")
+
+
+def _book_footer(session: SeatSession) -> str:
+    if session.view.state.all(BookChange):
+        return "Book"
+    return "Handouts" if session.view.handouts else ""
+
+
+@ANYWHERE.action(
+    "B",
+    "The book, and one search over everything; for players, their handouts",
+    _book_footer,
+    "everyone",
+)
+async def book(session: SeatSession) -> object:
+    from nkr_tui.present.book import handouts  # a launch does not need these
+    from nkr_tui.present.panes.book_menu import book_menu
+
+    if not session.sees_book:
+        return handouts.handout_picker(session.view)
+    await session.client.read_book()
+    own = session.front_end.own_commands.get("book")
+    return own("") if own else book_menu(session)
 
 
 @ANYWHERE.action("/", "Type a command", "Command", "everyone")
@@ -101,17 +126,8 @@ def players_view(session: SeatSession) -> object:
     return switch_view(session)
 
 
-def _own_command(topic: str) -> Callable[[SeatSession], Callable[[str], object]]:
-    def needs(session: SeatSession) -> Callable[[str], object]:
-        if topic not in session.front_end.own_commands:
-            raise Refusal("That belongs to the full screen.")
-        return session.front_end.own_commands[topic]
-
-    return needs
-
-
 @ANYWHERE.action(
-    "z", "Make the pane fill the screen, or put it back", "", "everyone", _own_command("maximise")
+    "z", "Make the pane fill the screen, or put it back", "", "everyone", own_command("maximise")
 )
 def maximise(session: SeatSession, own: Callable[[str], object]) -> object:
     return own("")
@@ -127,6 +143,11 @@ def review(session: SeatSession) -> object:
     return run_line(session, "/review")
 
 
+@ANYWHERE.action("Y", "The story so far", users="everyone")
+def story(session: SeatSession) -> object:
+    return run_line(session, "/story")
+
+
 @ANYWHERE.action("H", "Host over ssh, and invite players")
 def seats(session: SeatSession) -> object:
     from nkr_tui.present.forms.seats import seats_menu  # most launches never need it
@@ -135,7 +156,7 @@ def seats(session: SeatSession) -> object:
 
 
 @ANYWHERE.action(
-    "T", "Theme, keys and other settings of your own", "", "everyone", _own_command("theme")
+    "T", "Theme, keys and other settings of your own", "", "everyone", own_command("theme")
 )
 def preferences(session: SeatSession, own: Callable[[str], object]) -> object:
     return own("")
@@ -185,7 +206,7 @@ def help(session: SeatSession) -> Page:
     return Page("Keys", list(blocks()))
 
 
-@ANYWHERE.action("Q", "Quit; everything is already saved", "", "everyone", _own_command("quit"))
+@ANYWHERE.action("Q", "Quit; everything is already saved", "", "everyone", own_command("quit"))
 def quit(session: SeatSession, own: Callable[[str], object]) -> object:
     view = session.view
     guests = [it.name for it in view.people if it.online and it.name != view.seat.name]

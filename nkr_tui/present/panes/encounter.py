@@ -8,6 +8,7 @@ from nkr_tui.game.characters import Character, Trait
 from nkr_tui.game.commands.campaign import Remove
 from nkr_tui.game.commands.encounters import (
     Leave,
+    MakePrivate,
     PrepareEncounter,
     PutClock,
     PutModifier,
@@ -24,6 +25,7 @@ from nkr_tui.present.action import ActionGroup
 from nkr_tui.present.check.draft_edits import against
 from nkr_tui.present.dialogs import Option, Picker
 from nkr_tui.present.forms import encounters, sheets
+from nkr_tui.present.forms.book import going_form
 from nkr_tui.present.forms.characters import character_picker, living
 from nkr_tui.present.session import SeatSession
 
@@ -76,6 +78,8 @@ def advice(session: SeatSession) -> str:
         return f"{thing.name} wants to act. Press {key} to build that check."
     if encounter and encounter.prepared:
         return "The players cannot see this encounter. Talk and rolls are still theirs to see."
+    if encounter and encounter.private:
+        return "This encounter is private: its talk and rolls reach only those who are in it."
     return f"No turn order: {SPOTLIGHT} marks whoever has waited longest." if encounter else ""
 
 
@@ -126,15 +130,15 @@ _clock_or_modifier = _one_of("a clock or a modifier", "clock", "modifier")
 def use(session: SeatSession) -> object:
     match thing := chosen(session):
         case Character(npc=True, intent=""):
-            return _oppose(session, thing, fight=False)
+            return oppose(session, thing, fight=False)
         case Character():
             session.build(Draft(actor=thing.id, action=thing.intent))
         case Clock():
             return more(session, thing)
         case Encounter(prepared=True):
-            return _prepared_picker(thing, working=thing == session.view.encounter)
+            return _prepared_picker(session.view, thing, working=thing == session.view.encounter)
         case Encounter() if thing != session.view.encounter:
-            return StartEncounter(title=thing.title)
+            return _turn_to(thing)
         case EncounterModifier():
             return edit(session, thing)
         case None:
@@ -142,16 +146,24 @@ def use(session: SeatSession) -> object:
     return None
 
 
-def _prepared_picker(encounter: Encounter, working: bool) -> Picker:
-    prepare = partial(PrepareEncounter, title="" if working else encounter.title)
+def _turn_to(encounter: Encounter) -> StartEncounter:
+    return StartEncounter(title=encounter.title, page=encounter.page)
+
+
+def _prepared_picker(view: View, encounter: Encounter, working: bool) -> Picker:
+    prepare = partial(
+        PrepareEncounter, title="" if working else encounter.title, page=encounter.page
+    )
+    page = view.book.pages.get(encounter.page) if encounter.page else None
+    start = partial(going_form, view, page) if page else partial(_turn_to, encounter)
     options = [
         Option("Back to play" if working else "Work on it", prepare, "it stays unseen"),
-        Option("Open it", partial(StartEncounter, title=encounter.title), "the party goes there"),
+        Option("Open it", start, "the party goes there"),
     ]
     return Picker(encounter.title, options)
 
 
-def _oppose(session: SeatSession, npc: Character, fight: bool) -> Picker | None:
+def oppose(session: SeatSession, npc: Character, fight: bool) -> Picker | None:
     def build(actor: Character) -> None:
         session.build(Draft(actor=actor.id, action=actor.intent, opponents=(npc.id,), fight=fight))
 
@@ -165,7 +177,7 @@ def _oppose(session: SeatSession, npc: Character, fight: bool) -> Picker | None:
 
 @ENCOUNTER.action("f", "Fight the chosen NPC", _footer(npc="Fight"), needs=_character)
 def fight(session: SeatSession, npc: Character) -> object:
-    return _oppose(session, npc, fight=True)
+    return oppose(session, npc, fight=True)
 
 
 @ENCOUNTER.action(
@@ -239,16 +251,20 @@ def clash(session: SeatSession, draft: Draft) -> None:
 
 
 def _hide_footer(session: SeatSession) -> str:
-    return "Reveal" if getattr(chosen(session), "hidden", False) else "Hide"
+    if isinstance(thing := chosen(session), Encounter):
+        return "In the open" if thing.private else "Private" * (len(session.view.encounters) > 1)
+    return "Reveal" if getattr(thing, "hidden", False) else "Hide"
 
 
 @ENCOUNTER.action(
     "h",
-    "Hide or reveal an NPC or a clock",
+    "Hide or reveal an NPC or a clock; make an encounter private, or open again",
     _hide_footer,
-    needs=_one_of("an NPC or a clock", "npc", "clock"),
+    needs=_one_of("an NPC, a clock or an encounter", "npc", "clock", "open", "other", "prepared"),
 )
-def hide(session: SeatSession, thing: Character | Clock) -> object:
+def hide(session: SeatSession, thing: Character | Clock | Encounter) -> object:
+    if isinstance(thing, Encounter):
+        return MakePrivate(scene=thing.id, private=not thing.private)
     if isinstance(thing, Clock):
         return PutClock(name=thing.name, size=thing.size, hidden=not thing.hidden)
     return EditSheet(character=thing.id, values={"hidden": "no" if thing.hidden else "yes"})

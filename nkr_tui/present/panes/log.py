@@ -1,11 +1,15 @@
 """The log's actions. Each is on the selected entry, or with none, on the last that suits it."""
 
+from functools import partial
+
 from nkr_tui.common.refusal import Refusal
+from nkr_tui.game.book_entities import Handout
+from nkr_tui.game.commands.book import AddPin
 from nkr_tui.game.commands.log import AddRemark, Narrate, Reveal, Star, Undo, Void
 from nkr_tui.game.entries import ROLLS, Entry
 from nkr_tui.journal.wording import entry_text
 from nkr_tui.present.action import ActionGroup
-from nkr_tui.present.dialogs import Form, text_form
+from nkr_tui.present.dialogs import Form, Option, Picker, text_form
 from nkr_tui.present.session import SeatSession
 
 LOG = ActionGroup[SeatSession]("log", "Log")
@@ -89,6 +93,43 @@ def star(session: SeatSession) -> object:
 @LOG.action("m", "Add a remark to an entry", "Remark", "players")
 def remark(session: SeatSession) -> object:
     return remark_form(session.selected_id)
+
+
+def _handout(session: SeatSession) -> Handout:
+    handout = session.view.state.get(Handout, str(_selected(session).id))
+    if not handout:
+        raise Refusal("Select a handout first. One that was shown again is at its later entry.")
+    return handout
+
+
+@LOG.action("enter", "Open the selected handout", "Open", "everyone", _handout)
+def handout(session: SeatSession, shown: Handout) -> object:
+    from nkr_tui.present.book.handouts import handout_page  # a launch does not need it
+
+    return handout_page(session.view, shown)
+
+
+def _to_pin(session: SeatSession) -> Entry:
+    if _selected(session).kind not in ("note", "say", "whisper"):
+        raise Refusal("Select a note or a message first.")
+    return _selected(session)
+
+
+@LOG.action("p", "Pin the selected note to the place or to an NPC", "Pin", needs=_to_pin)
+def pin(session: SeatSession, entry: Entry) -> object:
+    view, add = session.view, partial(AddPin, text=entry.text)
+    here = {it.id for members in view.sides(view.encounter).values() for it in members}
+    npcs = sorted((it for it in view.active if it.npc), key=lambda it: it.id not in here)
+    options = [
+        *(
+            [Option(view.place.title, partial(add, on=view.place.id), "the place")]
+            if view.place
+            else []
+        ),
+        Option("The open threads", partial(add, is_thread=True)),
+        *(Option(it.name, partial(add, on=it.id), "here" * (it.id in here)) for it in npcs),
+    ]
+    return Picker("Pin it to", options)
 
 
 @LOG.action("c", "Copy the selected entry", "Copy", "everyone", _selected)

@@ -67,7 +67,8 @@ class FormScreen(DialogScreen):
         self._labels = [Label(Content(field.label)) for field in form.fields]
         self._guide = Prose(self._guide_lines)
         self._left_at = left_at
-        self._place = left_at.field if left_at else 0
+        self._place = left_at.field if left_at else form.start
+        self.widest = 110 if form.large else self.widest
 
     def content(self) -> Iterable[Widget]:
         cells = (it for pair in zip(self._labels, self._widgets, strict=True) for it in pair)
@@ -78,13 +79,19 @@ class FormScreen(DialogScreen):
     def on_mount(self) -> None:
         for field, widget in zip(self.dialog.fields, self._widgets, strict=True):
             if isinstance(widget, Editor):
-                widget.move_cursor(widget.document.end)
+                widget.move_cursor((0, 0) if self.dialog.large else widget.document.end)
             elif isinstance(widget, LineInput):
                 widget.show(widget.text, selected_from=0 if field.key in self._kept else None)
         if self._left_at and isinstance(self._widget, Editor | LineInput):
             self._widget.selection = self._left_at.selection
         self._go(self._place)
         self.say("What you had typed is back." if self._kept else "")
+
+    def fit(self) -> None:
+        super().fit()
+        for editor in self.query(Editor) if self.dialog.large else ():
+            lines = self.app.size.height - self.around_body - len(self._widgets) - 3
+            editor.styles.min_height = editor.styles.max_height = max(lines, 3)
 
     @property
     def values(self) -> Values:

@@ -5,11 +5,13 @@ from functools import lru_cache
 
 from rich.cells import cell_len
 
+from nkr_tui.book.blocks import PageBlock
 from nkr_tui.game.characters import Character
 from nkr_tui.present.items import Block, DiceShown, Item, Text, Tone
 from nkr_tui.tui.drawing.entries import dice_lines, entry_lines
+from nkr_tui.tui.drawing.pages import is_tight, page_block_lines
 from nkr_tui.tui.drawing.sheets import sheet_lines
-from nkr_tui.tui.drawing.spans import Line, Span, flow, prose, spread, width_of, wrap
+from nkr_tui.tui.drawing.spans import BLANK, Line, Span, flow, prose, spread, width_of, wrap
 
 TONES: dict[Tone, str] = {
     "": "",
@@ -28,12 +30,18 @@ LABEL_WIDTH = 10
 def block_lines(blocks: Iterable[Block], width: int) -> list[Line]:
     blocks = list(blocks)
     leads = max((cell_len(it.lead) for it in blocks if isinstance(it, Text)), default=0)
-    return [line for block in blocks for line in _lines(block, width, leads)]
+    lines: list[Line] = []
+    for before, block in zip([None, *blocks], blocks, strict=False):
+        lines += [BLANK] if lines and not is_tight(before, block) else []
+        lines += _lines(block, width, leads)
+    return lines
 
 
 def _lines(block: Block, width: int, leads: int) -> Sequence[Line]:
     if isinstance(block, Text):
         return _text_lines(block, width, leads)
+    if isinstance(block, PageBlock):
+        return page_block_lines(block, width)
     if isinstance(block, DiceShown):
         dice = dice_lines(block.dice, width, boxed=not block.caption)
         return flow([*dice, (Span(block.caption),)], width, " ") if block.caption else dice

@@ -35,7 +35,9 @@ def _title_lines(encounter: Encounter, width: int) -> list[Line]:
     parts: list[Line] = [(Span(encounter.title, "accent bold"),)]
     if encounter.prepared:
         parts.append((Span("unseen", "secret"),))
-    elif encounter.elapsed:
+    elif encounter.private:
+        parts.append((Span("private", "secret"),))
+    if encounter.elapsed and not encounter.prepared:
         parts.append((Span(write_duration(encounter.elapsed), "muted"),))
     return flow(parts, width + 1, " ")
 
@@ -61,6 +63,7 @@ def _thing_lines(thing: Thing, width: int, foremost: bool) -> list[Line]:
             return _title_lines(thing, width)
         case Encounter():
             state = Span("prepared", "secret") if thing.prepared else Span("open", "muted")
+            state = Span("private", "secret") if thing.private and not thing.prepared else state
             return [spread((Span("▹ ", "muted"), Span(thing.title)), (state,), width)]
         case EncounterModifier():
             style = "die-bonus" if thing.value > 0 else "die-penalty"

@@ -60,7 +60,7 @@ class CommandBar(LineInput):
         super().__init__(self.reread)
         self.session = session
         self._was_read = read
-        self.reading = Reading(heard_by="everyone")
+        self.reading = Reading(heard_by=self._in_the_open)
         # Which completion Tab has reached.
         self.completion: int | None = None
         # While there is one, everything in the bar is its text.
@@ -74,6 +74,10 @@ class CommandBar(LineInput):
     @property
     def verb(self) -> str:
         return "" if self.conversation else split_verb(self.text)[0]
+
+    @property
+    def _in_the_open(self) -> str:
+        return audience_words(self.session.view.heard_by())
 
     @property
     def drafting(self) -> bool:
@@ -92,7 +96,8 @@ class CommandBar(LineInput):
             self._read(tuple(complete(self.text, self.session.view, folders)))
 
     def _read(self, completions: tuple[Completion, ...]) -> None:
-        verb, trouble, heard_by = VERBS.get(self.verb), "", "" if self.verb else "everyone"
+        verb, trouble = VERBS.get(self.verb), ""
+        heard_by = "" if self.verb else self._in_the_open
         draft, dice = self.session.check.draft, None
         if self.verb in _PREVIEWED and " " in self.text.lstrip():
             try:
@@ -135,7 +140,8 @@ class CommandBar(LineInput):
             to = set_up(command.draft, view).to
         elif not hasattr(command, "to"):
             return ""
-        return audience_words(audience_of(view.seat, to))
+        actor = command.draft.actor if isinstance(command, Check | Call) else ""
+        return audience_words(view.heard_by(actor) if to is None else audience_of(view.seat, to))
 
     def follow(self, draft: Draft | None) -> None:
         """Keep up with a draft that was changed in the builder."""
@@ -151,7 +157,11 @@ class CommandBar(LineInput):
                 to = set_up(draft, self.session.view).to if self.drafting else None
         if self.drafting:
             self.show(line)
-            self.reading = Reading(heard_by=audience_words(to))
+            self.reading = Reading(
+                heard_by=audience_words(
+                    self.session.view.heard_by(draft.actor if draft else "") if to is None else to
+                )
+            )
             self.session.check.typing_trouble = ""
         self._draft_line = " ".join(line.split())
         self.placeholder = "" if self.conversation else self._draft_line
@@ -245,7 +255,7 @@ class CommandBar(LineInput):
                 return
             await run(command)  # a refusal leaves the rest there, to be mended
         self.show("")
-        self.reading, self.completion = Reading(heard_by="everyone"), None
+        self.reading, self.completion = Reading(heard_by=self._in_the_open), None
         if drafting or len(commands) > 1:
             self.session.revise(None)
         self.session.front_end.draft_changed()

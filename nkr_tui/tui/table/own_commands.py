@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from nkr_tui.game.grammar.verb import LocalCommand
 from nkr_tui.journal.reports import report
+from nkr_tui.present.book.page_row import Subject, ThreadList
 from nkr_tui.present.pages import rules_page
 from nkr_tui.present.panes.anywhere import ANYWHERE
 from nkr_tui.present.session import SeatSession
@@ -18,6 +19,29 @@ def own_commands(app: BaseApp, session: SeatSession) -> dict[str, Callable[[str]
         from nkr_tui.tui.review.screen import ReviewScreen
 
         return app.push_screen(ReviewScreen(app, search, figures=figures))
+
+    def book(search: str = "", subject: Subject | None = None) -> object:
+        from nkr_tui.tui.book.screen import BookScreen
+
+        return app.push_screen(BookScreen(session, search, subject))
+
+    def in_book(topic: str, shown: Callable[[str], object]) -> Callable[[str], object]:
+        return lambda text: (
+            shown(text) if session.sees_book else LOCAL_COMMANDS[topic](session, text)
+        )
+
+    def page(title: str) -> object:
+        from nkr_tui.present.book_commands import subject_named
+
+        if not title and session.view.place:
+            session.front_end.go_to("place")
+            return None
+        return book(subject=subject_named(title, session.view) if title else None)
+
+    def editor(page: str) -> object:
+        from nkr_tui.tui.book.editor import edit_outside
+
+        return edit_outside(app, session.view.page(page))
 
     def theme(name: str) -> object:
         from nkr_tui.tui import preferences
@@ -47,6 +71,12 @@ def own_commands(app: BaseApp, session: SeatSession) -> dict[str, Callable[[str]
 
     return {
         "review": review,
+        "book": book,
+        "find": in_book("find", book),
+        "page": in_book("page", page),
+        "threads": in_book("threads", lambda _: book(subject=ThreadList())),
+        # An editor can open a shell, so only the campaign's own computer has one.
+        **({"editor": editor} if session.host else {}),
         "figures": lambda text: (
             LOCAL_COMMANDS["figures"](session, text) if text else review("", True)
         ),

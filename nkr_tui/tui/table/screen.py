@@ -8,29 +8,34 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
 
+from nkr_tui.common.refusal import Refusal
+from nkr_tui.game.book_entities import BookChange
+from nkr_tui.game.characters import Character
 from nkr_tui.game.conversation import Conversation
 from nkr_tui.game.pending import Pending
 from nkr_tui.link.messages import Goodbye, Update
 from nkr_tui.present.action import Action
 from nkr_tui.present.items import Step
-from nkr_tui.present.panes import check, encounter, log, party
+from nkr_tui.present.panes import check, encounter, log, page, party
 from nkr_tui.present.panes.anywhere import ANYWHERE, GROUPS, action_called
 from nkr_tui.present.session import SeatSession
 from nkr_tui.present.typed_lines import run_line
 from nkr_tui.tui.base_app import BaseApp, Input
+from nkr_tui.tui.book.page_pane import PagePane
 from nkr_tui.tui.drawing.spans import Line, Span, joined, width_of
 from nkr_tui.tui.keys import Hint, moving_keys
 from nkr_tui.tui.pane_screen import THREE_COLUMNS, PaneScreen, message_lines
 from nkr_tui.tui.table import status_lines
 from nkr_tui.tui.table.check_pane import CheckPane
 from nkr_tui.tui.table.command_bar import CommandBar
-from nkr_tui.tui.table.layout import PANES, arrange
+from nkr_tui.tui.table.layout import arrange
 from nkr_tui.tui.table.own_commands import own_commands
 from nkr_tui.tui.table.panes import EncounterPane, LogPane, PartyPane
+from nkr_tui.tui.table.place_layout import PLACE_HAS_COLUMN, CheckUse, with_place
 from nkr_tui.tui.widgets.canvas import Lines
 
-_ADVICE = dict(zip(PANES, (encounter.advice, party.advice, check.advice, log.advice), strict=True))
-_PANE_KEYS = dict(zip("1234", PANES, strict=True))
+_PANES = {"encounter": encounter, "party": party, "check": check, "log": log, "place": page}
+_PANE_KEYS = dict(zip("12345", _PANES, strict=True))
 
 
 class TableScreen(PaneScreen):
@@ -49,8 +54,12 @@ class TableScreen(PaneScreen):
         self.bar = CommandBar(session, self._typed)
         self.encounter, self.check = EncounterPane(session), CheckPane(session, self.bar)
         self.log_pane = LogPane(session)
-        panes = (self.encounter, PartyPane(session), self.check, self.log_pane)
-        self.panes = dict(zip(PANES, panes, strict=True))
+        self.page_pane = PagePane("5 Place", session)
+        panes = (self.encounter, PartyPane(session), self.check, self.log_pane, self.page_pane)
+        self.panes = dict(zip(_PANES, panes, strict=True))
+        # The id of what the place pane was last given to show, if anything.
+        self._subject = self._place = ""
+        self._arranged: object = None
         self._heading = Lines(lambda width: [status_lines.heading(app.client, self._alert, width)])
         self._prompt = Lines(lambda _: [status_lines.prompt(self.bar, app.size.width)], "prompt")
         # Of the panes that share a place, the one in sight. It is never the log.
@@ -68,15 +77,45 @@ class TableScreen(PaneScreen):
         self.app.client.listeners.append(self._hear)
         await self._read_log()
         self.say(self.app.client.notice)
+        self.call_after_refresh(self._read_book)
         if self.session.view.pending or not self.session.is_gm:
             self.go_to("check")
         else:
             self.go_to("encounter" if encounter.point_at_intent(self.session) else "party")
+        if not self.session.is_gm:
+            from nkr_tui.present.story import since_last_here  # the GM's launch does not need it
+
+            await self.app.run_step(lambda: since_last_here(self.session))
 
     async def _read_log(self) -> None:
         await self.log_pane.show_latest()
         self.session.check.start_from(max((it.id for it in self.log_pane.entries), default=0))
         self.check.redraw()
+
+    def _read_book(self) -> None:
+        async def read() -> None:
+            with self.app.refusals_shown():
+                await self.app.client.read_book()
+
+        if not self.app.client.has_book:
+            self.run_worker(read())
+
+    def _follow_subject(self, go_there: bool = False) -> None:
+        """The place pane shows the place in play, or the card of the NPC under the cursor."""
+        subject = page.subject_in_play(self.session)
+        if self.front == "place" and self._subject and not go_there and not self.session.view.place:
+            subject = self.session.view.state.get(Character, self._subject)
+        id = getattr(subject, "id", "")
+        if id != self._subject or go_there:
+            self._subject = id
+            self.page_pane.heading = "5 NPC" if isinstance(subject, Character) else "5 Place"
+            self.page_pane.opened.show(subject, self.session.view)
+        if self.front == "place" and not id:
+            self.go_to("encounter")
+        self._arrange()
+
+    def on_pane_moved(self) -> None:
+        self._follow_subject()
 
     def _hear(self, update: Update | Goodbye) -> None:
         if isinstance(update, Goodbye):
@@ -93,10 +132,13 @@ class TableScreen(PaneScreen):
         if draft is not state.draft and not self._typing:
             self.bar.follow(state.draft)
         self.check.redraw()
+        if any(kind == BookChange.kind for (kind, _), _ in update.entities):
+            self._read_book()
         self.log_pane.take(update.entries, update.withdrawn)
         if update.entities:
             self.encounter.take(update)
             self.panes["party"].redraw()
+        self._take_place(update)
         mine = (isinstance(it, Pending) and session.view.awaited(it) for _, it in update.entities)
         if any(mine) and not update.welcome:
             self._bring_call_into_sight()
@@ -105,6 +147,20 @@ class TableScreen(PaneScreen):
             self._arrange()
         self._heading.redraw()
         self.redraw_hints()
+
+    def _take_place(self, update: Update) -> None:
+        """A GM who has just gone to a place has its text in front of them."""
+        view = self.session.view
+        was, self._place = self._place, view.place.id if view.place else ""
+        own = any(entry.author == view.seat.name for entry in update.entries)
+        if self._place not in ("", was) and own and not self.session.check.draft:
+            self.session.check.result, self.session.check.holding_result = None, False
+            self.session.pane = self.front = self._tab = "place"
+            self._follow_subject(go_there=True)
+            if not self._typing:
+                self.go_to("place")
+        self.page_pane.redraw()
+        self._follow_subject()
 
     def _bring_call_into_sight(self) -> None:
         """It does not take the keys from someone who is using them."""
@@ -122,17 +178,41 @@ class TableScreen(PaneScreen):
         self._arrange()
         self.redraw_hints()
 
+    def _check_use(self) -> CheckUse:
+        state = self.session.check
+        if state.draft or self.bar.reading.dice or (state.pending and self.front != "place"):
+            return "busy"
+        if state.result and self._tab == "check":
+            return "result"
+        return "busy" if self.front == "check" else "idle"
+
     def _arrange(self) -> None:
         width, height = self.app.size
         height -= 3 + max(self.message.size.height, 1)
-        places = arrange(width, max(height, 3), self.front, self._tab, self.check.maximised)
-        hidden = [name for name in PANES if name not in places]
+        front, tab = ("check" if it == "place" else it for it in (self.front, self._tab))
+        places = arrange(width, max(height, 3), front, tab, self.check.maximised)
+        if self._subject:
+            use = (
+                self._check_use() if self.front != "place" or width >= PLACE_HAS_COLUMN else "idle"
+            )
+            places = with_place(places, use)
+        hidden = [name for name in self._pane_names if name not in places]
         self._unread *= "log" in hidden
+        arranged = places, hidden, self._unread, self.page_pane.heading
+        if arranged == self._arranged:
+            return
+        self._arranged = arranged
         for name, pane in self.panes.items():
-            tabs = (self._tab_for(it, it == name, width) for it in PANES if it in (name, *hidden))
-            tabbed = hidden and not (name == "log" and len(places) > 1)
-            pane.tabs = joined(tabs, Span("  " if width > 56 else " ")) if tabbed else ()
+            tabs = (self._tab_for(it, it == name, width) for it in _PANES if it in (name, *hidden))
+            shares = name != "log" if width < THREE_COLUMNS else name in ("check", "place")
+            tabbed = hidden and (shares or len(places) == 1)
+            gap = Span("  " if width > 56 and len(hidden) < 3 else " ")
+            pane.tabs = joined(tabs, gap) if tabbed else ()
             pane.place(places.get(name))
+
+    @property
+    def _pane_names(self) -> list[str]:
+        return [name for name in _PANES if name != "place" or self._subject]
 
     def _tab_for(self, name: str, shown: bool, width: int) -> Line:
         click = f"screen.go_to('{name}')"
@@ -145,29 +225,33 @@ class TableScreen(PaneScreen):
         self._arrange()
 
     def go_to(self, pane: str) -> None:
+        if pane == "place" and not self._subject:
+            raise Refusal("No place from the book is in play. /scene TITLE goes to one.")
         self.front, self._tab = pane, self._tab if pane == "log" else pane
         self.session.pane = pane
         self.panes[pane].display = True
         self.set_focus(
             self.bar if self.bar.conversation else self.panes[pane], scroll_visible=False
         )
-        self._arrange()
+        self._follow_subject()
         self.redraw_hints()
 
     def on_descendant_focus(self) -> None:
-        if self.focused and self.focused.id in PANES and self.focused.id != self.front:
+        if self.focused and self.focused.id in _PANES and self.focused.id != self.front:
             self.go_to(self.focused.id)
         self.redraw_hints()
 
     def draft_changed(self) -> None:
         self.bar.follow(self.session.check.draft)
         self.check.redraw()
+        self._arrange()
         self.redraw_hints()
 
     def _typed(self, drafted: bool) -> None:
         if drafted:
             self._show_check()
             self.check.redraw()
+            self._arrange()
         self.say("")
 
     def type_line(self, line: str) -> None:
@@ -183,6 +267,7 @@ class TableScreen(PaneScreen):
 
     async def view_changed(self) -> None:
         self.bar.forget()
+        self._read_book()
         self.app.unfinished_forms.clear()
         self.log_pane.clear()
         await self._read_log()
@@ -227,7 +312,7 @@ class TableScreen(PaneScreen):
         return await super().take(event)
 
     async def run_key(self, key: str, character: str) -> bool:
-        if character in _PANE_KEYS:
+        if _PANE_KEYS.get(character) in self._pane_names:
             self.go_to(_PANE_KEYS[character])
             return True
         return await super().run_key(key, character)
@@ -237,7 +322,7 @@ class TableScreen(PaneScreen):
         key = self.bar.text
         if len(key) != 1 or self.bar.conversation or not self.waits_for_enter(key):
             return ""
-        if key in _PANE_KEYS:
+        if _PANE_KEYS.get(key) in self._pane_names:
             return f"Go to {self.panes[_PANE_KEYS[key]].heading[2:]}"
         action = self.app.keymap.find(self.actions(), key, exactly=True)
         return action.description if action else ""
@@ -266,12 +351,13 @@ class TableScreen(PaneScreen):
         self.go_to(pane)
 
     def action_cycle(self, steps: int) -> None:
+        names = self._pane_names
         if not self._typing:
-            self.go_to(PANES[(PANES.index(self.front) + steps) % len(PANES)])
+            self.go_to(names[(names.index(self.front) + steps) % len(names)])
         elif self.bar.text or self.bar.conversation:
             self.bar.complete(steps)
         else:
-            self.go_to(PANES[0 if steps > 0 else -1])
+            self.go_to(names[0 if steps > 0 else -1])
 
     def back(self) -> Step | None:
         if self._typing:
@@ -279,6 +365,8 @@ class TableScreen(PaneScreen):
             self.go_to("check" if self.bar.drafting else self.front)
             return partial(self._back_to_bar, restore)
         undo = self.panes[self.front].back()
+        if self.front == "check" and self.session.view.place and not self.session.check.pending:
+            self.go_to("place")
         self.redraw_hints()
         if undo or not self.check.maximised:
             return undo
@@ -306,7 +394,7 @@ class TableScreen(PaneScreen):
             words = f"{awaited.entry.title} is waiting for you: press {key}."
             return [(Span(f" {words}", "accent bold", "screen.do('table.waiting')"),)]
         self.panes[self.front].settle()
-        return [(Span(f" {_ADVICE[self.front](self.target)}", "muted"),)]
+        return [(Span(f" {_PANES[self.front].advice(self.target)}", "muted"),)]
 
     def hints(self) -> tuple[Iterable[Hint], Iterable[Hint]]:
         if self._typing or self.bar.conversation:

@@ -1,0 +1,83 @@
+"""What play has made of the book. The pages themselves are not in the state."""
+
+from zlib import crc32
+
+from nkr_tui.book.blocks import PageBlock
+from nkr_tui.game.entities import Clock, EncounterModifier, Member
+from nkr_tui.game.entity import Entity
+from nkr_tui.game.seats import Audience
+
+
+class BookChange(Entity):
+    """An import or an edit, under its entry's id. Taken in that order, they make the book."""
+
+    kind = "book"
+
+    # The names of the files in `book/` that hold its pages.
+    files: tuple[str, ...]
+
+
+class Place(Entity):
+    """How a page's encounter was left, under the page's id."""
+
+    kind = "place"
+
+    encounter: str
+    # The name that players know it by, if they have been there.
+    title: str = ""
+    members: tuple[Member, ...] = ()
+    beaten: tuple[str, ...] = ()
+    modifiers: tuple[EncounterModifier, ...] = ()
+    clocks: tuple[Clock, ...] = ()
+
+
+class Appearance(Entity):
+    """Where an NPC last was, under their id."""
+
+    kind = "appearance"
+
+    encounter: str
+    title: str
+    session: int
+
+
+class PassagesRead(Entity):
+    """Under a page's id, the checksum of each passage that has been read aloud."""
+
+    kind = "read"
+
+    passages: tuple[int, ...] = ()
+
+
+class Handout(Entity):
+    """A page as it was shown, with no secrets left in it. Its id is that of its entry."""
+
+    kind = "handout"
+
+    page: str
+    title: str
+    blocks: tuple[PageBlock, ...]
+    to: Audience = None
+
+
+class Pin(Entity):
+    """A note or a thread from play, kept with a page or an NPC. Its id is that of its entry."""
+
+    kind = "pin"
+
+    # The id of a page or a character. A thread may have none.
+    on: str = ""
+    text: str
+    is_thread: bool = False
+
+
+class ThreadTick(Entity):
+    """Under a thread's id. It outranks the box in the page's text, so an import keeps it."""
+
+    kind = "tick"
+
+    done: bool
+
+
+def text_checksum(text: str) -> int:
+    return crc32(text.encode(errors="replace"))

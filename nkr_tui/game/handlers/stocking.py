@@ -1,0 +1,107 @@
+"""Running a page's `nkr` blocks, which may come from a stranger.
+
+They run in an empty campaign with the same rules, where there is nothing of the GM's to change.
+Only the NPCs, modifiers, clocks and checks that they make are then brought over.
+"""
+
+from collections.abc import Iterator
+from itertools import count
+
+from pydantic import ValidationError
+
+from nkr_tui.book.pages import BookPage
+from nkr_tui.book.stock import STOCK_VERBS, stock_lines
+from nkr_tui.common.refusal import Refusal
+from nkr_tui.common.text import NAME_LIMIT, fold, quoted
+from nkr_tui.common.user_files import describe
+from nkr_tui.game.characters import Character
+from nkr_tui.game.commands.command import Command
+from nkr_tui.game.entities import (
+    Campaign,
+    Clock,
+    Encounter,
+    EncounterModifier,
+    RulesetCopy,
+    SavedCheck,
+    SavedTable,
+)
+from nkr_tui.game.entries import Detail
+from nkr_tui.game.grammar.parse import parse, split_verb
+from nkr_tui.game.grammar.verb import Context
+from nkr_tui.game.handlers.transaction import Transaction, handle
+from nkr_tui.game.seats import GM
+from nkr_tui.game.state import State, key_of
+from nkr_tui.game.view import View
+
+_MADE = (Character, Encounter, EncounterModifier, Clock, SavedCheck)
+
+
+def stock(transaction: Transaction, page: BookPage, encounter: Encounter) -> list[Detail]:
+    """Fill a new encounter, which is left prepared. Returns words about lines that failed."""
+    made, failures = run_stock(transaction, page, encounter)
+    ids = {npc.id: _add_npc(transaction, npc).id for npc in made.all(Character)}
+    [stocked] = made.all(Encounter)
+    members = tuple(member.but(id=ids[member.id]) for member in stocked.members)
+    transaction.put(stocked.but(members=members), *made.all(EncounterModifier), *made.all(Clock))
+    for saved in made.all(SavedCheck):
+        name = next(
+            it for it in _names(saved.name) if not transaction.state.get(SavedCheck, fold(it))
+        )
+        draft = saved.draft.but(
+            actor=ids.get(saved.draft.actor, ""),
+            opponents=tuple(ids[id] for id in saved.draft.opponents),
+            helpers=tuple(ids[id] for id in saved.draft.helpers),
+        )
+        transaction.put(SavedCheck(id=fold(name), name=name, draft=draft))
+    return failures
+
+
+def run_stock(
+    transaction: Transaction, page: BookPage, encounter: Encounter
+) -> tuple[State, list[Detail]]:
+    """What a page's lines make in an empty campaign, and words about those that failed."""
+    real = transaction.state
+    entities = (
+        Campaign(ruleset=real.campaign.ruleset, prep=encounter.id),
+        *real.all(RulesetCopy),
+        *real.all(SavedTable),
+        encounter.but(prepared=True),
+    )
+    state, failures = State().updated((key_of(it), it) for it in entities), []
+    for line in stock_lines(page):
+        try:
+            state = _after(line, state, transaction)
+        except (Refusal, ValidationError) as error:
+            cause = error if isinstance(error, Refusal) else describe(error)
+            failures.append(Detail.for_gm(f"{quoted(line)} was left out. {cause}"))
+    return state, failures
+
+
+def _after(line: str, state: State, outer: Transaction) -> State:
+    view = View(GM, state)
+    command = parse(line, Context(view)) if split_verb(line)[0] in STOCK_VERBS else None
+    inner = Transaction(view, state, outer.log, outer.random, outer.now, outer.id)
+    if isinstance(command, Command):
+        handle(command, inner)
+    changed = [inner.state.at(key) for key in inner.touched if inner.state.at(key)]
+    if not changed or not all(isinstance(it, _MADE) and getattr(it, "npc", True) for it in changed):
+        raise Refusal("A page can only add its own NPCs, modifiers, clocks and checks.")
+    return inner.state
+
+
+def _add_npc(transaction: Transaction, npc: Character) -> Character:
+    """Another room's Guard is another guard. Someone with a page, or given no numbers, is not."""
+    view = transaction.gm_view
+    known = view.by_name.get(fold(npc.name))
+    bare = npc == Character(id=npc.id, name=npc.name, npc=True, unmet=True, hidden=npc.hidden)
+    if known and known.npc and (bare or (npc.count == 1 and transaction.view.book.named(npc.name))):
+        npc = known.but(hidden=known.hidden or npc.hidden)
+    else:
+        npc = npc.but(name=next(it for it in _names(npc.name) if fold(it) not in view.by_name))
+    transaction.put(npc)
+    return npc
+
+
+def _names(name: str) -> Iterator[str]:
+    yield name
+    yield from (f"{name[: NAME_LIMIT - 5]} {number}" for number in count(2))
