@@ -94,6 +94,6 @@ LOCAL_COMMANDS: dict[str, Handler] = {
     **{it: _loaded_on_use("log_reading", it) for it in ("review", "log", "more", "figures")},
     **{
         it: _loaded_on_use("hosting_commands", it)
-        for it in ("host", "invite", "seats", "kick", "revoke")
+        for it in ("host", "invite", "seats", "kick", "revoke", "link", "admit", "deny")
     },
 }

@@ -2,6 +2,7 @@
 
 import asyncio
 from pathlib import Path
+from typing import Any
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.tuning import settle
@@ -61,6 +62,7 @@ class NkrApp(BaseApp):
         while len(self.screen_stack) > 1:
             self.pop_screen()
         await self.push_screen(self.first_screen())
+        self.call_after_refresh(self.start_alerts)
         self.call_after_refresh(settle)
 
     async def show(self, dialog: Dialog) -> None:
@@ -73,15 +75,21 @@ class NkrApp(BaseApp):
 
             await self.push_screen(PickerScreen(dialog))
         else:
+            from nkr_tui.present.qr_code import QrPage
             from nkr_tui.tui.dialogs.page import PageScreen
+            from nkr_tui.tui.dialogs.qr_page import QrScreen
 
-            await self.push_screen(PageScreen(dialog))
+            await self.push_screen((QrScreen if isinstance(dialog, QrPage) else PageScreen)(dialog))
 
     async def once_painted(self, step: Step) -> None:
         painted = asyncio.Event()
         self.screen.call_after_refresh(painted.set)
         await painted.wait()
         self.soon(step)
+
+    def exit(self, *arguments: Any, **options: Any) -> None:
+        self.on_app_focus()  # the terminal gets its title back
+        super().exit(*arguments, **options)
 
     def on_unmount(self) -> None:
         if hasattr(self, "client"):
@@ -91,6 +99,15 @@ class NkrApp(BaseApp):
     def _hear(self, message: Update | Goodbye) -> None:
         if isinstance(message, Goodbye):
             self._leave(message.reason)
+        elif message.knocks and not isinstance(self.screen, TableScreen):
+            self._tell_of_knock()
+
+    def _tell_of_knock(self) -> None:
+        """Review or a dialog hides the table's own line. Seats reloads, and shows the knock."""
+        dialog = getattr(self.screen, "dialog", None)
+        if isinstance(self.screen, BaseScreen) and not getattr(dialog, "reload", None):
+            name = self.client.knocks[-1].name
+            self.screen.say(f"{name} is knocking. Esc leads back to the table, to admit them.")
 
     def _leave(self, reason: str) -> None:
         self.farewell = reason

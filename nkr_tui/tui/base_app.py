@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 from textual import events
@@ -28,6 +28,9 @@ from nkr_tui.present.session import finish
 from nkr_tui.tui.input_queue import NOT_ESCAPE, InputQueue, delivered
 from nkr_tui.tui.settings import Settings, load_settings, save_settings
 from nkr_tui.tui.themes import Palette, Themes
+
+if TYPE_CHECKING:
+    from nkr_tui.tui.alerts import TerminalAlerts
 
 Input = events.Key | events.Paste | events.MouseEvent
 
@@ -92,6 +95,7 @@ class BaseApp(App[None]):
         # What was typed in forms that Esc closed.
         self.unfinished_forms: dict[object, Values] = {}
         self._undo_escape: Step | None = None
+        self.alerts: TerminalAlerts | None = None
 
     async def connect(self, link: Link) -> None:
         raise NotImplementedError
@@ -150,6 +154,7 @@ class BaseApp(App[None]):
         undo, self._undo_escape = self._undo_escape, None
         if isinstance(event, events.Key | events.MouseDown):
             self.app_focus = True
+            self.on_app_focus()
         with self.refusals_shown():
             if key == NOT_ESCAPE:
                 await self.run_step(undo or str)
@@ -161,6 +166,18 @@ class BaseApp(App[None]):
                 self._undo_escape = screen.back()
             else:
                 await self._leave_to_textual(screen, event)
+
+    def on_app_focus(self) -> None:
+        if self.alerts:
+            self.alerts.seen()
+
+    def start_alerts(self) -> None:
+        from nkr_tui.tui.alerts import TerminalAlerts  # the first paint does not need it
+
+        if self._driver:
+            self.alerts = TerminalAlerts(
+                self.client, self._driver.write, lambda: self.settings.alerts
+            )
 
     async def _leave_to_textual(self, screen: BaseScreen, event: Input) -> None:
         target = screen.focused or screen

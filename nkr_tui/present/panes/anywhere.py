@@ -148,7 +148,19 @@ def story(session: SeatSession) -> object:
     return run_line(session, "/story")
 
 
-@ANYWHERE.action("H", "Host over ssh, and invite players")
+def _knocking(session: SeatSession) -> None:
+    if not session.client.knocks:
+        raise Refusal("No one is knocking.")
+
+
+@ANYWHERE.action("A", "Admit whoever is knocking", "Admit", needs=_knocking)
+def admit(session: SeatSession, _: None) -> object:
+    from nkr_tui.present.knocks import admit_oldest  # most launches never need it
+
+    return admit_oldest(session.client)
+
+
+@ANYWHERE.action("H", "Seats: host, invite players, and show a QR code for phones")
 def seats(session: SeatSession) -> object:
     from nkr_tui.present.forms.seats import seats_menu  # most launches never need it
 

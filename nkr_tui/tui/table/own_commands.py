@@ -65,6 +65,11 @@ def own_commands(app: BaseApp, session: SeatSession) -> dict[str, Callable[[str]
     def seats(text: str) -> object:
         return ANYWHERE["seats"].run(session)
 
+    def alerts(text: str) -> str:
+        from nkr_tui.tui.alerts import switch_alerts
+
+        return switch_alerts(text, app.settings, app.keep)
+
     def odds(text: str) -> None:
         report(LocalCommand("odds", text), session.view)  # refuses a mistake
         session.front_end.go_to("check")
@@ -86,6 +91,7 @@ def own_commands(app: BaseApp, session: SeatSession) -> dict[str, Callable[[str]
         "seats": seats,
         "kick": by_name_or_menu("kick"),
         "revoke": by_name_or_menu("revoke"),
+        "alerts": alerts,
         "odds": odds,
         "rules": lambda _: rules_page(session.view),
         "menu": lambda _: ANYWHERE["palette"].run(session),

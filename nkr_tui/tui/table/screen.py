@@ -125,6 +125,8 @@ class TableScreen(PaneScreen):
             self._alert = update.alert
         if update.alert or update.notice:
             self.app.say(update.alert or update.notice, trouble=bool(update.alert))
+        if update.knocks and not self.trouble:
+            self.say("")  # an old notice would hide the knock
         draft = state.draft
         busy = self._typing or self.focused is self.check or self.app.screen is not self
         if state.take(update, busy) and state.result and self.app.settings.dice_reveal:
@@ -386,6 +388,9 @@ class TableScreen(PaneScreen):
         awaited, warning = self.session.view.first_awaited, self.app.client.warning
         if self._typing and (self.bar.text or not awaited):
             return [status_lines.typing(self.bar, self._lone_key(), width)]
+        if self.app.client.knocks:
+            key = "esc" if self._typing else self.key_for("table.admit")
+            return status_lines.knock(self.app.client, key, self.key_for("table.seats"), width)
         if warning and not awaited:
             return message_lines(warning, True, width)
         if awaited and not (self.focused is self.check and self.session.check.pending):

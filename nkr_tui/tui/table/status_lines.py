@@ -7,7 +7,7 @@ from nkr_tui.game.conversation import Conversation
 from nkr_tui.game.grammar.parse import is_command
 from nkr_tui.game.seats import audience_words
 from nkr_tui.link.client import Client
-from nkr_tui.tui.drawing.spans import Line, Span, joined, spread, styled, width_of
+from nkr_tui.tui.drawing.spans import Line, Span, joined, prose, spread, styled, width_of
 from nkr_tui.tui.keys import Hint
 from nkr_tui.tui.pane_screen import PLAYERS_VIEW
 from nkr_tui.tui.table.command_bar import CommandBar
@@ -32,6 +32,10 @@ def heading(client: Client, alert: str, width: int) -> Line:
     state = Span("saved", "muted") if view.seat.is_gm else Span(f"you: {view.seat.name}", "muted")
     if view.encounter and view.encounter.prepared:
         state = Span(" PREPARING ", "secret reverse bold")
+    if client.knocks:
+        state = Span(
+            f" {len(client.knocks)} KNOCKING ", "accent reverse bold", "screen.do('table.seats')"
+        )
     if client.warning:
         state = Span(" CHECK THE SAVE ", "failure reverse bold")
     if client.players_view:
@@ -40,6 +44,14 @@ def heading(client: Client, alert: str, width: int) -> Line:
         state = Span(" NOT SAVED ", "failure reverse bold")
     right = (*joined([*people, (state,)], Span("  ")), Span(" "))
     return styled(spread(left, right, width), "surface")
+
+
+def knock(client: Client, admit_key: str, seats_key: str, width: int) -> list[Line]:
+    from nkr_tui.present.knocks import knock_words  # most launches never need it
+
+    keys = "Press esc." if admit_key == "esc" else f"{admit_key} admits them; {seats_key} has more."
+    lines = prose(f"{knock_words(client.knocks[0], client.view)} {keys}", width - 2, "accent bold")
+    return [styled((Span(" "), *line), click="screen.do('table.seats')") for line in lines]
 
 
 def prompt(bar: CommandBar, width: int) -> Line:
