@@ -46,6 +46,10 @@ class Dialogs:
         self._stack: list[_Opened] = []
 
     @property
+    def is_open(self) -> bool:
+        return bool(self._stack)
+
+    @property
     def depends_on(self) -> object:
         return [(it.revision, it.values) for it in self._stack[-1:]]
 

@@ -1,17 +1,32 @@
 """The actions that belong to no one place, and the ways to read back."""
 
+from dataclasses import replace
 from functools import partial
 
+from nkr_tui.common.refusal import Refusal
+from nkr_tui.game.entities import Session
 from nkr_tui.present import log_reading
-from nkr_tui.present.dialogs import Option
+from nkr_tui.present.dialogs import Button, Option, Page
 from nkr_tui.present.panes.anywhere import ANYWHERE
 from nkr_tui.present.session import SeatSession
+from nkr_tui.present.story import story
 from nkr_tui.present.typed_lines import run_line
 from nkr_tui.web.parts import Part, only
 
 # These are about keys, or the page has a control of their own for them.
-_NOT_LISTED = ("command", "talk", "whisper", "note", "waiting", "palette", "help", "other_dice")
-_FOR_READING = ("review",)
+_NOT_LISTED = (
+    "command",
+    "talk",
+    "whisper",
+    "note",
+    "waiting",
+    "palette",
+    "help",
+    "other_dice",
+    "preferences",
+)
+_FOR_READING = ("handouts", "review")
+MOST_SESSIONS_LISTED = 20
 
 
 def _options(session: SeatSession, reading: bool) -> dict[str, Option]:
@@ -30,7 +45,22 @@ def menu_part(session: SeatSession) -> Part:
     return Part().drawn("menus.menu", session.view, _options(session, reading=False), commands)
 
 
+def refuse_setting(text: str) -> None:
+    raise Refusal("On this page, that is set under More.")
+
+
+async def _session_page(session: SeatSession, number: str) -> Page:
+    whole = Button("", "Read its whole log", partial(log_reading.log, session, number))
+    return replace(await story(session, number), buttons=[whole])
+
+
 def story_part(session: SeatSession) -> Part:
+    played = sorted(session.view.state.all(Session), key=lambda it: -it.number)
+    sessions = {
+        f"session {it.id}": Option(it.heading, partial(_session_page, session, it.id), it.summary)
+        for it in played[:MOST_SESSIONS_LISTED]
+    }
+    so_far = {"story": Option("The story so far", partial(story, session))}
     part = Part()
     part.handlers["search"] = lambda values: log_reading.review(session, *only(values, "words"))
-    return part.drawn("menus.story", _options(session, reading=True))
+    return part.drawn("menus.story", so_far | _options(session, reading=True), sessions)

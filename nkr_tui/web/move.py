@@ -4,7 +4,7 @@ from functools import partial
 from itertools import takewhile
 
 from nkr_tui.journal.wording import waiting_words
-from nkr_tui.present.check.cards import may_answer
+from nkr_tui.present.check.cards import may_answer, next_step_rows
 from nkr_tui.present.items import Item, Text
 from nkr_tui.present.panes import check
 from nkr_tui.present.panes.anywhere import ANYWHERE
@@ -21,25 +21,26 @@ _ELSEWHERE = ("talk", "rules")
 def move_part(session: SeatSession) -> Part:
     state, view = session.check, session.view
     # A result lands in the log, so it is held only to keep an older call from taking its place.
-    state.holding_result &= bool(view.pending) and view.seat.role == "player"
-    rows = check.rows(session)
+    state.holding_result &= bool(view.first_awaited)
     if state.building:
         actions = offered(session, check.CHECK)
         under = {id: actions[id] for id in _UNDER_THE_BUILDER if id in actions}
-        return Part("draft").drawn("move.builder", rows, state.preview, under)
-    if pending := state.pending:
-        return Part(f"{pending.id} {pending.revision}").drawn(
-            "move.waiting",
-            state.card,
-            rows,
-            haggling=[it for it in rows if isinstance(it, Item) and it.id.startswith("check.")],
-            answering=may_answer(session, pending),
-            others=len(view.pending) - 1,
-            show_next=partial(ANYWHERE["waiting"].run, session),
-        )
-    words = list(takewhile(lambda it: isinstance(it, Text), rows))
-    buttons = [it for it in rows if isinstance(it, Item) and it.id not in _ELSEWHERE]
-    return Part().drawn("move.next_steps", words, buttons)
+        return Part("draft").drawn("move.builder", check.rows(session), state.preview, under)
+    pending, rows = state.pending, check.rows(session) if state.pending else []
+    waiting = pending and {
+        "card": state.card,
+        "rows": rows,
+        "haggling": [it for it in rows if isinstance(it, Item) and it.id.startswith("check.")],
+        "others": len(view.pending) - 1,
+        "show_next": partial(ANYWHERE["waiting"].run, session),
+    }
+    if pending and any(isinstance(it, Item) for it in rows):
+        return Part(f"{pending.id} {pending.revision}").drawn("move.called", waiting)
+    # Someone else's roll does not keep a player from their own next step.
+    steps = list(next_step_rows(session))
+    words = list(takewhile(lambda it: isinstance(it, Text), steps))
+    buttons = [it for it in steps if isinstance(it, Item) and it.id not in _ELSEWHERE]
+    return Part().drawn("move.next_steps", waiting, words if buttons else [], buttons)
 
 
 def stage_part(session: SeatSession) -> Part:

@@ -26,7 +26,7 @@ class Outbox:
         """The page shows by itself that a tap is waiting for its answer."""
 
     def go_to(self, pane: str) -> None:
-        self.frame["tab"] = _TABS.get(pane, "play")
+        self.frame["tab"] = _TABS.get(pane, pane)
 
     def draft_changed(self) -> None:
         """The move is drawn again after every tap."""

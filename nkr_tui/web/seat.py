@@ -15,10 +15,12 @@ from nkr_tui.game.pending import Pending
 from nkr_tui.link.client import Client
 from nkr_tui.link.messages import Deliver, Goodbye, Link, Message, Request, Update
 from nkr_tui.link.queries import History
+from nkr_tui.present.alerts import Alerts
 from nkr_tui.present.dialogs import Dialog, Values
 from nkr_tui.present.items import Step
 from nkr_tui.present.pages import rules_page
 from nkr_tui.present.session import SeatSession, finish
+from nkr_tui.present.story import since_last_here
 from nkr_tui.web import encounter, log, menus, move, sheets
 from nkr_tui.web.dialogs import Dialogs
 from nkr_tui.web.outbox import Outbox
@@ -72,7 +74,12 @@ class BrowserSeat:
         self._client = Client(self._relay)
         self._outbox = Outbox(lambda: self._client.view)
         self._session = session = SeatSession(self._client, self._outbox, None)
-        self._outbox.own_commands = {"rules": lambda _: rules_page(session.view)}
+        self._outbox.own_commands = {
+            "rules": lambda _: rules_page(session.view),
+            "menu": lambda _: self._outbox.go_to("more"),
+            **dict.fromkeys(("alerts", "theme"), menus.refuse_setting),
+        }
+        self._alerts = Alerts()
         self._dialogs = Dialogs(session)
         self._talk = Talk(session, self._run)
         # A line that was sent to an earlier run of the host may have been said, so it is stale.
@@ -86,6 +93,9 @@ class BrowserSeat:
 
     async def open(self) -> None:
         client, state = self._client, self._session.check
+        # The log is read on another thread, so what happens meanwhile may or may not be in it.
+        meanwhile: list[Update | Goodbye] = []
+        client.listeners[:] = [meanwhile.append]
         await client.open()
         page = await client.ask(History(limit=log.AT_ONCE))
         state.start_from(page.entries[-1].id if page.entries else 0)
@@ -95,8 +105,16 @@ class BrowserSeat:
             "role": client.view.seat.role,
             "history": {"entries": log.entries_html(page.entries, client.view), "more": page.more},
         }
-        client.listeners[:] = [self._hear]
         self._flush()
+        client.listeners[:] = [self._hear]
+        for update in meanwhile:
+            self._hear(update)
+        missed = await since_last_here(self._session)
+        # No one may be there to close it on the room's screen.
+        if missed and client.view.seat.role == "player" and not self._dialogs.is_open:
+            self._dialogs.open(missed)
+            self._outbox.frame["called"] = True
+            self._flush()
 
     async def reopen(self, link: Link, send: Callable[[str], None]) -> None:
         """Go on over a new socket, with the draft and the dialog as they were left."""
@@ -185,6 +203,8 @@ class BrowserSeat:
             }
         if any(isinstance(it, Pending) and view.awaited(it) for _, it in update.entities):
             frame["called"] = True
+        if alert := self._alerts.take(update, view):
+            frame["alert"] = alert._asdict()
         self._flush()
 
     def _flush(self) -> None:

@@ -30,7 +30,10 @@ export function follow() {
   const content = dialog.querySelector(".dialog");
   if (content === shown) return;
   shown = content;
-  if (content && !dialog.open) dialog.showModal();
+  if (content && !dialog.open) {
+    dialog.classList.remove("interrupted");
+    dialog.showModal();
+  }
   if (!content) dialog.close();
   notice({ text: "" });
   const form = content?.querySelector("form");

@@ -61,6 +61,7 @@ const HANDLERS = {
     if (!$("#play").offsetParent) $("nav [data-tab=play]").classList.add("unread");
   },
   called() {
+    $("#dialog").classList.toggle("interrupted", $("#dialog").open);
     if (!document.activeElement.matches("input, textarea") && !wide.matches) tab("play");
   },
   tab,
