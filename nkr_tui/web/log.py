@@ -7,7 +7,8 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.entries import UNLISTED, Entry
 from nkr_tui.game.perspective import as_seen_by
 from nkr_tui.game.view import View
-from nkr_tui.link.queries import History
+from nkr_tui.journal.outline import day, time_of_day
+from nkr_tui.link.queries import History, Page
 from nkr_tui.present.dialogs import Picker
 from nkr_tui.present.panes.log import LOG
 from nkr_tui.present.session import SeatSession
@@ -35,11 +36,25 @@ def entries_html(entries: Iterable[Entry], view: View) -> list[str]:
     return [_html(as_seen_by(entry, view)) for entry in entries if entry.kind not in UNLISTED]
 
 
-async def entry_menu(session: SeatSession, id: int) -> Picker:
+def page_html(page: Page, session: SeatSession) -> dict[str, object]:
+    return {"entries": entries_html(page.entries, session.view), "more": page.more}
+
+
+async def _entry(session: SeatSession, id: int) -> Entry:
     entries = (await session.client.ask(History(before=id + 1, limit=1))).entries
     if not entries or entries[0].id != id:
         raise Refusal("That entry has been taken back.")
-    point = partial(setattr, session, "selected", entries[0])
+    return entries[0]
+
+
+async def entry_menu(session: SeatSession, id: int) -> Picker:
+    entry = await _entry(session, id)
     # Over plain HTTP a page cannot reach the clipboard, and its text can be selected anyway.
-    options = offered(session, LOG, point, without=["log.copy"])
-    return Picker("This entry", list(options.values()), above=entries)
+    options = offered(session, LOG, partial(setattr, session, "selected", entry), ["log.copy"])
+    title = f"{entry.author}, {day(entry.at)}, {time_of_day(entry.at)}"
+    return Picker(title, list(options.values()), above=[entry])
+
+
+async def open_handout(session: SeatSession, id: int) -> object:
+    session.selected = await _entry(session, id)
+    return LOG["handout"].run(session)

@@ -6,6 +6,7 @@ from functools import partial
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.entities import Session
 from nkr_tui.present import log_reading
+from nkr_tui.present.book.handouts import handout_picker
 from nkr_tui.present.dialogs import Button, Option, Page
 from nkr_tui.present.panes.anywhere import ANYWHERE
 from nkr_tui.present.session import SeatSession
@@ -23,9 +24,10 @@ _NOT_LISTED = (
     "palette",
     "help",
     "other_dice",
+    "book",
     "preferences",
 )
-_FOR_READING = ("handouts", "review")
+_FOR_READING = ("story", "review")
 MOST_SESSIONS_LISTED = 20
 
 
@@ -54,13 +56,18 @@ async def _session_page(session: SeatSession, number: str) -> Page:
     return replace(await story(session, number), buttons=[whole])
 
 
+def story_depends_on(session: SeatSession) -> object:
+    return session.view.handouts, list(session.view.state.all(Session))
+
+
 def story_part(session: SeatSession) -> Part:
-    played = sorted(session.view.state.all(Session), key=lambda it: -it.number)
+    view = session.view
+    played = sorted(view.state.all(Session), key=lambda it: -it.number)
     sessions = {
         f"session {it.id}": Option(it.heading, partial(_session_page, session, it.id), it.summary)
         for it in played[:MOST_SESSIONS_LISTED]
     }
-    so_far = {"story": Option("The story so far", partial(story, session))}
+    handouts = handout_picker(view).options if view.handouts else ()
     part = Part()
     part.handlers["search"] = lambda values: log_reading.review(session, *only(values, "words"))
-    return part.drawn("menus.story", so_far | _options(session, reading=True), sessions)
+    return part.drawn("menus.story", _options(session, reading=True), handouts, sessions)

@@ -43,13 +43,6 @@ def move_part(session: SeatSession) -> Part:
     return Part().drawn("move.next_steps", waiting, words if buttons else [], buttons)
 
 
-def stage_part(session: SeatSession) -> Part:
-    """For the room's screen: the roll that is waiting, or else the last one."""
-    pending = session.check.pending
-    words = waiting_words(pending) if pending else ""
-    return Part().drawn("move.stage", session.view, session.check.card, words)
-
-
 def awaited_part(session: SeatSession) -> Part:
     """A line that leads back to a called roll, from wherever else the player is."""
 

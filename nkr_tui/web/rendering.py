@@ -5,7 +5,6 @@ from functools import cache
 from zlib import crc32
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
 
 from nkr_tui.book.blocks import PageBlock
 from nkr_tui.common.text import fold, signed
@@ -15,6 +14,7 @@ from nkr_tui.game.perspective import as_seen_by
 from nkr_tui.game.sheets import write_trait
 from nkr_tui.journal import sheet_wording, wording
 from nkr_tui.journal.outline import time_of_day
+from nkr_tui.present.book.handouts import handout_of_page
 from nkr_tui.present.items import DiceShown, Item, Text
 from nkr_tui.rules.check import percent
 from nkr_tui.rules.durations import write_duration
@@ -58,6 +58,7 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.filters.update({helper.__name__: helper for helper in _FILTERS})
+_templates.globals["handout_of_page"] = handout_of_page
 _templates.tests["in_columns"] = in_columns
 _templates.tests.update(
     (kind.__name__, lambda it, kind=kind: isinstance(it, kind))
@@ -70,7 +71,7 @@ def _macros(template: str) -> object:
     return _templates.get_template(f"{template}.html").module
 
 
-def draw(macro: str, *arguments: object, **named: object) -> Markup:
+def draw(macro: str, *arguments: object, **named: object) -> str:
     """`macro` is a template's name and a macro's, as in "entries.entry"."""
     template, name = macro.split(".")
-    return Markup(getattr(_macros(template), name)(*arguments, **named))
+    return str(getattr(_macros(template), name)(*arguments, **named))

@@ -14,7 +14,10 @@ PHONE = "Pixel 7"
 # Run before the page's own scripts, so that a test can reach the socket as a network does.
 _KEEP_SOCKET = """
 window.WebSocket = class extends WebSocket {
-  constructor(address) { super(window.unplugged ? `${address}-gone` : address); window.socket = this; }
+  constructor(address) {
+    super(window.unplugged ? `${address}-gone` : address);
+    window.socket = this;
+  }
 };
 """
 

@@ -82,9 +82,14 @@ dialog.onmousedown = (event) => {
   if (event.target.dataset.ideaFor) event.preventDefault(); // the keyboard stays as it is
   if (event.target === dialog && !document.body.matches(".settling")) dialog.close();
 };
-dialog.onclick = ({ target }) => {
+dialog.onclick = (event) => {
+  const { target } = event;
+  if (target.closest("[data-do=close]")) {
+    event.stopPropagation();
+    dialog.close();
+  }
   const { ideaFor } = target.dataset;
   if (ideaFor) addIdea(fieldsOf(target.form).find((it) => it.name === ideaFor), target.textContent);
 };
-// Esc, a phone's Back and a tap outside all close it here first, and the host is then told.
+// Its button, Esc, a phone's Back and a tap outside all close it here first, and the host is then told.
 dialog.onclose = () => dialog.open || close();

@@ -70,6 +70,12 @@ export function news({ entries, gone }) {
   }
 }
 
+/** The entry that is on the move's card is not shown twice. */
+export function leaveOut(id) {
+  log.querySelector(".on-card")?.classList.remove("on-card");
+  find(id)?.classList.add("on-card");
+}
+
 export function follow() {
   scroller.scrollTop = 0;
 }
@@ -79,5 +85,5 @@ $("#older").onclick = () => ask("older", log.firstElementChild);
 $("#newest").onclick = follow;
 scroller.onscroll = () => ($("#newest").hidden ||= following());
 log.onclick = ({ target }) => {
-  if (target.closest(".about")) ask("entry", target.closest("[data-entry]"));
+  if (target.dataset.ask) ask(target.dataset.ask, target.closest("[data-entry]"));
 };

@@ -77,6 +77,7 @@ connect({
     offline = null;
     $("#offline").textContent = "";
     for (const [key, handler] of Object.entries(HANDLERS)) if (key in frame) handler(frame[key]);
+    log.leaveOut($(".called .entry")?.dataset.key);
   },
   offline(reason) {
     const say = () => ($("#offline").textContent ||= $("#offline").dataset.words);
@@ -98,10 +99,11 @@ async function once(control, act) {
   control.removeAttribute("aria-busy");
 }
 
-addEventListener("click", ({ target }) => {
-  const button = target.closest("button");
+addEventListener("click", (event) => {
+  const button = event.target.closest("button, a");
   if (button?.dataset.tab) tab(button.dataset.tab);
   if (!button?.dataset.do) return;
+  event.preventDefault();
   if (button.closest("#move")) log.follow();
   if (button.matches(".repeats")) send(button);
   else once(button, () => send(button));
