@@ -46,8 +46,10 @@ class Draft(Model):
     # Standing modifiers that were unticked.
     without: tuple[Name, ...] = Field(default=(), max_length=MOST_TERMS)
     stakes: Line = ""
-    harm: int | Literal["chosen", "automatic"] | None = None
+    harm: int | Literal["chosen", "automatic", "rolled"] | None = None
     to: tuple[Name, ...] | None = Field(default=None, max_length=MOST_TERMS)
+    # Only the GM sees the terms and the result.
+    blind: bool = False
     # Faces of real dice, "none" for diceless, or "roll" where a ruleset is diceless by default.
     dice: Line = ""
     rules: Name = ""

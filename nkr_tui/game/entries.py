@@ -58,6 +58,10 @@ class Detail(Model):
         """A line that players do not get, and that says so."""
         return cls(text=_FOR_GM + text, hidden=True)
 
+    @property
+    def is_for_gm(self) -> bool:
+        return self.text.startswith(_FOR_GM)
+
 
 class Roll(Model):
     """The terms of a roll and, once it has a label, its result."""
@@ -120,12 +124,18 @@ class Entry(Model):
     unseen: tuple[str, ...] = ()
     # The older entry that this one answers or changes.
     target: int | None = None
+    # Until it is revealed, players read only who rolled, and for what.
+    blind: bool = False
     marks: Marks | None = None
     milestone: Milestone = ""
 
     @property
     def struck(self) -> bool:
         return bool(self.marks and self.marks.struck)
+
+    @property
+    def still_blind(self) -> bool:
+        return self.blind and not (self.marks and self.marks.revealed)
 
     @property
     def starred(self) -> bool:
@@ -135,19 +145,21 @@ class Entry(Model):
     def has_secrets(self) -> bool:
         """Whether players read it otherwise than the GM does."""
         parts: tuple[Detail | Factor, ...] = self.details + (self.roll.factors if self.roll else ())
-        return bool(self.unseen) or any(part.hidden for part in parts)
+        return self.still_blind or bool(self.unseen) or any(part.hidden for part in parts)
 
     @property
     def has_unmarked_secrets(self) -> bool:
         """Whether it has secrets beside the lines that say that they are the GM's."""
-        if not self.has_secrets:
+        if self.still_blind or not self.has_secrets:
             return False
-        others = tuple(detail for detail in self.details if not detail.text.startswith(_FOR_GM))
+        others = tuple(detail for detail in self.details if not detail.is_for_gm)
         return self.but(details=others).has_secrets
 
     @property
     def title(self) -> str:
         """Who did what, against whom."""
+        if self.kind == "dice" and self.roll:
+            return f"{self.author} rolls {self.roll.summary} {self.text}".strip()
         title = ": ".join(part for part in (self.who, self.text) if part)
         if self.roll and self.roll.against:
             title += (", fighting" if self.text else " fighting") if self.roll.fight else " vs"

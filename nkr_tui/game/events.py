@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from operator import eq
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 from zlib import crc32
 
 from pydantic_core import to_json
@@ -13,6 +13,8 @@ from nkr_tui.game.entities import Mark
 from nkr_tui.game.entity import Entity
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.state import KINDS, Key, State, dump
+from nkr_tui.rules.check import Harm
+from nkr_tui.rules.harm import Step
 
 # Saving a longer list whole at each addition would take space with the square of its length.
 LONG_LIST_BYTES = 500
@@ -42,10 +44,22 @@ class Effect(Model):
     """What a roll does to a character, or to an encounter."""
 
     target: str
-    harm: str = "unharmed"
+    # As on a character: what the harm amounts to, and the ladder's own word for it.
+    harm: Harm = "unharmed"
+    step: str = ""
     attrition: int = 0
+    tracks: tuple[tuple[str, int], ...] = ()  # (a track's name, its change)
+    # How many dealt it, which caps a group's losses. With none, there is no cap.
+    strikers: int = 0
+    # Whom it cannot kill.
+    spares: Literal["", "unhurt", "everyone"] = ""
+    # A chosen fate is the step that someone ends at, and not one more blow.
+    fate: bool = False
     seconds: float = 0
     beaten: str = ""
+
+    def with_harm(self, step: Step) -> "Effect":
+        return self.but(harm=step.harm, step="" if step.name == step.harm else step.name)
 
 
 class Event(Model):
@@ -112,6 +126,11 @@ def _new_value(old: Any, change: Change) -> Any:
 
 def _is_slice(value: Any) -> bool:
     return isinstance(value, dict) and "slice" in value
+
+
+def list_items(value: Any) -> list[Any]:
+    """The items that a change holds of a list: all of them, or of a long one, those that differ."""
+    return list(value["items"] if _is_slice(value) else value)
 
 
 def _slices(before: list[Any], after: list[Any]) -> Iterator[dict[str, Any]]:

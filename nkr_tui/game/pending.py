@@ -7,6 +7,8 @@ from nkr_tui.game.entity import Entity
 from nkr_tui.game.entries import Entry
 from nkr_tui.rules.check import Choice
 
+BLIND_TERMS = "The terms of a blind roll are the GM's alone. Roll it, or refuse it."
+
 
 class Pending(Entity):
     """Something that waits for an answer: a call, a player's proposal, or a choice after a roll."""
@@ -29,6 +31,9 @@ class Pending(Entity):
     chooser: str = ""
     winners: tuple[str, ...] = ()
     losers: tuple[str, ...] = ()
+    # How many the winners and the losers are, and whether their attrition can kill.
+    heads: tuple[int, int] = (0, 0)
+    lethal: bool = True
 
     @property
     def other_side(self) -> str:
@@ -36,6 +41,10 @@ class Pending(Entity):
         if self.choice and self.choice.by == "opponent":
             return self.entry.who or "The actor"
         return (self.entry.roll.against if self.entry.roll else "") or "The opponent"
+
+    def fate_words(self, fate: str) -> str:
+        """A clash's blows have landed before its fate is chosen."""
+        return "as they are" if fate == "unharmed" and not self.lethal else fate
 
     @property
     def needs_gm(self) -> bool:

@@ -1,26 +1,35 @@
 """From a draft to its dice, odds and risks. Seats preview with this, and the table rolls it."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import fold
+from nkr_tui.common.text import fold, listed
 from nkr_tui.game.characters import Character
-from nkr_tui.game.draft import Draft, Pick
-from nkr_tui.game.effects import suffer, wounds
+from nkr_tui.game.draft import Draft, Stunt
 from nkr_tui.game.entities import Clock, Encounter
 from nkr_tui.game.entries import Detail, Entry, Roll
-from nkr_tui.game.events import Effect
+from nkr_tui.game.factors import (
+    declined,
+    harm_factors,
+    lesser_skills,
+    picked,
+    side_factors,
+    standing_factors,
+)
+from nkr_tui.game.risks import risks
 from nkr_tui.game.seats import GM_ONLY, Audience
-from nkr_tui.game.sides import Team, teams
+from nkr_tui.game.sides import Team, standing_sides, teams
+from nkr_tui.game.targets import Targets, sheet_rules
+from nkr_tui.game.tracks import gauge_of
 from nkr_tui.game.veiling import names_pattern
 from nkr_tui.game.view import View
-from nkr_tui.rules.check import OTHER, Factor, Plan, Result, Role, Terms
+from nkr_tui.rules.blows import winner
+from nkr_tui.rules.check import Factor, HarmMode, Plan, Result, Role, Terms
 from nkr_tui.rules.dice import Dice, read_faces
-from nkr_tui.rules.harm import group_bonus, winner
+from nkr_tui.rules.harm_roll import plan_harm, resolve_harm
 from nkr_tui.rules.ruleset import Ruleset
+from nkr_tui.rules.stunts import TrackCost
 
 
 @dataclass(frozen=True)
@@ -38,12 +47,13 @@ class Setup:
     unseen: tuple[str, ...]
     # As the draft says; but a roll among the unseen alone would give away that they are there.
     to: Audience
+    targets: Targets
+    # Terms that were named and that add nothing.
+    uncounted: tuple[Factor, ...]
+    view: View
 
-    def hit_on(self, role: Role, attrition: bool = False) -> tuple[Character, ...]:
-        """Who takes a blow on that side. Attrition wears down everyone on it."""
-        team = self.teams[role]
-        stand_in = Character(id="", name=f"The {role}")
-        return (team.members if attrition else team.front) or (stand_in,)
+    def standing_sides(self) -> dict[str, tuple[Character, ...]]:
+        return standing_sides(self.view, self.encounter)
 
 
 @dataclass(frozen=True)
@@ -59,7 +69,7 @@ class Planned:
     def resolve(self, fallen: Dice) -> Result:
         ruleset = self.setup.ruleset
         if self.setup.draft.purpose == "harm":
-            return ruleset.resolve_harm(self.plan, fallen)
+            return resolve_harm(ruleset.harm, self.plan, fallen)
         result = ruleset.resolve(self.setup.terms, self.plan, fallen)
         sides = self.setup.teams
         between_players = self.setup.draft.purpose == "check" and all(
@@ -80,22 +90,18 @@ def plan_setup(setup: Setup, view: View) -> Planned:
     draft, ruleset, terms = setup.draft, setup.ruleset, setup.terms
     _check_terms(draft, ruleset)
     if draft.purpose == "harm":
-        plan = ruleset.plan_harm(terms.factors, terms.diceless)
+        plan = plan_harm(ruleset.harm, terms.factors, terms.diceless)
     else:
         plan = ruleset.plan(terms)
+        _check_costs(setup, plan)
     if draft.faces:
         read_faces(draft.faces, plan.dice)
-    declined = (
-        _declined(pick, setup.teams["opponent" if pick.theirs else "actor"])
-        for pick in draft.picks
-        if pick.relevance == "none"
-    )
     roll = Roll(
         ruleset=setup.ruleset_name,
         against=setup.teams["opponent"].name,
         fight=terms.fight,
         stakes=draft.stakes,
-        factors=(*plan.factors, *declined),
+        factors=(*plan.factors, *setup.uncounted),
         private_marked=True,
         summary=plan.summary,
         odds=plan.odds,
@@ -113,6 +119,7 @@ def plan_setup(setup: Setup, view: View) -> Planned:
         who=setup.teams["actor"].name,
         text=draft.action or ("" if draft.purpose == "check" else draft.purpose),
         roll=roll,
+        blind=draft.blind,
         details=(*(Detail(text=note) for note in plan.notes), *_risks(setup, plan, view)),
         unseen=tuple(dict.fromkeys((*setup.unseen, *unseen_in(outcomes, view)))),
     )
@@ -164,52 +171,38 @@ def set_up(draft: Draft, view: View) -> Setup:
     encounter = view.encounter_of(draft.actor)
     hidden = {c.id: c.name for c in (*ours.members, *theirs.members) if is_unseen(c, view)}
 
-    def veil(*characters: Character) -> bool:
+    def veil(characters: Sequence[Character]) -> bool:
         return any(character.id in hidden for character in characters)
 
+    clash = draft.purpose == "clash"
     modifiers = tuple(Factor(label=m.reason, value=m.value) for m in draft.modifiers)
     standing: tuple[Factor, ...] = ()
+    uncounted: list[Factor] = []
     if draft.purpose == "harm":
-        arms = [(c, "weapon", c.weapon) for c in theirs.front]
-        arms += [(c, "armour", -c.armour) for c in ours.front]
-        factors = [
-            Factor(label=f"{c.name}'s {n}", value=v, hidden=veil(c)) for c, n, v in arms if v
-        ]
-        factors += modifiers
+        factors = [*harm_factors(ours, theirs, ruleset, veil), *modifiers]
     else:
-        standing = tuple(_standing(draft, ours, encounter, ruleset, view))
+        standing = tuple(standing_factors(draft, ours, theirs, encounter, view))
         # A modifier can end while a draft that unticked it is still waiting.
         unticked = set(map(fold, draft.without))
+        picks, uncounted = _picks(draft, ours, theirs, ruleset, view)
+        our_side, their_side = side_factors(ours, theirs, clash, ruleset, veil)
         factors = [
-            *(
-                _picked(pick, theirs if pick.theirs else ours, view)
-                for pick in draft.picks
-                if pick.relevance != "none"
-            ),
-            *_strength(ours.name, ours.front, 1, veil(*ours.front)),
-            *(Factor(label=f"{c.name} helps", hidden=veil(c)) for c in ours.behind),
+            *picks,
+            *our_side,
             *modifiers,
             *(factor for factor in standing if fold(factor.label) not in unticked),
-            *_strength(theirs.name, theirs.members, -1, veil(*theirs.members)),
-            *(
-                Factor(
-                    label=stunt.name,
-                    value=-(ruleset.price_of(stunt.name) if stunt.cost is None else stunt.cost),
-                    kind="stunt",
-                )
-                for stunt in draft.stunts
-            ),
+            *their_side,
+            *(stunt_factor(stunt, ruleset) for stunt in draft.stunts),
         ]
-    fight = draft.fight or draft.purpose == "clash"
-    worse = draft.harm if isinstance(draft.harm, int) else None
-    mode = draft.harm if isinstance(draft.harm, str) else ruleset.harm.mode
     terms = Terms(
         factors=tuple(factors),
-        actor=ours.side(veil(*ours.members)),
-        opponent=theirs.side(veil(*theirs.members)) if theirs.members else None,
-        fight=fight,
-        harm=0 if draft.harm == "automatic" else worse,
-        fate_chosen=mode == "chosen" and worse is None and (fight or draft.harm == "chosen"),
+        actor=ours.side(veil(ours.members)),
+        opponent=theirs.side(veil(theirs.members)) if theirs.members else None,
+        fight=draft.fight or clash,
+        harm=None if draft.harm == "chosen" else 0 if isinstance(draft.harm, str) else draft.harm,
+        mode=_harm_mode(draft, ruleset),
+        clash=clash,
+        stunts=tuple(stunt.name for stunt in draft.stunts),
         diceless=draft.dice == "none" or (ruleset.diceless_by_default and not draft.dice),
         answers=draft.answers,
         tables=view.tables,
@@ -228,82 +221,79 @@ def set_up(draft: Draft, view: View) -> Setup:
     sides: dict[Role, Team] = {"actor": ours, "opponent": theirs}
     offstage = ours.front and len(hidden) == len(ours.members) + len(theirs.members)
     to = GM_ONLY if offstage and draft.to is None else draft.to
-    return Setup(draft, name, ruleset, encounter, sides, standing, terms, unseen, to)
+    targets = Targets(sides, sheet_rules(view, name), lethal=not clash or ruleset.clash.lethal)
+    return Setup(
+        draft,
+        name,
+        ruleset,
+        encounter,
+        sides,
+        standing,
+        terms,
+        unseen,
+        to,
+        targets,
+        tuple(uncounted),
+        view,
+    )
 
 
-def _standing(
-    draft: Draft, ours: Team, encounter: Encounter | None, ruleset: Ruleset, view: View
-) -> Iterator[Factor]:
-    for modifier in view.modifiers(encounter):
-        yield Factor(label=modifier.name, value=modifier.value)
-    for actor in ours.front if draft.purpose == "check" else ():
-        for condition in actor.conditions:
-            yield Factor(label=condition.name, value=condition.value, hidden=actor.secret)
-        if actor.harm != "unharmed" and ruleset.harm.injury_modifier:
-            yield Factor(label=actor.harm, value=ruleset.harm.injury_modifier, hidden=actor.secret)
+def _picks(
+    draft: Draft, ours: Team, theirs: Team, ruleset: Ruleset, view: View
+) -> tuple[list[Factor], list[Factor]]:
+    """The skills, stats and items that count, and those that do not."""
+    counted, idle = [], []
+    for pick in draft.picks:
+        team = theirs if pick.theirs else ours
+        if pick.relevance == "none":
+            idle.append(declined(pick, team))
+        else:
+            counted.append(picked(pick, team, view))
+    if draft.purpose == "clash" and ruleset.clash.skills == "best":
+        for factor in list(lesser_skills(counted, ruleset)):
+            counted.remove(factor)
+            idle.append(factor.but(value=0, worth="only the best counts"))
+    return counted, idle
 
 
-def _declined(pick: Pick, team: Team) -> Factor:
-    public = {fold(holding.trait.name) for holding in team.holdings if not holding.owner.npc}
-    private = any(member.npc for member in team.members) and fold(pick.name) not in public
-    return Factor(label=pick.name, value=0, kind="skill", worth="no help", hidden=private)
+def stunt_factor(stunt: Stunt, ruleset: Ruleset) -> Factor:
+    price = ruleset.price_of(stunt.name) if stunt.cost is None else stunt.cost
+    return Factor(label=stunt.name, value=-price, kind="stunt")
 
 
-def _picked(pick: Pick, team: Team, view: View) -> Factor:
-    extreme = pick.relevance == "extreme"
-    if view.strangers or not team.front:
-        if pick.theirs:
-            return Factor(label=pick.name, value=-1, kind="opposing")
-        return Factor(label=pick.name, kind="skill", extreme=extreme)
-    holding = team.holding(pick.name)
-    trait = holding.trait
-    value = 1 if holding.kind == "stats" else trait.value
-    factor = Factor(label=trait.name, value=value, hidden=holding.owner.npc)
-    if holding.kind == "items":
-        return factor.but(value=-value) if pick.theirs else factor
-    if pick.theirs:
-        return factor.but(value=-value, kind="opposing")
-    if holding.kind == "stats":
-        return factor.but(kind="stat")
-    return factor.but(kind="skill", extreme=extreme, legendary=trait.legendary)
+def _harm_mode(draft: Draft, ruleset: Ruleset) -> HarmMode:
+    if isinstance(draft.harm, str):
+        return draft.harm
+    fight = draft.fight or draft.purpose == "clash"
+    # A number asks for a graded blow, and outside a fight there is no loser.
+    graded = ruleset.harm.mode == "chosen" and (draft.harm is not None or not fight)
+    return "automatic" if graded else ruleset.harm.mode
 
 
-def _strength(
-    name: str, members: tuple[Character, ...], sign: int, hidden: bool
-) -> Iterator[Factor]:
-    """A side's best rating and its numbers."""
-    heads = sum(member.count for member in members)
-    if value := max((member.rating for member in members), default=0) + group_bonus(heads):
-        yield Factor(
-            label=f"{name} ×{heads}" if heads > 1 else name, value=sign * value, hidden=hidden
-        )
+def _check_costs(setup: Setup, plan: Plan) -> None:
+    for name in setup.terms.stunts if plan.blows else ():
+        cost = setup.ruleset.stunt(name).cost
+        for payer in setup.targets.hit_on("actor") if isinstance(cost, TrackCost) else ():
+            assert isinstance(cost, TrackCost)
+            gauge = gauge_of(payer, setup.targets.ruleset, cost.track)
+            if not gauge or not 0 <= gauge.value + cost.change <= gauge.size:
+                has = gauge.text if gauge else f"no {cost.track}"
+                raise Refusal(f"{payer.name} has {has}, and cannot pay for {name}.")
 
 
 def _risks(setup: Setup, plan: Plan, view: View) -> Iterator[Detail]:
-    """What each outcome would do to each sheet, as in "Mira is downed: 5%"."""
-    hurt = setup.hit_on("actor")[0]
-    if setup.draft.purpose == "harm" and (hurt.harm, hurt.count) == ("unharmed", 1):
+    targets = setup.targets
+    hurt = targets.hit_on("actor")[0]
+    plain = not any(row.label for row in setup.ruleset.harm.rolled_rows)
+    if setup.draft.purpose == "harm" and plain and (hurt.harm, hurt.count) == ("unharmed", 1):
         return  # the odds already say it
-    chances: dict[tuple[str, str, bool], Fraction] = defaultdict(Fraction)
-    rules = setup.ruleset.harm
-    told: dict[tuple[str, ...], tuple[str, str, bool]] = {}
-    for role in OTHER:
-        front = {character.id for character in setup.hit_on(role)}
-        for blow, chance in plan.blows.items():
-            for character in setup.hit_on(role, bool(blow.attrition)) if blow.on == role else ():
-                harm = blow.harm if character.id in front else "unharmed"
-                # A large attrition die has many faces, but they cross few thresholds.
-                case = (
-                    character.id,
-                    role,
-                    harm,
-                    rules.at_tally(character.tally + blow.attrition),
-                )
-                if case not in told:
-                    effect = Effect(target="", harm=harm, attrition=blow.attrition)
-                    text = wounds(character, suffer(character, effect, rules))
-                    told[case] = character.id, text, is_unseen(character, view)
-                if told[case][1]:
-                    chances[told[case]] += chance
-    for (_, text, hidden), chance in chances.items():
-        yield Detail(text=text, probability=chance, hidden=hidden)
+    known = {fold(track.name) for track in targets.ruleset.tracks}
+    moved = dict.fromkeys(name for blow in plan.blows for name, _ in blow.tracks)
+    if lacking := [name for name in moved if fold(name) not in known]:
+        yield Detail(text=f"This campaign's sheets have no {listed(lacking, 'or')} to change")
+    yield from risks(
+        targets,
+        plan.blows,
+        lambda it: is_unseen(it, view),
+        lambda it: it.npc and not view.strangers,
+    )

@@ -22,6 +22,10 @@ class Holding:
     kind: TraitKind
     trait: Trait
 
+    @property
+    def is_plain_item(self) -> bool:
+        return self.kind == "items" and not self.trait.value
+
 
 @dataclass(frozen=True)
 class Team:
@@ -35,13 +39,19 @@ class Team:
         return self.front + self.behind
 
     @property
+    def heads(self) -> int:
+        return sum(member.count for member in self.members)
+
+    @property
     def holdings(self) -> list[Holding]:
-        """Each usable trait once. Of two with one name, the first holder's counts."""
+        """Each usable trait once. Of two with one name, the first with a bonus counts."""
         found: dict[str, Holding] = {}
         for owner in self.members:
             for kind in USABLE:
                 for trait in owner.traits(kind):
-                    found.setdefault(fold(trait.name), Holding(owner, kind, trait))
+                    held = found.get(fold(trait.name))
+                    if not held or held.is_plain_item:
+                        found[fold(trait.name)] = Holding(owner, kind, trait)
         return list(found.values())
 
     def holding(self, typed: str) -> Holding:
@@ -55,6 +65,7 @@ class Team:
             max((c.armour for c in self.front), default=0),
             {a: max((getattr(c, a) for c in self.members), default=0) for a in AFFINITIES},
             hidden,
+            self.heads,
         )
 
 
@@ -62,7 +73,9 @@ def teams(draft: Draft, view: View) -> tuple[Team, Team]:
     """The actor's side and the opponent's. Either may be empty."""
     if draft.purpose == "clash":
         return _clashing(draft, view)
-    actor = (view.character(draft.actor),) if draft.actor else ()
+    actor: tuple[Character, ...] = (view.character(draft.actor),) if draft.actor else ()
+    if view.strangers:
+        actor = tuple(it.but(npc=False) for it in actor)  # so that they have the party's tracks
     helpers = tuple(map(view.character, draft.helpers))
     opponents = tuple(map(view.character, draft.opponents))
     seen: set[str] = set()
@@ -70,7 +83,8 @@ def teams(draft: Draft, view: View) -> tuple[Team, Team]:
         if character.id in seen:
             raise Refusal(f"{character.name} is named twice in this check.")
         if character.harm == "dead":
-            raise Refusal(f"{character.name} is dead. /set {character.name} harm= changes that.")
+            name = character.name
+            raise Refusal(f"{name} is {character.harm_word}. /set {name} harm= changes that.")
         seen.add(character.id)
     # Hidden names come last and together, so that players read them as one.
     named = listed(c.name for c in sorted(opponents, key=lambda opponent: opponent.secret))

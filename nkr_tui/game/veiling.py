@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from nkr_tui.common.text import counted, listed, signed
-from nkr_tui.game.entries import Entry
+from nkr_tui.game.entries import Detail, Entry
 from nkr_tui.rules.check import Chance, Factor
 
 UNSEEN = "unseen"
@@ -18,6 +18,8 @@ def veiled(entry: Entry) -> Entry:
     if not entry.has_secrets:
         return entry
     names = entry.unseen
+    if entry.still_blind:
+        entry = blinded(entry)
     outcomes = _outcomes(entry.roll.odds if entry.roll else (), names)
     roll = entry.roll and entry.roll.but(
         against=_opponents(entry.roll.against, names),
@@ -45,6 +47,16 @@ def veiled(entry: Entry) -> Entry:
         roll=roll,
         details=tuple(d.but(text=hide_names(d.text, names)) for d in entry.details if not d.hidden),
     )
+
+
+def blinded(entry: Entry) -> Entry:
+    """A blind call or roll without its terms and result. What is left does not depend on them."""
+    rolled = entry.kind != "call"
+    said = "Rolled blind" if rolled else "A blind roll"
+    detail = Detail(
+        text=f"{said}: only the GM sees the {'result' if rolled else 'terms and the result'}"
+    )
+    return entry.but(kind="call", roll=None, details=(detail,), milestone="")
 
 
 def _summed_factor(hidden: list[Factor]) -> Iterator[Factor]:

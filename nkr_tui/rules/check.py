@@ -30,6 +30,8 @@ LOSSES: tuple[Grade, ...] = ("crit_failure", "failure")
 Harm = Literal["unharmed", "injured", "downed", "dead"]
 HARMS: tuple[Harm, ...] = get_args(Harm)
 
+HarmMode = Literal["automatic", "rolled", "chosen", "none"]
+
 Role = Literal["actor", "opponent"]
 OTHER: dict[Role, Role] = {"actor": "opponent", "opponent": "actor"}
 
@@ -54,6 +56,7 @@ class Side:
     armour: int = 0
     affinities: Mapping[str, int] = field(default_factory=dict)
     hidden: bool = False
+    heads: int = 1
 
 
 @dataclass(frozen=True)
@@ -63,13 +66,21 @@ class Terms:
     opponent: Side | None = None
     fight: bool = False
     harm: int | None = None
-    fate_chosen: bool = False
+    mode: HarmMode = "automatic"
+    clash: bool = False
+    stunts: tuple[str, ...] = ()
     diceless: bool = False
     # Answers to the system's own questions, as typed.
     answers: Mapping[str, str] = field(default_factory=dict)
     tables: tuple[RandomTable, ...] = ()
     stats_count: bool = True
     legends_count: bool = True
+
+    def side(self, role: Role) -> Side:
+        return (self.actor if role == "actor" else self.opponent) or Side()
+
+    def name_of(self, role: Role) -> str:
+        return self.side(role).name or f"the {role}"
 
 
 @dataclass(frozen=True)
@@ -94,8 +105,11 @@ class Blow:
     """What a result does to one side."""
 
     on: Role
+    # The name of a step of the ruleset's ladder.
     harm: str = "unharmed"
     attrition: int = 0
+    tracks: tuple[tuple[str, int], ...] = ()  # (a track's name, its change)
+    spares_unhurt: bool = False
 
 
 class Choice(Model):
@@ -104,11 +118,22 @@ class Choice(Model):
     kind: Literal["pick", "spend", "fate"]
     by: Role = "actor"
     # For a pick, each face that fell and the outcome that it offers.
+    # For a fate, the options are the steps of the ladder.
     # For a spend, the faces of the winner's and the loser's attrition dice.
     options: tuple[str, ...] = ()
     faces: tuple[int, ...] = ()
     margin: int = 0
     sides: int = 0
+    past_faces: bool = False
+    # The fate that /accept takes.
+    fallback: str = "downed"
+    # After a clash, a fate follows the spend.
+    then: "Choice | None" = None
+
+    @property
+    def fates(self) -> tuple[str, ...]:
+        """A choice that 0.1.0 saved does not list them."""
+        return self.options or HARMS
 
 
 @dataclass(frozen=True)
@@ -134,6 +159,8 @@ class Result:
     blows: tuple[Blow, ...] = ()
     seconds: float = 0
     choice: Choice | None = None
+    # The side that can fight no more, if this roll settles that.
+    beaten: Role | None = None
 
 
 def net_of(factors: Iterable[Factor]) -> int:

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 from nkr_tui.common.model import Model, Name
 from nkr_tui.common.refusal import Refusal, placed
 from nkr_tui.common.text import did_you_mean, fold, plain_signs, quoted, signed
-from nkr_tui.rules.check import Role
+from nkr_tui.rules.check import Role, Terms
 from nkr_tui.rules.tracks import LARGEST_TRACK, Track
 
 MOST_EFFECTS = 10
@@ -42,6 +42,10 @@ class TrackEffect(Model):
     @property
     def sign(self) -> int:
         return -1 if str(self.change).startswith("-") else 1
+
+    def happens(self, terms: Terms) -> bool:
+        someone = self.who == "actor" or terms.opponent is not None or terms.harm is not None
+        return someone and (self.when == "always" or terms.fight)
 
     def words(self) -> str:
         """As in "the opponent's HP −damage"."""

@@ -1,12 +1,11 @@
 """Harm: the ladder, how a blow is graded, and what it does to a person or a group."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import groupby, pairwise
 from math import ceil
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
@@ -16,14 +15,11 @@ from nkr_tui.common.text import choose, fold, listed, quoted
 from nkr_tui.rules.bands import Band, check_cover, write_range
 from nkr_tui.rules.check import (
     HARMS,
-    LOSSES,
     NET_LIMIT,
     OTHER,
-    WINS,
-    Blow,
-    Choice,
     Grade,
     Harm,
+    HarmMode,
     Role,
     Terms,
 )
@@ -31,7 +27,7 @@ from nkr_tui.rules.pool import base_roll
 
 MOST_STEPS = 10
 # For each standard harm, the numbers that its steps share out when a ruleset gives none.
-_SEVERITIES = {"injured": range(-2, 1), "downed": range(1, 3), "dead": range(3, 8)}
+_SEVERITIES = {"injured": range(-2, 2), "downed": range(2, 5), "dead": range(5, 8)}
 _TALLIES = {"injured": range(5, 10), "downed": range(10, 15), "dead": range(15, 20)}
 _D20 = {"injured": range(2, 10), "downed": range(10, 20), "dead": range(20, 21)}
 _SHARES = {"unharmed": 0, "injured": 0.5, "downed": 0.75, "dead": 1}
@@ -56,6 +52,10 @@ class HarmBand(Band):
     label: Line = ""
     harm: Name
 
+    @property
+    def title(self) -> str:
+        return self.label or self.harm[:1].upper() + self.harm[1:]
+
 
 def _none_if_false(value: object) -> object:
     return None if value is False else value
@@ -67,7 +67,7 @@ Caps = Annotated[dict[Name, Annotated[int, Field(ge=1)]] | None, BeforeValidator
 class HarmRules(Model):
     """The tables are keyed by a step's name. What a ruleset leaves out is fitted to its ladder."""
 
-    mode: Literal["automatic", "rolled", "chosen", "none"] = "automatic"
+    mode: HarmMode = "automatic"
     steps: tuple[Step, ...] | None = Field(default=None, max_length=MOST_STEPS)
     base: str = "1d20"
     rolled: tuple[HarmBand, ...] | None = None
@@ -204,16 +204,18 @@ class HarmRules(Model):
                     "mildest first, then those with out = true, and last the one with dead = true."
                 )
 
-    def automatic_blow(self, terms: Terms, striker: Role, grade: Grade) -> Blow:
-        sides = {"actor": terms.actor, "opponent": terms.opponent}
-        by, on = sides[striker], sides[OTHER[striker]]
-        severity = (by.weapon if by else 0) - (on.armour if on else 0)
-        severity += (terms.harm or 0) if striker == "actor" else 0
-        severity += self.critical if grade.startswith("crit") else 0
-        return Blow(OTHER[striker], self.at_severity(severity))
+    def severity(self, terms: Terms, striker: Role) -> int:
+        """How bad a blow is, before any critical."""
+        by, on = terms.side(striker), terms.side(OTHER[striker])
+        added = (terms.harm or 0) if striker == "actor" else 0
+        return by.weapon - on.armour + added + self.group_severity(by.heads)
 
-    def automatic_blows(self, terms: Terms, grade: Grade) -> tuple[Blow, ...]:
-        return tuple(self.automatic_blow(terms, by, grade) for by in strikers(terms, grade))
+    def group_severity(self, heads: int) -> int:
+        return int(group_bonus(heads) * Fraction(str(self.group_blow)))
+
+    def automatic_harm(self, terms: Terms, striker: Role, grade: Grade) -> str:
+        critical = self.critical if grade.startswith("crit") else 0
+        return self.at_severity(self.severity(terms, striker) + critical)
 
     def after(self, before: str, blow: str) -> str:
         """One person's step after a blow. It never improves."""
@@ -221,43 +223,18 @@ class HarmRules(Model):
             blow = self.second_injury or self.names[min(self.rank(before) + 1, len(self.names) - 1)]
         return self.worst([before, blow])
 
-    def losses(self, members: int, blow: str) -> int:
-        return ceil(members * Fraction(str(self.share(self.step(blow)))))
+    def short_of_death(self, name: str) -> str:
+        return self.names[self.rank(name) - self.step(name).dead]
+
+    def losses(self, members: int, blow: str, strikers: int) -> int:
+        """How many of a group a blow puts out. One that has no striker has no cap."""
+        step = self.step(blow)
+        lost, cap = ceil(members * Fraction(str(self.share(step)))), self.cap(step)
+        return min(lost, cap * strikers) if strikers and cap else lost
 
 
 def _at(least: Mapping[str, int], number: int) -> str:
     return next((name for name in reversed(list(least)) if number >= least[name]), "unharmed")
-
-
-def winner(grade: Grade | None) -> Role | None:
-    return "actor" if grade in WINS else "opponent" if grade in LOSSES else None
-
-
-def fate_choice(terms: Terms, grade: Grade) -> Choice | None:
-    """With harm=chosen, the winner's choice of the loser's harm. A draw has none."""
-    won = winner(grade)
-    if terms.fate_chosen and won and (terms.fight or won == "actor"):
-        return Choice(kind="fate", by=won)
-    return None
-
-
-def strikers(terms: Terms, grade: Grade) -> tuple[Role, ...]:
-    """The sides that hit the other on this grade."""
-    if fate_choice(terms, grade):
-        return ()
-    landed: dict[Role, bool] = {
-        "actor": grade not in LOSSES and (terms.fight or terms.harm is not None),
-        "opponent": grade not in WINS and terms.fight,
-    }
-    return tuple(role for role, lands in landed.items() if lands)
-
-
-def blow_odds(cases: Iterable[tuple[Iterable[Blow], Fraction]]) -> Mapping[Blow, Fraction]:
-    odds: dict[Blow, Fraction] = defaultdict(Fraction)
-    for blows, chance in cases:
-        for blow in blows if chance else ():
-            odds[blow] += chance
-    return odds
 
 
 def group_bonus(members: int) -> int:

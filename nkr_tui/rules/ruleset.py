@@ -1,32 +1,40 @@
 """The protocol that a system follows, and the keys that every ruleset file shares."""
 
 from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import product
+from math import prod
 from typing import ClassVar, Literal
 
 from pydantic import Field
 
 from nkr_tui.common.model import Line, Model, Name
 from nkr_tui.common.refusal import Refusal, placed
-from nkr_tui.common.text import fold, fold_text, signed
-from nkr_tui.rules.bands import band_for, by_number
+from nkr_tui.common.text import fold, fold_text
+from nkr_tui.rules.blows import blow_odds, fate_replaces_blows, gathered, strikers, winner
 from nkr_tui.rules.check import (
     GRADE_LABELS,
+    OTHER,
+    WINS,
     Blow,
     Chance,
+    Choice,
     Factor,
     Grade,
     Plan,
     Question,
     Result,
+    Role,
     Terms,
-    net_of,
 )
-from nkr_tui.rules.dice import Dice, kept_faces
-from nkr_tui.rules.effects import check_effects, track_called
-from nkr_tui.rules.harm import HarmRules, blow_odds, fate_choice
-from nkr_tui.rules.pool import BaseRoll, base_roll, total_odds
+from nkr_tui.rules.dice import Dice
+from nkr_tui.rules.effects import TrackEffect, check_effects, track_called
+from nkr_tui.rules.harm import HarmRules, group_bonus
+from nkr_tui.rules.harm_roll import LABELS, blow_dice, blow_net, read_row, row_odds
+from nkr_tui.rules.pool import BaseRoll, base_roll
 from nkr_tui.rules.stunts import NamedStunt, Price, StuntRule, TrackCost
 from nkr_tui.rules.tracks import SheetField, Track, check_sheet
 
@@ -65,10 +73,12 @@ class Ruleset(Model):
         return ()
 
     @abstractmethod
-    def plan(self, terms: Terms) -> Plan: ...
+    def plan_dice(self, terms: Terms) -> Plan:
+        """The system's own dice and odds. `plan` adds the blows."""
 
     @abstractmethod
-    def resolve(self, terms: Terms, plan: Plan, fallen: Dice) -> Result: ...
+    def read_dice(self, terms: Terms, plan: Plan, fallen: Dice) -> Result:
+        """What the system's own dice mean. `resolve` adds the harm that weapons do."""
 
     @abstractmethod
     def explained(self) -> tuple[str, ...]:
@@ -82,10 +92,14 @@ class Ruleset(Model):
         """Refuse a file whose parts do not fit together."""
         check_sheet(self.tracks, self.fields)
         self.harm.check()
+        if len(self._stunts) < len(self.stunts):
+            raise Refusal("stunts: two have the same name, but for capitals or accents.")
         for name, stunt in self.stunts.items():
             if isinstance(stunt.cost, TrackCost):
                 with placed(f"stunts, {name}, cost"):
                     self.track(stunt.cost.track)
+                    if not stunt.cost.change:
+                        raise Refusal("a change of 0 costs nothing. Write cost = 0.")
             check_effects(stunt.effects, self.tracks, self.reading_names, f"stunts, {name}")
 
     @property
@@ -109,22 +123,98 @@ class Ruleset(Model):
         dice = 0 if isinstance(stunt.cost, TrackCost) else stunt.cost
         return (self.stunt_cost if dice is None else dice) - stunt.bonus
 
-    def graded_plan(
-        self,
-        terms: Terms,
-        factors: tuple[Factor, ...],
-        dice: Dice,
-        summary: str,
-        number: int,
-        odds: tuple[Chance, ...],
-    ) -> Plan:
-        """A plan whose blows follow from the grade alone."""
-        cases = [
-            (self.harm.automatic_blows(terms, chance.grade), chance.probability)
-            for chance in odds
-            if chance.grade
-        ]
-        return Plan(factors, dice, summary, odds, number, blow_odds(cases))
+    def numbers_worth(self, heads: int, against: int) -> int:
+        """What a side gains from how many it is."""
+        return group_bonus(heads)
+
+    def plan(self, terms: Terms) -> Plan:
+        plan = self.plan_dice(terms)
+        dice, notes = plan.dice, plan.notes
+        for striker in self._rolling_harm(terms):
+            dice += blow_dice(self.harm, terms, striker)
+            rolled = base_roll(self.harm.base).spelled_out(blow_net(self.harm, terms, striker))
+            notes += (f"The blow of {terms.name_of(striker)}, if it lands. {rolled}",)
+        cases = self._cases(terms, self.results(terms, plan))
+        blows = blow_odds((blows, chance) for _, blows, chance in cases)
+        return replace(plan, dice=dice, notes=notes, blows=blows)
+
+    def resolve(self, terms: Terms, plan: Plan, fallen: Dice) -> Result:
+        own = tuple(die for die in fallen if die.label not in LABELS.values())
+        result = self.read_dice(terms, plan, own)
+        rolled: dict[Role, str] = {}
+        for striker in self._rolling_harm(terms):
+            dice = tuple(die for die in fallen if die.label == LABELS[striker])
+            dice, row = read_row(self.harm, blow_net(self.harm, terms, striker), dice)
+            if striker in strikers(terms, result.grade):
+                rolled[striker] = row.harm
+                said = f"The blow of {terms.name_of(striker)}: {row.title}"
+                result = replace(result, details=(*result.details, said))
+            else:
+                dice = tuple(die.but(kept=False) for die in dice)
+            result = replace(result, dice=result.dice + dice)
+        return self._settled(terms, result, self._blows(terms, result, rolled))
+
+    def endings(self, terms: Terms, plan: Plan) -> Iterator[tuple[Result, Fraction]]:
+        """All that `resolve` can give, with its chance. Results that do the same may be as one."""
+        for result, blows, chance in self._cases(terms, self.whole_results(terms, plan)):
+            yield self._settled(terms, result, blows), chance
+
+    def results(self, terms: Terms, plan: Plan) -> Iterable[tuple[Result, Fraction]]:
+        """What `read_dice` can give, as far as grades and blows go."""
+        possible = (chance for chance in plan.odds if chance.probability)
+        return [(self.graded_result(terms, c.grade), c.probability) for c in possible if c.grade]
+
+    def whole_results(self, terms: Terms, plan: Plan) -> Iterable[tuple[Result, Fraction]]:
+        """The same with the choices that are left open, which may be slow to list."""
+        return self.results(terms, plan)
+
+    def armed(self, terms: Terms, striker: Role) -> bool:
+        """Whether this side's blow is graded by its weapon, and not in the system's own way."""
+        return terms.mode != "none"
+
+    def _rolling_harm(self, terms: Terms) -> list[Role]:
+        if terms.mode != "rolled" or terms.diceless:
+            return []
+        return [role for role in strikers(terms, "mixed") if self.armed(terms, role)]
+
+    def _cases(
+        self, terms: Terms, results: Iterable[tuple[Result, Fraction]]
+    ) -> Iterator[tuple[Result, tuple[Blow, ...], Fraction]]:
+        """Each result with each fall of the harm dice."""
+        rows = {
+            role: row_odds(self.harm, blow_net(self.harm, terms, role)).items()
+            for role in self._rolling_harm(terms)
+        }
+        for result, chance in results:
+            landed = [role for role in rows if role in strikers(terms, result.grade)]
+            for fall in product(*(rows[role] for role in landed)):
+                rolled = {role: row.harm for role, (row, _) in zip(landed, fall, strict=True)}
+                share = prod((share for _, share in fall), start=chance)
+                yield result, self._blows(terms, result, rolled), share
+
+    def _blows(self, terms: Terms, result: Result, rolled: Mapping[Role, str]) -> tuple[Blow, ...]:
+        struck = (
+            Blow(OTHER[by], rolled.get(by) or self.harm.automatic_harm(terms, by, result.grade))
+            for by in strikers(terms, result.grade)
+            if result.grade and self.armed(terms, by)
+        )
+        return gathered((*struck, *result.blows), self.harm)
+
+    def _settled(self, terms: Terms, result: Result, blows: tuple[Blow, ...]) -> Result:
+        """With its blows, who is beaten, and any fate that the winner has to choose."""
+        result, won = replace(result, blows=blows), winner(result.grade)
+        if not won:
+            return result
+        if terms.clash:
+            result = replace(result, beaten=OTHER[won])
+        if fate_replaces_blows(terms, result.grade):
+            fallback = self.harm.step_of("", "downed").name
+        elif terms.clash and not self.clash.lethal:
+            fallback = "unharmed"
+        else:
+            return result
+        fate = Choice(kind="fate", by=won, options=self.harm.names, fallback=fallback)
+        return replace(result, choice=result.choice.but(then=fate) if result.choice else fate)
 
     def pass_or_fail(
         self,
@@ -142,57 +232,34 @@ class Ruleset(Model):
             Chance(grade="failure", label=GRADE_LABELS["failure"], probability=1 - success),
             Chance(grade="success", label=GRADE_LABELS["success"], probability=success),
         )
-        return self.graded_plan(terms, factors, dice, summary, number, odds)
+        return Plan(factors, dice, summary, odds, number)
 
     def graded_result(
-        self, terms: Terms, grade: Grade, label: str = "", dice: Dice = (), total: int | None = None
+        self, terms: Terms, grade: Grade, dice: Dice = (), total: int | None = None
     ) -> Result:
-        return Result(
-            label or GRADE_LABELS[grade],
-            grade,
-            dice,
-            total,
-            blows=self.harm.automatic_blows(terms, grade),
-            choice=fate_choice(terms, grade),
-        )
+        """A result of a system with no readings, where only stunts have effects."""
+        effects = self.stunt_effects(terms, grade)
+        blows = (self.track_blow(terms, it) for it in effects if it.happens(terms))
+        return Result(GRADE_LABELS[grade], grade, dice, total, blows=tuple(blows))
 
     def certain_result(self, terms: Terms, plan: Plan) -> Result:
         """The result of a diceless plan."""
-        sure = next(chance for chance in plan.odds if chance.probability == 1)
-        assert sure.grade
-        return self.graded_result(terms, sure.grade, sure.label)
+        [(result, _)] = self.results(terms, plan)
+        return result
 
-    def plan_harm(self, factors: tuple[Factor, ...], diceless: bool) -> Plan:
-        """Harm on its own, where the net is the severity of the blow."""
-        net = net_of(factors)
-        base = base_roll(self.harm.base)
-        chances = dict.fromkeys(self.harm.names, Fraction(0))
-        dice: Dice = ()
-        if diceless:
-            chances[self.harm.at_severity(net)] = Fraction(1)
-            summary = f"Severity {signed(net)}: no dice"
-        else:
-            dice, summary = base.dice(net), base.spelled_out(net)
-            bands = by_number(self.harm.rolled_rows)
-            for total, chance in total_odds(base, net).items():
-                chances[bands[total].harm] += chance
-        odds = tuple(
-            Chance(label=harm.capitalize(), probability=chance) for harm, chance in chances.items()
-        )
-        blows = blow_odds(([Blow("actor", harm)], chance) for harm, chance in chances.items())
-        return Plan(factors, dice, summary, odds, net, blows)
+    def stunt_effects(self, terms: Terms, grade: Grade) -> Iterator[TrackEffect]:
+        for stunt in map(self.stunt, terms.stunts):
+            if isinstance(stunt.cost, TrackCost):
+                yield stunt.cost.effect
+            if grade in WINS:
+                yield from stunt.effects
 
-    def resolve_harm(self, plan: Plan, fallen: Dice) -> Result:
-        dice = base_roll(self.harm.base).mark(fallen, plan.number)
-        total = sum(kept_faces(dice)) if dice else None
-        harm = (
-            band_for(self.harm.rolled_rows, total).harm
-            if total
-            else self.harm.at_severity(plan.number)
-        )
-        return Result(
-            harm.capitalize(), None, dice, total, {"harm": harm}, blows=(Blow("actor", harm),)
-        )
+    def track_blow(self, terms: Terms, effect: TrackEffect, face: int = 0) -> Blow:
+        """`face` is what the reading shows, if the effect names one."""
+        amount = abs(effect.change) if isinstance(effect.change, int) else face
+        if effect.weapons:
+            amount = max(amount + self.harm.severity(terms, OTHER[effect.who]), 0)
+        return Blow(effect.who, tracks=((self.track(effect.track).name, effect.sign * amount),))
 
 
 def placed_base(place: str, base: str, modifier_die: str = "") -> BaseRoll:

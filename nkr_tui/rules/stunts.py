@@ -1,12 +1,14 @@
 """The stunts that a ruleset names: what each costs, and what it does."""
 
+from functools import cached_property
 from typing import Annotated
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag
 
 from nkr_tui.common.model import Model, Name
+from nkr_tui.common.text import signed
 from nkr_tui.rules.check import NET_LIMIT
-from nkr_tui.rules.effects import Effects
+from nkr_tui.rules.effects import Effects, TrackEffect
 from nkr_tui.rules.tracks import LARGEST_TRACK
 
 Price = Annotated[int, Field(ge=0, le=NET_LIMIT)]
@@ -17,6 +19,10 @@ class TrackCost(Model):
 
     track: Name
     change: int = Field(ge=-LARGEST_TRACK, le=LARGEST_TRACK)
+
+    @cached_property
+    def effect(self) -> TrackEffect:
+        return TrackEffect(track=self.track, change=self.change)
 
 
 def _paid_in(cost: object) -> str:
@@ -35,6 +41,12 @@ class StuntRule(Model):
     bonus: Price = 0
     # These happen on a success.
     effects: Effects = ()
+
+    def words(self) -> str:
+        """What it does to tracks, if anything."""
+        cost = self.cost
+        paid = [f"costs {cost.track} {signed(cost.change)}"] if isinstance(cost, TrackCost) else []
+        return "; ".join([*paid, *(effect.words() for effect in self.effects)])
 
 
 def _spelled_out(stunt: object) -> object:

@@ -102,7 +102,7 @@ def test_between_two_players_both_confirm_and_again_after_a_change(ford):
     ben.do("/ante", "/accept")
     assert not rolls(ana)
     ana.do("/accept")
-    assert [die.sides for die in rolls(ana)[0].roll.dice] == [10, 6, 6]
+    assert [die.sides for die in rolls(ana)[0].roll.dice] == [10, 8, 8]
 
 
 def test_even_a_trusted_player_needs_the_others_consent(ford):
@@ -116,7 +116,7 @@ def test_even_a_trusted_player_needs_the_others_consent(ford):
 
 def test_the_ante_stops_at_a_d10(ford):
     gm = ford("one-roll").gm
-    gm.do("/call Mira fight=Ogre", "/ante", "/ante", "/ante")
+    gm.do("/call Mira fight=Ogre", "/ante", "/ante")
     with pytest.raises(Refusal, match="as high as it goes, d10"):
         gm.do("/ante")
 
@@ -176,14 +176,14 @@ def test_when_the_opponent_wins_the_gm_spends(ford):
     with pytest.raises(Refusal, match="for the GM to answer"):
         game.seat("Ana").do("/accept")
     game.gm.do("/accept")
-    assert (game.gm.sheet("Mira").tally, game.gm.sheet("Ogre").tally) == (2, 1)
+    assert (game.gm.sheet("Mira").tally, game.gm.sheet("Ogre").tally) == (1, 0)
 
 
 def test_a_tally_injures_downs_and_kills_until_rest_clears_it(ford):
     gm = ford("one-roll").gm
     harms = []
-    for _ in range(3):
-        gm.do("/check Mira fight=Ogre attrition=d6 dice=6,1,5")
+    for narrowest_win in (6, 5, 5):
+        gm.do(f"/check Mira fight=Ogre dice={narrowest_win},1,5")
         harms.append(gm.sheet("Ogre").harm)
     assert harms == ["injured", "downed", "dead"]
     gm.do("/rest")

@@ -57,7 +57,7 @@ def test_risks_are_exact(new_game, rules, line):
     seen = Counter()
     for faces in throws:
         state = after(Check(draft=draft.but(dice=",".join(map(str, faces)))), view.state)
-        for waiting in state.all(Pending):
+        for waiting in (it for it in state.all(Pending) if it.choice.kind == "spend"):
             unspent = Spend(pending=waiting.id, revision=waiting.revision, own=0, theirs=0)
             state = after(unspent, state)
         seen.update(wounds(c, state.get(Character, c.id)) for c in view.characters)

@@ -76,7 +76,7 @@ def test_cowboy_readings():
         ("6,6", ["damage 6", "location heart", "Jed is dead"]),
         ("2,3", ["damage 5", "location gut", "The actor is injured"]),
         ("1,4", ["damage 6", "location arm", "The actor is downed"]),
-        ("1,1", ["damage 6", "location heart", "The actor is dead"]),
+        ("1,1", ["damage 6", "location heart", "The actor is downed"]),
     ],
 )
 def test_a_cowboy_fight_mirrors_the_dice_for_the_opponent(faces, expected):
@@ -123,9 +123,9 @@ def test_a_ruleset_can_default_to_diceless():
         ("fight=Orc dice=10", ["Orc is injured", "The actor is injured"]),
         ("fight=Orc dice=20", ["Orc is downed"]),
         ("fight=Orc dice=1", ["The actor is downed"]),
-        ("fight=Orc harm=+1 dice=20", ["Orc is dead"]),
+        ("fight=Orc harm=+3 dice=20", ["Orc is dead"]),
         ("fight=Orc harm=+3 dice=5", ["The actor is injured"]),
-        ("vs=Orc harm=+1 dice=15", ["Orc is downed"]),
+        ("vs=Orc harm=+2 dice=15", ["Orc is downed"]),
         ("vs=Orc harm=+1 dice=5", []),
     ],
 )
@@ -134,8 +134,8 @@ def test_whose_blow_lands(terms, expected):
 
 
 def test_automatic_harm_by_severity():
-    harms = [HarmRules().at_severity(severity) for severity in range(-3, 4)]
-    assert harms == ["unharmed", *["injured"] * 3, *["downed"] * 2, "dead"]
+    harms = [HarmRules().at_severity(severity) for severity in range(-3, 6)]
+    assert harms == ["unharmed", *["injured"] * 4, *["downed"] * 3, "dead"]
 
 
 def test_harm_never_improves_and_a_second_injury_downs():
@@ -146,7 +146,7 @@ def test_harm_never_improves_and_a_second_injury_downs():
 
 
 def test_a_group_loses_a_share_rounded_up():
-    losses = [HarmRules().losses(5, blow) for blow in ("unharmed", "injured", "downed", "dead")]
+    losses = [HarmRules().losses(5, blow, 1) for blow in ("unharmed", "injured", "downed", "dead")]
     assert losses == [0, 3, 4, 5]
 
 

@@ -66,17 +66,18 @@ def test_the_margin(face, margin):
     assert roll(f"dice={face}", RULES).readings == {"margin": margin}
 
 
-def test_five_labelled_dice_are_summed_up_in_one_sentence():
+def test_five_labelled_dice_are_told_in_plain_words():
     told = entry("/check +2 time=10m impact=+1 attrition=d6 dice=8,2,9,3,5", RULES)
     assert [die.label for die in told.roll.dice] == ["success", "time", "impact", "own", "theirs"]
     assert [detail.text for detail in told.details] == [
-        "It works by 4, takes 5m (much faster), has absurd impact "
-        "and costs the actor 3 attrition, the opponent 5"
+        "It works easily, takes 5m (much faster) and has absurd impact",
+        "Attrition: 3 for the actor, 5 for the opponent",
+        "The win gives the actor 4 points to change those",
     ]
 
 
-def test_a_fight_is_attrition_on_a_d4():
-    assert [die.sides for die in planned("fight=Orc", RULES).plan.dice] == [10, 4, 4]
+def test_a_fight_is_attrition_on_a_d6():
+    assert [die.sides for die in planned("fight=Orc", RULES).plan.dice] == [10, 6, 6]
 
 
 def test_dice_that_diceless_would_drop_are_refused():

@@ -17,7 +17,7 @@ def test_the_question_is_about_an_ordinary_person():
     setup = planned("", "scale").setup
     risk = setup.ruleset.questions(setup.terms)[0]
     assert "ordinary person" in risk.prompt
-    assert (len(risk.options), risk.options[0][1]) == (10, "1 cannot fail")
+    assert (len(risk.options), risk.options[3][1]) == (10, "4 likely (70%)")
 
 
 def test_only_the_best_skill_counts():

@@ -70,7 +70,7 @@ async def test_scale(new_game, size):
         await make_party(screen)
         await start_encounter(screen, "The court")
         await screen.press("r", "1", "2", "1", "7", "a", ("recite an ode",), "enter")
-        assert "Difficulty 7, hard: roll 3 dice" in screen.pane("check")
+        assert "Difficulty 7, hard (40% unskilled): roll 3 dice" in screen.pane("check")
         await real_dice(screen, "1 0 3")
         assert (game.gm.last.roll.grade, game.gm.last.roll.total) == ("success", 10)
 

@@ -1,9 +1,8 @@
 """Replies to a call, a proposal or a choice."""
 
-from nkr_tui.common.model import Line
+from nkr_tui.common.model import Line, Name
 from nkr_tui.game.commands.command import Command
 from nkr_tui.game.draft import Pick, Stunt
-from nkr_tui.rules.check import Harm
 
 
 class Answer(Command):
@@ -45,5 +44,6 @@ class Spend(Answer):
 
 
 class ChooseFate(Answer):
-    harm: Harm
+    # A step of the ruleset's ladder.
+    harm: Name
     text: Line = ""

@@ -24,7 +24,6 @@ from nkr_tui.game.grammar.words import leading_names, split_keys, split_who, unq
 from nkr_tui.game.pending import Pending
 from nkr_tui.game.perspective import opposes
 from nkr_tui.game.view import View
-from nkr_tui.rules.check import HARMS
 
 ANSWER_VERBS = VerbGroup("Answering")
 
@@ -170,14 +169,21 @@ def spend(text: str, context: Context) -> Spend:
     return Spend(**address(pending), own=-own if unsigned else own, theirs=theirs)
 
 
+def _fates(view: View) -> Iterable[str]:
+    choices = (p.choice for p in view.pending if p.choice and p.choice.kind == "fate")
+    return dict.fromkeys(fate for choice in choices for fate in choice.fates)
+
+
 @ANSWER_VERBS.verb(
-    "/fate [WHO] unharmed|injured|downed|dead [words]",
-    "Decide the loser's fate",
-    "players",
-    lambda _: HARMS,
+    "/fate [WHO] HARM [words]", "Decide the loser's fate, such as downed", "players", _fates
 )
 def fate(text: str, context: Context) -> ChooseFate:
     pending, words = _choice(text, context, "fate")
-    harm, _, rest = words.partition(" ")
-    chosen = choose(harm.rstrip(":,"), HARMS, "/fate")
-    return ChooseFate.model_validate({**address(pending), "harm": chosen, "text": rest})
+    assert pending.choice
+    fates = pending.choice.fates
+    if found := leading_names(words, {fold(name): name for name in fates}):
+        harm, rest = found[0]
+    else:
+        word, _, rest = words.partition(" ")
+        harm = choose(word.rstrip(":,"), fates, "/fate")
+    return ChooseFate(**address(pending), harm=harm, text=rest)

@@ -4,7 +4,16 @@ import re
 from collections.abc import Iterator
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import choose, clean_name, find, fold, matches, quoted, whole_number
+from nkr_tui.common.text import (
+    choose,
+    clean_name,
+    find,
+    fold,
+    matches,
+    quoted,
+    whole_number,
+    yes_or_no,
+)
 from nkr_tui.common.user_files import validated
 from nkr_tui.game.commands.command import To
 from nkr_tui.game.draft import MOST_TERMS, Draft, Modifier, Pick, Relevance, Stunt
@@ -24,8 +33,9 @@ from nkr_tui.rules.free.spellings import DICE, plain_notation
 from nkr_tui.rules.systems import SYSTEM_KEYS
 
 COMMON_KEYS = ("vs", "fight", "help", "stunt", "stakes", "harm", "to", "dice", "rules")
-KEYS = (*COMMON_KEYS, "without", "not", "side", *SYSTEM_KEYS)
-_ONCE = ("stakes", "harm", "dice", "rules", "fight", "side", *SYSTEM_KEYS)
+HARM_MODES = ("chosen", "automatic", "rolled")
+KEYS = (*COMMON_KEYS, "blind", "without", "not", "side", *SYSTEM_KEYS)
+_ONCE = ("blind", "stakes", "harm", "dice", "rules", "fight", "side", *SYSTEM_KEYS)
 _NAMING = ("+", "++", "-", "not", "vs", "fight", "help")
 _RELEVANCE: dict[str, Relevance] = {"++": "extreme", "not": "none"}
 _PRICED = re.compile(r"(.+):\s*[-−]?([0-9]+)")
@@ -126,13 +136,15 @@ def _with_term(draft: Draft, term: Term, view: View) -> Draft:
         case "stakes":
             return draft.but(stakes=value)
         case "harm" if value[0].isalpha():
-            return draft.but(harm=choose(value, ("chosen", "automatic"), "Beside a number, harm="))
+            return draft.but(harm=choose(value, HARM_MODES, "Beside a number, harm="))
         case "harm":
             return draft.but(harm=whole_number(value, "harm=", -NET_LIMIT, NET_LIMIT))
         case "to":
             more = parse_audience(value, view)
             both = None if more is None else tuple(dict.fromkeys((*(draft.to or ()), *more)))
             return draft.but(to=both)
+        case "blind":
+            return draft.but(blind=yes_or_no(value, "blind="))
         case "dice":
             return draft.but(dice=value.lower())
         case "rules":
@@ -250,6 +262,8 @@ def _written_terms(draft: Draft, view: View) -> Iterator[str]:
         yield f"harm={draft.harm:+d}" if isinstance(draft.harm, int) else f"harm={draft.harm}"
     if draft.to is not None:
         yield term("to=", ", ".join(draft.to) or "gm")
+    if draft.blind:
+        yield "blind=yes"
     for key in ("side", "against", "rules", "dice", "stakes"):
         if value := getattr(draft, key):
             yield term("vs=" if key == "against" else f"{key}=", value)

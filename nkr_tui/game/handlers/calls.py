@@ -13,9 +13,9 @@ from nkr_tui.game.handlers.choices import take_default
 from nkr_tui.game.handlers.pending import answered, still_waiting
 from nkr_tui.game.handlers.rolls import check_real_dice, keep_ruling, roll_check
 from nkr_tui.game.handlers.transaction import Transaction, handle
-from nkr_tui.game.pending import Pending
+from nkr_tui.game.pending import BLIND_TERMS, Pending
 from nkr_tui.game.planning import Planned, plan_check
-from nkr_tui.game.seats import Audience, audience_of
+from nkr_tui.game.seats import GM_ONLY, Audience, audience_of
 from nkr_tui.game.sides import Team
 
 _FALLEN = "The dice have fallen, so the terms can no longer change."
@@ -34,7 +34,7 @@ def check(command: Check, transaction: Transaction) -> None:
     if not draft.actor:
         raise Refusal("A check needs your character. /pc NAME makes one.")
     transaction.own_character(draft.actor)
-    check_real_dice(transaction, draft.faces)
+    check_real_dice(transaction, draft.faces, draft.blind)
     planned = _plan(transaction, draft)
     # A player's newer proposal takes the place of their last.
     transaction.remove(
@@ -94,7 +94,9 @@ def _players(planned: Planned) -> tuple[str, ...]:
     """Who must agree to the terms: the actor's player, and an opponent's."""
     teams = planned.setup.teams
     involved = (*teams["actor"].front[:1], *teams["opponent"].members)
-    return tuple({fold(c.player): c.player for c in involved if c.player}.values())
+    players = tuple({fold(c.player): c.player for c in involved if c.player}.values())
+    # A blind roll has no terms to agree to, and a second name would give away who opposes it.
+    return players[:1] if planned.entry.blind else players
 
 
 def _roll_or_confirm(
@@ -126,6 +128,8 @@ def _open(
 
 
 def _can_ante(planned: Planned) -> bool:
+    if planned.entry.blind:
+        return False
     try:
         planned.setup.ruleset.raise_ante(planned.setup.terms)
     except Refusal:
@@ -164,7 +168,9 @@ def _revise(transaction: Transaction, pending: Pending, draft: Draft, news: str)
             can_ante=_can_ante(planned),
         )
     )
-    _tell(transaction, pending.but(entry=entry), news)
+    _tell(
+        transaction, pending.but(entry=entry.but(audience=GM_ONLY) if entry.blind else entry), news
+    )
 
 
 def _tell(transaction: Transaction, pending: Pending, news: str, who: str = "") -> None:
@@ -182,6 +188,8 @@ def _called(transaction: Transaction, command: Answer) -> tuple[Pending, Draft]:
     pending = answered(transaction, command)
     if pending.draft is None:
         raise Refusal(_FALLEN)
+    if pending.entry.blind and not transaction.seat.is_gm:
+        raise Refusal(BLIND_TERMS)
     return pending, pending.draft
 
 
@@ -189,7 +197,8 @@ def _terms(entry: Entry) -> object:
     """What was agreed to, which does not include who may read it."""
     assert entry.roll
     factors = tuple(factor.but(hidden=False) for factor in entry.roll.factors)
-    return entry.roll.but(factors=factors, private_marked=True), entry.details
+    risks = tuple(detail for detail in entry.details if not detail.is_for_gm)
+    return entry.roll.but(factors=factors, private_marked=True), risks
 
 
 @handle.register
@@ -209,7 +218,7 @@ def accept(command: Accept, transaction: Transaction) -> None:
         _revise(transaction, pending.but(argued="", argued_by=""), draft.with_pick(pick), news)
         return
     planned = _replan(transaction, draft)
-    if _terms(planned.entry) != _terms(pending.entry):
+    if not draft.blind and _terms(planned.entry) != _terms(pending.entry):
         _revise(transaction, pending, planned.setup.draft, "the terms have changed")
         transaction.notice = "The terms have changed since the call. Look again, then roll."
         return
@@ -292,6 +301,8 @@ def _arguing(transaction: Transaction, draft: Draft, theirs: bool) -> Character:
 @handle.register
 def argue(command: Argue, transaction: Transaction) -> None:
     pending, draft = _called(transaction, command)
+    if draft.blind:
+        raise Refusal("An argument would show players the terms. Call the roll again with +SKILL.")
     character = _arguing(transaction, draft, command.pick.theirs)
     defending = character.id != draft.actor
     if defending and character.npc:

@@ -4,15 +4,14 @@ from collections.abc import Iterable
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.commands.answers import Answer, ChooseFate, PickOutcome, Spend
+from nkr_tui.game.consequences import fate_effects, spend_effects
 from nkr_tui.game.events import Effect
 from nkr_tui.game.handlers.consequences import inflict
 from nkr_tui.game.handlers.pending import answered
 from nkr_tui.game.handlers.transaction import Transaction, handle
 from nkr_tui.game.pending import Pending, attrition_words
-from nkr_tui.rules.check import Choice, Harm
+from nkr_tui.rules.check import Choice
 from nkr_tui.rules.spend import default_spend, spent_faces
-
-DEFAULT_FATE: Harm = "downed"
 
 
 def take_default(transaction: Transaction, pending: Pending) -> None:
@@ -23,7 +22,7 @@ def take_default(transaction: Transaction, pending: Pending) -> None:
     elif choice.kind == "spend":
         _spend(transaction, pending, choice, default_spend(choice))
     else:
-        _fate(transaction, pending, DEFAULT_FATE, "")
+        _fate(transaction, pending, choice.fallback, "")
 
 
 def _choice(transaction: Transaction, command: Answer, kind: str) -> tuple[Pending, Choice]:
@@ -58,19 +57,18 @@ def _spend(
     transaction: Transaction, pending: Pending, choice: Choice, steps: tuple[int, int]
 ) -> None:
     own, theirs = spent_faces(choice, steps)
-    effects = [
-        *(Effect(target=id, attrition=own) for id in pending.winners),
-        *(Effect(target=id, attrition=theirs) for id in pending.losers),
-    ]
     spent = f"spends {sum(map(abs, steps))} of {choice.margin}"
-    _settle(transaction, pending, f"{spent}: {attrition_words(pending, own, theirs)}", effects)
+    text = f"{spent}: {attrition_words(pending, own, theirs)}"
+    _settle(transaction, pending, text, spend_effects(pending, own, theirs))
+    if choice.then:
+        transaction.put(pending.but(choice=choice.then, revision=transaction.id))
 
 
-def _fate(transaction: Transaction, pending: Pending, harm: Harm, words: str) -> None:
-    effects = [Effect(target=id, harm=harm) for id in pending.losers]
-    _settle(
-        transaction, pending, f"leaves the loser {harm}{f': {words}' if words else ''}", effects
-    )
+def _fate(transaction: Transaction, pending: Pending, fate: str, words: str) -> None:
+    assert pending.entry.roll
+    step = transaction.gm_view.ruleset(pending.entry.roll.ruleset).harm.find(fate, "/fate")
+    text = f"leaves the loser {pending.fate_words(step.name)}{f': {words}' if words else ''}"
+    _settle(transaction, pending, text, fate_effects(pending, step))
 
 
 def _settle(
@@ -79,14 +77,13 @@ def _settle(
     rolled = pending.entry
     assert rolled.roll
     transaction.remove(pending)
-    rules = transaction.gm_view.ruleset(rolled.roll.ruleset).harm
     transaction.log_line(
         "choice",
         text,
         rolled.audience,
         who=pending.chooser,
         scene=rolled.scene,
-        details=inflict(transaction, effects, rules, rolled.audience),
+        details=inflict(transaction, effects, rolled.roll.ruleset, rolled.audience is not None),
         unseen=rolled.unseen,
         target=rolled.id,
     )

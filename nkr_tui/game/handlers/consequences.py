@@ -1,6 +1,6 @@
 """Applying a roll's effects, now or once it is revealed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from nkr_tui.game.characters import Character
 from nkr_tui.game.effects import aftermath, suffer
@@ -9,32 +9,43 @@ from nkr_tui.game.entries import Detail
 from nkr_tui.game.events import Effect
 from nkr_tui.game.handlers.transaction import Transaction
 from nkr_tui.game.planning import is_unseen
-from nkr_tui.game.seats import Audience
-from nkr_tui.rules.harm import HarmRules
+from nkr_tui.game.targets import sheet_rules
+from nkr_tui.rules.ruleset import Ruleset
 
 
 def inflict(
-    transaction: Transaction, effects: Iterable[Effect], rules: HarmRules, audience: Audience
+    transaction: Transaction, effects: Iterable[Effect], ruleset_name: str, secret: bool
 ) -> tuple[Detail, ...]:
     """Apply effects and say what they did. In secret, those that others would see are held."""
-    details = []
+    ruleset = sheet_rules(transaction.gm_view, ruleset_name)
+    details: list[Detail] = []
     for effect in effects:
         character = transaction.state.get(Character, effect.target)
-        waits = audience is not None and not (character and character.secret)
-        if waits:
+        if secret and not (character and character.secret):
             transaction.held.append(effect)
-        later = " (once revealed)" if waits else ""
-        if character:
-            hurt = suffer(character, effect, rules)
-            hidden = is_unseen(character, transaction.gm_view)
-            details.append(Detail(text=aftermath(character, hurt) + later, hidden=hidden))
-            if not waits:
-                transaction.put(hurt)
-        elif effect.beaten:
-            details.append(Detail(text=f"Beaten: {effect.beaten}{later}"))
-            if not waits and (encounter := transaction.state.get(Encounter, effect.target)):
-                transaction.put(encounter.but(beaten=(*encounter.beaten, effect.beaten)))
-        elif effect.seconds and not waits:
-            clock = transaction.state.get(Encounter, effect.target) or transaction.state.campaign
-            transaction.put(clock.but(elapsed=clock.elapsed + effect.seconds))
+            told = _told(transaction, effect, ruleset)
+            details += (it.but(text=f"{it.text} (once revealed)", milestone="") for it in told)
+        else:
+            details += _told(transaction, effect, ruleset)
+            _apply(transaction, effect, ruleset)
     return tuple(details)
+
+
+def _told(transaction: Transaction, effect: Effect, ruleset: Ruleset) -> Iterator[Detail]:
+    if character := transaction.state.get(Character, effect.target):
+        unseen, hurt = is_unseen(character, transaction.gm_view), suffer(character, effect, ruleset)
+        for detail in aftermath(character, hurt, effect, ruleset, private=character.npc):
+            yield detail.but(hidden=True) if unseen else detail
+    elif effect.beaten:
+        yield Detail(text=f"Beaten: {effect.beaten}", milestone="fall")
+
+
+def _apply(transaction: Transaction, effect: Effect, ruleset: Ruleset) -> None:
+    encounter = transaction.state.get(Encounter, effect.target)
+    if character := transaction.state.get(Character, effect.target):
+        transaction.put(suffer(character, effect, ruleset))
+    elif effect.beaten and encounter:
+        transaction.put(encounter.but(beaten=(*encounter.beaten, effect.beaten)))
+    elif effect.seconds:
+        clock = encounter or transaction.state.campaign
+        transaction.put(clock.but(elapsed=clock.elapsed + effect.seconds))

@@ -5,17 +5,17 @@ from itertools import islice
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import fold, listed, quoted
-from nkr_tui.game.characters import Character
+from nkr_tui.game.characters import Character, Score
 from nkr_tui.game.commands.log import AddRemark, Narrate, OnEntry, Redo, Reveal, Star, Undo, Void
 from nkr_tui.game.entities import Ruling, Session
 from nkr_tui.game.entries import ROLLS, UNLISTED, Detail, Entry, Kind, Remark
-from nkr_tui.game.events import Change, Event, fits
+from nkr_tui.game.events import Change, Event, fits, list_items
 from nkr_tui.game.handlers.consequences import inflict
 from nkr_tui.game.handlers.transaction import Transaction, handle
 from nkr_tui.game.pending import Pending
 from nkr_tui.game.planning import is_unseen
 from nkr_tui.game.seats import GM_ONLY, Audience
-from nkr_tui.game.veiling import veiled
+from nkr_tui.game.veiling import blinded, veiled
 from nkr_tui.game.visibility import entry_for
 
 # How far back "your last" looks. Older entries can still be selected in the log.
@@ -170,13 +170,7 @@ def void(command: Void, transaction: Transaction) -> None:
     left: list[Change] = []
     family = [event, *_followers(transaction, event)]
     for member in reversed(family):
-        for change in reversed(member.changes):
-            if change.kind in (Pending.kind, "mark"):
-                continue
-            if fits(transaction.state, change.inverse()):
-                transaction.apply([change.inverse()])
-            elif change.kind != Ruling.kind and change.field not in ("acted", "intent"):
-                left.append(change)
+        left += _take_back(transaction, member)
     for member in family:
         transaction.mark(member.entry.id, struck=True)
     transaction.remove(*(p for p in transaction.state.all(Pending) if p.entry.id == seen.id))
@@ -185,12 +179,44 @@ def void(command: Void, transaction: Transaction) -> None:
         details += _left_alone(transaction, left)
     transaction.log_line(
         "void",
-        seen.headline,
+        (blinded(seen) if seen.still_blind else seen).headline,
         seen.audience,
         details=tuple(details),
         unseen=event.entry.unseen,
         target=seen.id,
     )
+
+
+def _take_back(transaction: Transaction, event: Event) -> Iterator[Change]:
+    """Undo what a roll changed. It yields the changes that matter and that have been overtaken."""
+    changes = [it for it in reversed(event.changes) if it.kind not in (Pending.kind, "mark")]
+    overtaken = [it for it in changes if not fits(transaction.state, it.inverse())]
+    # These two fields are one fact.
+    hurt_since = {it.id for it in overtaken if it.field in ("harm", "step")}
+    for change in changes:
+        if change.field in ("harm", "step") and change.id in hurt_since:
+            yield change._replace(field="harm")
+        elif change not in overtaken:
+            transaction.apply([change.inverse()])
+        elif change.field == "tracks" and _take_back_tracks(transaction, change):
+            continue
+        elif change.kind != Ruling.kind and change.field not in ("acted", "intent"):
+            yield change
+
+
+def _take_back_tracks(transaction: Transaction, change: Change) -> bool:
+    """Restore each track that has not moved since. Returns whether that was all of them."""
+    character = transaction.state.get(Character, change.id)
+    if not character:
+        return False
+    before, after = (
+        {score.name: score for score in map(Score.model_validate, list_items(scores))}
+        for scores in (change.before, change.after)
+    )
+    moved = {name: score for name, score in after.items() if score != before.get(name)}
+    scores = [before.get(it.name) if it == moved.get(it.name) else it for it in character.tracks]
+    transaction.put(character.but(tracks=tuple(filter(None, scores))))
+    return all(score in character.tracks for score in moved.values())
 
 
 def _left_alone(transaction: Transaction, changes: list[Change]) -> Iterator[Detail]:
@@ -200,14 +226,19 @@ def _left_alone(transaction: Transaction, changes: list[Change]) -> Iterator[Det
         yield Detail(
             text=f"Left alone, having changed since: "
             f"{character.name if character else 'the encounter'}'s {fields}",
-            hidden=bool(character and is_unseen(character, transaction.gm_view)),
+            hidden=bool(character and _is_private(character, fields, transaction)),
         )
+
+
+def _is_private(character: Character, fields: str, transaction: Transaction) -> bool:
+    return is_unseen(character, transaction.gm_view) or (character.npc and "tracks" in fields)
 
 
 @handle.register
 def reveal(command: Reveal, transaction: Transaction) -> None:
     def revealable(entry: Entry) -> bool:
-        return entry.audience is not None and entry.kind in (*ROLLS, "note", "whisper")
+        secret = entry.audience is not None or entry.still_blind
+        return secret and entry.kind in (*ROLLS, "note", "whisper")
 
     event, seen = _target(
         transaction,
@@ -222,13 +253,11 @@ def reveal(command: Reveal, transaction: Transaction) -> None:
         transaction.mark(member.entry.id, revealed=True)
     for pending in transaction.state.all(Pending):
         if pending.entry.id == seen.id:
-            transaction.put(pending.but(entry=pending.entry.but(audience=None)))
+            transaction.put(pending.but(entry=pending.entry.but(audience=None, blind=False)))
     details: tuple[Detail, ...] = ()
     if seen.roll and not seen.struck:
         held = (effect for member in family for effect in member.held)
-        details = inflict(
-            transaction, held, transaction.gm_view.ruleset(seen.roll.ruleset).harm, None
-        )
+        details = inflict(transaction, held, seen.roll.ruleset, secret=False)
     transaction.log_line(
         "reveal", seen.headline, details=details, unseen=event.entry.unseen, target=seen.id
     )

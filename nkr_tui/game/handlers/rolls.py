@@ -1,37 +1,39 @@
 """Rolling a check, and recording what comes of it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import fold
 from nkr_tui.game.characters import Character
+from nkr_tui.game.consequences import open_choice, result_effects
 from nkr_tui.game.draft import Pick
 from nkr_tui.game.effects import aftermath, suffer
 from nkr_tui.game.entities import Ruling
-from nkr_tui.game.entries import Detail, Entry
-from nkr_tui.game.events import Effect
+from nkr_tui.game.entries import Detail
 from nkr_tui.game.handlers.consequences import inflict
 from nkr_tui.game.handlers.old_ids import ruling_id, update_ids
 from nkr_tui.game.handlers.transaction import Transaction
-from nkr_tui.game.pending import Pending
 from nkr_tui.game.planning import Planned, Setup, unseen_in
 from nkr_tui.game.precedent import MOST_RULINGS
-from nkr_tui.game.seats import Audience
+from nkr_tui.game.seats import GM_ONLY, Audience
 from nkr_tui.rules.bands import band_for
-from nkr_tui.rules.check import OTHER, WINS, Choice, Result
+from nkr_tui.rules.check import WINS, Result
 from nkr_tui.rules.dice import kept_faces, throw
-from nkr_tui.rules.harm import winner
 from nkr_tui.rules.systems.scale import outcome_table
 
 
-def check_real_dice(transaction: Transaction, faces: str) -> None:
-    if faces and not (transaction.seat.is_gm or transaction.state.campaign.trust):
+def check_real_dice(transaction: Transaction, faces: str, blind: bool = False) -> None:
+    if not faces or transaction.seat.is_gm:
+        return
+    if blind:
+        raise Refusal("A blind roll is not for you to see, so it cannot take your real dice.")
+    if not transaction.state.campaign.trust:
         raise Refusal("Only the GM can type real dice at this table.")
 
 
 def roll_check(transaction: Transaction, planned: Planned, audience: Audience, faces: str) -> None:
     setup = planned.setup
-    check_real_dice(transaction, faces)
+    check_real_dice(transaction, faces, setup.draft.blind)
     result = planned.resolve(throw(planned.plan.dice, faces, transaction.random))
     assert planned.entry.roll
     roll = planned.entry.roll.but(
@@ -46,7 +48,8 @@ def roll_check(transaction: Transaction, planned: Planned, audience: Audience, f
     if result.grade in WINS:
         details += [Detail(text=f"Stunt: {stunt.name}") for stunt in setup.draft.stunts]
     details += _harm_to_strangers(transaction, setup, result)
-    details += inflict(transaction, _effects(setup, result), setup.ruleset.harm, audience)
+    secret = audience is not None or setup.draft.blind
+    details += inflict(transaction, result_effects(setup, result), setup.ruleset_name, secret)
     rows = list(_rows_read(transaction, setup, result))
     mentioned = unseen_in("\n".join(d.text for d in rows if not d.hidden), transaction.gm_view)
     entry = planned.entry.but(
@@ -61,7 +64,11 @@ def roll_check(transaction: Transaction, planned: Planned, audience: Audience, f
         for pick in setup.draft.picks:
             keep_ruling(transaction, planned, pick)
     if result.choice:
-        _leave_choice(transaction, setup, entry, result.choice)
+        # That a blind roll has left a choice would tell how it went.
+        entry = transaction.stamped(entry.but(audience=GM_ONLY) if entry.blind else entry)
+        transaction.put(open_choice(setup, entry, result.choice, transaction.new_id()))
+    if entry.blind and not transaction.seat.is_gm:
+        transaction.notice = "Rolled. Only the GM sees how it went."
 
 
 def _rows_read(transaction: Transaction, setup: Setup, result: Result) -> Iterator[Detail]:
@@ -81,25 +88,15 @@ def _rows_read(transaction: Transaction, setup: Setup, result: Result) -> Iterat
         yield from map(Detail.for_gm, notes)
 
 
-def _effects(setup: Setup, result: Result) -> Iterator[Effect]:
-    for blow in result.blows:
-        for character in setup.hit_on(blow.on, bool(blow.attrition)):
-            if character.id:
-                yield Effect(target=character.id, harm=blow.harm, attrition=blow.attrition)
-    encounter = setup.encounter.id if setup.encounter else ""
-    if result.seconds:
-        yield Effect(target=encounter, seconds=result.seconds)
-    if setup.draft.purpose == "clash" and (won := winner(result.grade)):
-        yield Effect(target=encounter, beaten=setup.teams[OTHER[won]].name)
-
-
 def _harm_to_strangers(transaction: Transaction, setup: Setup, result: Result) -> Iterator[Detail]:
-    """Harm to someone with no character sheet is logged, and not saved."""
+    """What happens to someone with no character sheet is logged, and not saved."""
+    ruleset = setup.targets.ruleset
     for blow in result.blows:
-        for character in setup.hit_on(blow.on):
-            if blow.harm != "unharmed" and not transaction.state.get(Character, character.id):
-                hurt = suffer(character, Effect(target="", harm=blow.harm), setup.ruleset.harm)
-                yield Detail(text=aftermath(character, hurt))
+        for character, effect in setup.targets.effects(replace(blow, attrition=0)):
+            matters = effect.harm != "unharmed" or effect.tracks
+            if matters and not transaction.state.get(Character, character.id):
+                hurt = suffer(character, effect, ruleset)
+                yield from aftermath(character, hurt, effect, ruleset, private=False)
 
 
 def _mark_as_having_acted(transaction: Transaction, setup: Setup, audience: Audience) -> None:
@@ -130,23 +127,3 @@ def keep_ruling(transaction: Transaction, planned: Planned, pick: Pick) -> None:
     )
     if len(rulings := transaction.state.all(Ruling)) > MOST_RULINGS:
         transaction.remove(min(rulings, key=lambda ruling: ruling.at))
-
-
-def _leave_choice(transaction: Transaction, setup: Setup, entry: Entry, choice: Choice) -> None:
-    spend = choice.kind == "spend"
-    winners, losers = setup.hit_on(choice.by, spend), setup.hit_on(OTHER[choice.by], spend)
-    players = (c.player for c in setup.teams[choice.by].front if c.player)
-    told = None if entry.audience is None else set(map(fold, entry.audience))
-    transaction.put(
-        Pending(
-            id=transaction.new_id(),
-            stage="choice",
-            revision=transaction.id,
-            entry=transaction.stamped(entry),
-            waiting_on=tuple(p for p in players if told is None or fold(p) in told),
-            choice=choice,
-            chooser=setup.teams[choice.by].name or f"The {choice.by}",
-            winners=tuple(character.id for character in winners),
-            losers=tuple(character.id for character in losers),
-        )
-    )

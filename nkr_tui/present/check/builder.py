@@ -5,7 +5,7 @@ from functools import partial
 
 from nkr_tui.common.text import fold, signed
 from nkr_tui.game.draft import Draft, Pick, Relevance, Stunt
-from nkr_tui.game.planning import Planned, Setup
+from nkr_tui.game.planning import Planned, Setup, stunt_factor
 from nkr_tui.game.precedent import ruling_words
 from nkr_tui.game.seats import audience_words
 from nkr_tui.game.sides import Holding
@@ -28,6 +28,7 @@ _BLOWS = {
     (False, None): "no blows",
     (True, None): "a fight",
     (True, "chosen"): "a fight; winner chooses",
+    (True, "rolled"): "a fight; harm is rolled",
     (False, 0): "actor's blow only",
 }
 
@@ -45,7 +46,10 @@ class _Builder:
         self.session = session
         self.setup = setup
         self.draft = setup.draft
-        self.counted = planned.plan.factors if planned else setup.terms.factors
+        self.counted = (
+            *(planned.plan.factors if planned else setup.terms.factors),
+            *setup.uncounted,
+        )
 
     def __iter__(self) -> Iterator[Item]:
         draft, setup = self.draft, self.setup
@@ -79,6 +83,10 @@ class _Builder:
             yield self._field("Stakes", draft.stakes, "what is at risk", questions.ask_stakes)
         tone: Tone = "" if setup.to is None else "secret"
         yield self._field("Seen by", audience_words(setup.to), "", questions.ask_audience, tone)
+        if self.session.is_gm and any(it.player for it in (*ours.front, *theirs.members)):
+            ticked: Ticked = "on" if draft.blind else "off"
+            toggled, note = draft.but(blind=not draft.blind), "only you see terms and result"
+            yield self._toggle("blind", "Blind", ticked, "", toggled, note=note)
         if self.session.is_gm:
             yield self._field("Rules", setup.ruleset.name, "", questions.ask_rules)
 
@@ -144,6 +152,8 @@ class _Builder:
             team = self.setup.teams["opponent" if theirs else "actor"]
             for holding in team.holdings:
                 pick = picked.pop((fold(holding.trait.name), theirs), None)
+                if holding.is_plain_item and not pick:
+                    continue
                 ruling = None if theirs else past.get(fold(holding.trait.name))
                 note = f"ruled {ruling_words(ruling[1])}" if ruling else ""
                 named = theirs or holding.owner.name != team.name
@@ -191,9 +201,11 @@ class _Builder:
             _TICKS[current],
         )
 
-    def _switch(self, id: str, label: str, on: bool, value: int, toggled: Draft) -> Item:
+    def _switch(
+        self, id: str, label: str, on: bool, value: int, toggled: Draft, note: str = ""
+    ) -> Item:
         worth = (self._worth(label) if on else "") or signed(value)
-        return self._toggle(id, label, "on" if on else "off", worth, toggled)
+        return self._toggle(id, label, "on" if on else "off", worth, toggled, note=note)
 
     def _given(self) -> Iterator[Item]:
         """What follows from who is there, such as a rating, and so has no box."""
@@ -231,12 +243,12 @@ class _Builder:
         named = {fold(stunt.name) for stunt in draft.stunts}
         offered = (Stunt(name=name) for name in ruleset.stunts if fold(name) not in named)
         for stunt in (*draft.stunts, *(offered if draft.purpose != "harm" else ())):
-            price = ruleset.price_of(stunt.name) if stunt.cost is None else stunt.cost
+            value, note = stunt_factor(stunt, ruleset).value, ruleset.stunt(stunt.name).words()
             toggled, label = (
                 draft.but(stunts=edits.toggled(draft.stunts, stunt)),
                 f"stunt: {stunt.name}",
             )
-            yield self._switch(label, label, stunt in draft.stunts, -price, toggled)
+            yield self._switch(label, label, stunt in draft.stunts, value, toggled, note)
 
     def _nudge(self, place: int, steps: int) -> None:
         self.session.revise(edits.nudged(self.draft, steps, place))

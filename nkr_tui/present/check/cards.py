@@ -13,7 +13,7 @@ from nkr_tui.present.forms.sheets import creation_form
 from nkr_tui.present.items import Block, Item, Text, button
 from nkr_tui.present.pages import rules_page
 from nkr_tui.present.session import SeatSession
-from nkr_tui.rules.check import HARMS, Choice
+from nkr_tui.rules.check import Choice
 from nkr_tui.rules.spend import default_spend, spent_faces
 
 
@@ -51,8 +51,9 @@ def _choice_rows(session: SeatSession, pending: Pending, choice: Choice) -> Iter
             label = f"{choice.faces[place]}: {choice.options[place]}"
             yield button(label, pick, "Pick", f"pick {place}")
     elif choice.kind == "fate":
-        for harm in HARMS:
-            yield button(f"The loser is {harm}", partial(ChooseFate, **address(pending), harm=harm))
+        for harm in choice.fates:
+            choose = partial(ChooseFate, **address(pending), harm=harm)
+            yield button(f"Leave the loser {pending.fate_words(harm)}", choose)
     else:
         yield from _spend_rows(session, pending, choice)
 
@@ -99,9 +100,9 @@ def next_step_rows(session: SeatSession) -> Iterator[Item | Block]:
             )
             yield Text("")
         yield button(f"Say what {own.name} does", partial(intent_dialog, view, own), id="intent")
-        yield button("Talk to the table", partial(session.front_end.type_line, ""))
+        yield button("Talk to the table", partial(session.front_end.type_line, ""), id="talk")
         verb = "Make" if view.campaign.trust else "Ask for"
         yield button(f"{verb} a roll", partial(quick_check, session), id="roll")
         yield from [resume] if resume else []
-        yield button("How do the dice work?", partial(rules_page, view))
+        yield button("How do the dice work?", partial(rules_page, view), id="rules")
         yield from (Text(""), own, Text(""), Text("The GM sees everything, whispers too.", "quiet"))

@@ -10,7 +10,7 @@ from nkr_tui.game.commands.rolls import Call, Check
 from nkr_tui.game.draft import Draft
 from nkr_tui.game.grammar.answer_verbs import address
 from nkr_tui.game.grammar.terms import write_draft
-from nkr_tui.game.pending import Pending
+from nkr_tui.game.pending import BLIND_TERMS, Pending
 from nkr_tui.game.planning import plan_check, set_up
 from nkr_tui.present.action import ActionGroup
 from nkr_tui.present.check import answers, cards, questions
@@ -91,6 +91,8 @@ def _call(session: SeatSession) -> Pending:
         raise Refusal("The dice have fallen, so the terms can no longer change.")
     if not cards.may_answer(session, pending) or pending.argued:
         raise Refusal("That roll is not waiting for you to answer.")
+    if not pending.entry.roll:
+        raise Refusal(BLIND_TERMS)
     return pending
 
 

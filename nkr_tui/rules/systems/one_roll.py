@@ -1,7 +1,7 @@
 """One roll: success, time, impact and both sides' attrition in a single throw."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -30,6 +30,9 @@ from nkr_tui.rules.durations import read_duration, write_duration
 from nkr_tui.rules.ruleset import Ruleset
 
 SIDES = 10
+FIGHT_DIE = 6
+# A margin of this much is called easy, or bad.
+WIDE_MARGIN = 4
 AFFINITIES = ("physical", "mental", "spiritual")
 _PACES = (
     ("1", "absurdly fast", 0.1),
@@ -73,11 +76,28 @@ class OneRoll(Ruleset):
         sizes = list(self.attrition_dice)
         if sizes != sorted(set(sizes)) or sizes[0] < 2 or sizes[-1] > 100:
             raise Refusal("attrition_dice: list sizes from 2 to 100, smallest first.")
+        if self.first_fight_die not in sizes:
+            raise Refusal(f"fight_die: it should be {listed(map(str, sizes), 'or')}.")
+
+    @property
+    def first_fight_die(self) -> int:
+        usual = (size for size in self.attrition_dice if size >= FIGHT_DIE)
+        return next(usual, self.attrition_dice[-1]) if self.fight_die is None else self.fight_die
+
+    def numbers_worth(self, heads: int, against: int) -> int:
+        if self.numbers == "group":
+            return super().numbers_worth(heads, against)
+        return int(heads >= 2 * max(against, 1))
+
+    def armed(self, terms: Terms, striker: Role) -> bool:
+        """Attrition takes the place of a fight's blows."""
+        by_attrition = not terms.diceless and (striker == "opponent" or terms.harm is None)
+        return super().armed(terms, striker) and not by_attrition
 
     def questions(self, terms: Terms) -> tuple[Question, ...]:
         none = ("", "not rolled")
         sizes = tuple((f"d{size}", f"d{size} each") for size in self.attrition_dice)
-        shifts = tuple((f"{shift:+d}", f"rolled at {signed(shift)}") for shift in range(-3, 4))
+        shifts = tuple((f"{shift:+d}", _means(shift)) for shift in range(-3, 4))
         durations = tuple((span, f"about {span}") for span in _DURATIONS)
         targets = tuple((str(face), f"{face} or more") for face in range(1, SIDES + 1))
         return (
@@ -85,7 +105,7 @@ class OneRoll(Ruleset):
             Question("affinity", "Affinity", (("", "none"), *((a, a) for a in AFFINITIES))),
             Question("time", "Time", (none, *durations), open_ended=True),
             Question("impact", "Impact", (none, *shifts[3:], *shifts[:3])),
-            Question("attrition", "Attrition", sizes, sizes[0][0])
+            Question("attrition", "Attrition", sizes, f"d{self.first_fight_die}")
             if terms.fight
             else Question("attrition", "Attrition", (none, *sizes)),
         )
@@ -101,7 +121,8 @@ class OneRoll(Ruleset):
     def _attrition_size(self, terms: Terms) -> int:
         typed = terms.answers.get("attrition")
         if typed is None:
-            return self.attrition_dice[0] if terms.fight and not terms.fate_chosen else 0
+            worn = terms.fight and not terms.diceless and terms.mode not in ("chosen", "none")
+            return self.first_fight_die if worn else 0
         names = [f"d{size}" for size in self.attrition_dice]
         return int(choose(f"d{typed.lower().split('d')[-1]}", names, "attrition=")[1:])
 
@@ -125,7 +146,7 @@ class OneRoll(Ruleset):
             factors.append(factor)
         return tuple(factors)
 
-    def plan(self, terms: Terms) -> Plan:
+    def plan_dice(self, terms: Terms) -> Plan:
         factors = self._weigh(terms)
         asked = whole_number(terms.answers.get("diff", str(self.target)), "diff=", 1, SIDES + 1)
         target = asked - net_of(factors)
@@ -137,7 +158,7 @@ class OneRoll(Ruleset):
             notes.append(f"Planned for {write_duration(planned)}: {ends[0]} to {ends[-1]}")
         if "impact" in terms.answers:
             dice.append(Die(sides=SIDES, label="impact"))
-            notes.append(f"Impact is rolled at {signed(_impact_shift(terms))}")
+            notes.append(f"A d10 tells how much mess it makes, by {_means(_impact_shift(terms))}")
         if size := self._attrition_size(terms):
             dice += [Die(sides=size, label="own"), Die(sides=size, label="theirs")]
         needs = f"{target} or more succeeds"
@@ -146,34 +167,51 @@ class OneRoll(Ruleset):
         rolled = f"roll {counted(len(dice), 'die', 'dice')} ({notation(dice)})"
         summary = f"Target {target}: {rolled}, {needs}".replace("-", "−")
         success = Fraction(min(max(SIDES + 1 - target, 0), SIDES), SIDES)
-        if terms.diceless:
-            if "attrition" in terms.answers or "impact" in terms.answers:
-                raise Refusal("attrition= and impact= each add dice, so they need a roll.")
-            return self.pass_or_fail(terms, factors, (), summary, target, success)
-        plan = self.pass_or_fail(_no_fight(terms), factors, tuple(dice), summary, target, success)
-        if size and terms.fate_chosen:
+        if terms.diceless and ("attrition" in terms.answers or "impact" in terms.answers):
+            raise Refusal("attrition= and impact= each add dice, so they need a roll.")
+        if size and terms.mode == "chosen":
             raise Refusal("A check does harm by attrition or by harm=chosen, not by both.")
         if size:
-            notes.append(f"Each side takes 1d{size} attrition, before the margin is spent")
-            plan = replace(plan, blows=_worn(plan.blows, size))
-        return replace(plan, notes=tuple(notes))
+            notes.append(
+                f"Each side takes 1d{size} attrition (wear and wounds), less if it wins well"
+            )
+        if self._beats_loser(terms):
+            notes.append("This is the whole fight: the loser is beaten")
+        plan = self.pass_or_fail(terms, factors, tuple(dice), summary, target, success)
+        return plan if terms.diceless else replace(plan, notes=tuple(notes))
 
-    def resolve(self, terms: Terms, plan: Plan, fallen: Dice) -> Result:
-        planned = _planned_seconds(terms)
+    def plan(self, terms: Terms) -> Plan:
+        plan, size = super().plan(terms), self._attrition_size(terms)
+        return replace(plan, blows=_worn(plan.blows, size)) if size else plan
+
+    def _beats_loser(self, terms: Terms) -> bool:
+        return self.loser_beaten and terms.fight
+
+    def whole_results(self, terms: Terms, plan: Plan) -> Iterable[tuple[Result, Fraction]]:
+        dice = [die for die in plan.dice if die.label in ("success", "own", "theirs")]
+        throws = list(product(*([die.showing(n + 1) for n in range(die.sides)] for die in dice)))
+        return [(self.read_dice(terms, plan, it), Fraction(1, len(throws))) for it in throws]
+
+    def read_dice(self, terms: Terms, plan: Plan, fallen: Dice) -> Result:
         if terms.diceless:
-            return replace(self.certain_result(terms, plan), seconds=planned)
+            result = replace(self.certain_result(terms, plan), seconds=_planned_seconds(terms))
+        else:
+            result = self._thrown(terms, plan, fallen)
+        loser: Role = "opponent" if result.grade == "success" else "actor"
+        return replace(result, beaten=loser) if self._beats_loser(terms) else result
+
+    def _thrown(self, terms: Terms, plan: Plan, fallen: Dice) -> Result:
         faces = {die.label: die.face for die in fallen}
         won = faces["success"] >= plan.number
         margin = faces["success"] - plan.number if won else plan.number - 1 - faces["success"]
         result = self.graded_result(
-            _no_fight(terms), "success" if won else "failure", dice=fallen, total=faces["success"]
+            terms, "success" if won else "failure", fallen, faces["success"]
         )
         readings: dict[str, JsonValue] = {"margin": margin}
-        verdict = "It works" if won else "It fails"
-        clauses = [f"{verdict} by {margin}" if margin else f"{verdict} narrowly"]
-        if planned:
+        clauses = [_verdict(won, margin)]
+        if "time" in faces:
             pace = band_for(self.time, faces["time"])
-            seconds = round(planned * pace.factor, 3)
+            seconds = round(_planned_seconds(terms) * pace.factor, 3)
             readings["seconds"] = seconds if seconds % 1 else int(seconds)
             clauses.append(f"takes {write_duration(seconds)} ({pace.label})")
             result = replace(result, seconds=seconds)
@@ -181,13 +219,33 @@ class OneRoll(Ruleset):
             shifted = min(max(faces["impact"] + _impact_shift(terms), 1), SIDES)
             readings["impact"] = band_for(self.impact, shifted).label
             clauses.append(f"has {readings['impact']} impact")
+        details = [listed(clauses)]
         if "own" in faces:
             readings["attrition"] = [faces["own"], faces["theirs"]]
-            us = terms.actor.name or "the actor"
-            them = terms.opponent.name if terms.opponent else "the opponent"
-            clauses.append(f"costs {us} {faces['own']} attrition, {them} {faces['theirs']}")
-            result = _with_attrition(result, "actor" if won else "opponent", margin, fallen[-2:])
-        return replace(result, readings=readings, details=(listed(clauses),))
+            us, them = terms.name_of("actor"), terms.name_of("opponent")
+            details.append(f"Attrition: {faces['own']} for {us}, {faces['theirs']} for {them}")
+            by: Role = "actor" if won else "opponent"
+            if margin:
+                details.append(
+                    f"The win gives {terms.name_of(by)} {counted(margin, 'point')} to change those"
+                )
+            result = self._with_attrition(result, by, margin, fallen[-2:])
+        return replace(result, readings=readings, details=tuple(details))
+
+    def _with_attrition(self, result: Result, winner: Role, margin: int, dice: Dice) -> Result:
+        faces: dict[Role, int] = {"actor": dice[0].face, "opponent": dice[1].face}
+        if not margin:
+            worn = tuple(Blow(on, attrition=face) for on, face in faces.items())
+            return replace(result, blows=result.blows + worn)
+        spend = Choice(
+            kind="spend",
+            by=winner,
+            faces=(faces[winner], faces[OTHER[winner]]),
+            margin=margin,
+            sides=dice[0].sides,
+            past_faces=self.spend_past_faces,
+        )
+        return replace(result, choice=spend)
 
     def explained(self) -> tuple[str, ...]:
         return (
@@ -204,20 +262,27 @@ class OneRoll(Ruleset):
         )
 
 
-def _no_fight(terms: Terms) -> Terms:
-    """Attrition takes the place of a fight's automatic harm."""
-    return terms if terms.fate_chosen else replace(terms, fight=False)
+def _verdict(won: bool, margin: int) -> str:
+    if won:
+        return (
+            "It only just works" if not margin else "It works" + " easily" * (margin >= WIDE_MARGIN)
+        )
+    return "It only just fails" if not margin else "It fails" + " badly" * (margin >= WIDE_MARGIN)
+
+
+def _means(shift: int) -> str:
+    return f"{'loud' if shift > 0 else 'quiet'} means ({signed(shift)})" if shift else "usual means"
 
 
 def _worn(blows: Mapping[Blow, Fraction], size: int) -> dict[Blow, Fraction]:
-    """Each side's harm together with its attrition, since the two can add up on one sheet."""
+    """Each side's blows together with its attrition, since the two can add up on one sheet."""
     worn: dict[Blow, Fraction] = {}
     for side in OTHER:
-        harms = {blow.harm: chance for blow, chance in blows.items() if blow.on == side}
-        harms["unharmed"] = harms.get("unharmed", 0) + 1 - sum(harms.values(), Fraction(0))
-        for (harm, chance), face in product(harms.items(), range(1, size + 1)):
+        taken = {blow: chance for blow, chance in blows.items() if blow.on == side}
+        taken[Blow(side)] = taken.get(Blow(side), 0) + 1 - sum(taken.values(), Fraction(0))
+        for (blow, chance), face in product(taken.items(), range(1, size + 1)):
             if chance:
-                worn[Blow(side, harm, face)] = chance / size
+                worn[replace(blow, attrition=face)] = chance / size
     return worn
 
 
@@ -227,18 +292,3 @@ def _planned_seconds(terms: Terms) -> float:
 
 def _impact_shift(terms: Terms) -> int:
     return whole_number(terms.answers["impact"], "impact=", -NET_LIMIT, NET_LIMIT)
-
-
-def _with_attrition(result: Result, winner: Role, margin: int, dice: Dice) -> Result:
-    faces: dict[Role, int] = {"actor": dice[0].face, "opponent": dice[1].face}
-    if not margin:
-        worn = tuple(Blow(on, attrition=face) for on, face in faces.items())
-        return replace(result, blows=result.blows + worn)
-    spend = Choice(
-        kind="spend",
-        by=winner,
-        faces=(faces[winner], faces[OTHER[winner]]),
-        margin=margin,
-        sides=dice[0].sides,
-    )
-    return replace(result, choice=spend)

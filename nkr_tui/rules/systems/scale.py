@@ -9,7 +9,17 @@ from nkr_tui.common.model import Model, Name
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import counted, whole_number
 from nkr_tui.rules.bands import band_for
-from nkr_tui.rules.check import Chance, Choice, Factor, Plan, Question, Result, Terms, net_of
+from nkr_tui.rules.check import (
+    Chance,
+    Choice,
+    Factor,
+    Plan,
+    Question,
+    Result,
+    Terms,
+    net_of,
+    percent,
+)
 from nkr_tui.rules.dice import Dice, Die, keep, kept_faces
 from nkr_tui.rules.free import saved_formula
 from nkr_tui.rules.ruleset import Ruleset
@@ -18,10 +28,10 @@ from nkr_tui.rules.tables import RandomTable, find_table, make_table
 SIDES = 10
 RISKS = (
     "cannot fail",
-    "trivial",
-    "easy",
-    "routine",
-    "takes care",
+    "almost sure",
+    "very likely",
+    "likely",
+    "chancy",
     "a toss-up",
     "hard",
     "very hard",
@@ -46,18 +56,23 @@ class Scale(Ruleset):
     extra_dice: ExtraDice = Field(default_factory=ExtraDice)
     most_dice: int = Field(default=5, ge=1, le=20)
 
+    def risk_words(self, difficulty: int, whose: str = "") -> str:
+        """Its word, beside the chance of an ordinary person, who rolls one die."""
+        chance = percent(Fraction(SIDES + 1 - difficulty, SIDES))
+        return f"{self.risks[difficulty - 1]} ({chance}{whose})"
+
     def questions(self, terms: Terms) -> tuple[Question, ...]:
         risk = Question(
             "diff",
             "Risk for an ordinary person",
-            tuple((str(step), f"{step} {word}") for step, word in enumerate(self.risks, 1)),
+            tuple((str(step), f"{step} {self.risk_words(step)}") for step in range(1, SIDES + 1)),
             str(self.difficulty),
         )
         saved = tuple((table.name, table.name) for table in terms.tables if _one_die(table))
         table = Question("table", "Outcomes", (("", "pass or fail"), *saved), open_ended=True)
         return (table,) if "table" in terms.answers else (risk, table)
 
-    def plan(self, terms: Terms) -> Plan:
+    def plan_dice(self, terms: Terms) -> Plan:
         table = outcome_table(terms)
         factors, extra = self._weigh(terms, table is not None)
         count = min(1 + extra, self.most_dice)
@@ -70,7 +85,7 @@ class Scale(Ruleset):
             return Plan(factors, dice, summary, _on_offer(table, sides, count), 0)
         asked = whole_number(terms.answers.get("diff", str(self.difficulty)), "diff=", 1, SIDES)
         difficulty = min(max(asked - net_of(f for f in factors if not f.worth), 1), SIDES)
-        summary = f"Difficulty {difficulty}, {self.risks[difficulty - 1]}: {rolled}, "
+        summary = f"Difficulty {difficulty}, {self.risk_words(difficulty, ' unskilled')}: {rolled}, "
         summary += f"{'the highest needs' if count > 1 else 'it needs'} {difficulty} or more"
         success = 1 - Fraction(difficulty - 1, SIDES) ** count
         return self.pass_or_fail(terms, factors, dice, summary, difficulty, success)
@@ -101,7 +116,7 @@ class Scale(Ruleset):
                 weighed.append(factor.but(value=-1) if factor.kind == "opposing" else factor)
         return tuple(weighed), sum(map(dice_for, best))
 
-    def resolve(self, terms: Terms, plan: Plan, fallen: Dice) -> Result:
+    def read_dice(self, terms: Terms, plan: Plan, fallen: Dice) -> Result:
         if table := outcome_table(terms):
             return _offer(table, fallen)
         if terms.diceless:
