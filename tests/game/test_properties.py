@@ -45,7 +45,9 @@ def view(tmp_path_factory):
         game.gm.do(f"/pc {name} player=Ana skills={', '.join(SKILLS)}")
     game.gm.do("/scene Ford", "/npc Ogre", "/mod -1 Rain", "/clock Alarm 4", "/save Go: go +1")
     game.gm.do("/check rules=scale ++A table=gradient dice=1,2,3", "/call Bob fight=Ogre")
-    game.gm.do("/check rules=one-roll vs=Ogre attrition=d4 dice=9,2,2", "/check harm=chosen dice=15,15")
+    game.gm.do(
+        "/check rules=one-roll vs=Ogre attrition=d4 dice=9,2,2", "/check harm=chosen dice=15,15"
+    )
     view = game.gm.view
     game.table.close()
     return view

@@ -85,7 +85,9 @@ class Scale(Ruleset):
             return Plan(factors, dice, summary, _on_offer(table, sides, count), 0)
         asked = whole_number(terms.answers.get("diff", str(self.difficulty)), "diff=", 1, SIDES)
         difficulty = min(max(asked - net_of(f for f in factors if not f.worth), 1), SIDES)
-        summary = f"Difficulty {difficulty}, {self.risk_words(difficulty, ' unskilled')}: {rolled}, "
+        summary = (
+            f"Difficulty {difficulty}, {self.risk_words(difficulty, ' unskilled')}: {rolled}, "
+        )
         summary += f"{'the highest needs' if count > 1 else 'it needs'} {difficulty} or more"
         success = 1 - Fraction(difficulty - 1, SIDES) ** count
         return self.pass_or_fail(terms, factors, dice, summary, difficulty, success)
