@@ -64,6 +64,13 @@ class Book:
             yield (page := waiting.pop())
             waiting += reversed(self.children(page.id))
 
+    def parent_id(self, page: BookPage) -> str:
+        return self._parents.get(page.id, "")
+
+    def file_page(self, page: BookPage) -> BookPage:
+        """The page of the file that it is in."""
+        return self.link_finder.homes.get(page.id, page)
+
     def path(self, page: BookPage) -> list[BookPage]:
         """Its ancestors, then itself."""
         path = [page]

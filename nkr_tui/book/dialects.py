@@ -28,7 +28,7 @@ _LAYOUT = re.compile(
 )
 _HTML_HEADING = re.compile(r"(?i) *<h([1-6])\b[^<>]*>(.*)</h\1> *$")
 _HEADING = re.compile(r" {0,3}#{1,6} ")
-_MAY_HAVE_ANY = re.compile(r"[<{}]|```|~~~|^[> \t]*(?:[\\:&]|!!!|\?\?\?|#+[^#\s])", re.MULTILINE)
+_MAY_HAVE_ANY = re.compile(r"[<{}]|^[> \t]*+(?:[\\:&]|!!!|\?\?\?|#+[^#\s])", re.MULTILINE)
 
 
 class _Box(NamedTuple):
@@ -48,7 +48,7 @@ class Simplified(NamedTuple):
 
 def simplify(text: str) -> Simplified:
     lines = text.split("\n")
-    if not _MAY_HAVE_ANY.search(text):
+    if not (_MAY_HAVE_ANY.search(text) or "```" in text or "~~~" in text):
         return Simplified(lines, range(len(lines)), "")
     scan = _Scan(lines)
     opening, closing = defaultdict(list), defaultdict(list)
@@ -64,8 +64,8 @@ def simplify(text: str) -> Simplified:
             depth += 1
         if number not in scan.dropped:
             written.append(f"{'>' * depth} {line}" if depth else line)
-        if number in closing:
-            depth -= len(closing[number])
+        if number in closing or number in scan.set_apart:
+            depth -= len(closing.get(number, ()))
             written.append(">" * depth)
         origins += [number] * (len(written) - len(origins))
     return Simplified(written, origins, scan.fence)
@@ -77,6 +77,8 @@ class _Scan:
     def __init__(self, lines: list[str]) -> None:
         self.boxes: list[_Box] = []
         self.dropped: set[int] = set()
+        # Lines that need a blank one after them.
+        self.set_apart: set[int] = set()
         self.fence = ""
         self._lines = lines
         # By kind of mark, the line and the opening of all that is open. Most are not boxes.
@@ -119,10 +121,15 @@ class _Scan:
 
     def _take_line(self, number: int) -> None:
         line = self._lines[number]
+        if not (self._in_table or _MAY_HAVE_ANY.search(line)):
+            return
         if self._in_table or line.lstrip().lower().startswith("<table"):
             self._in_table = "</table>" not in line.lower() and not _HEADING.match(line)
+            self._lines[number] = line.strip()
             if not line.strip():  # it would end the table
                 self.dropped.add(number)
+            elif "</table>" in line.lower():
+                self.set_apart.add(number)
             return
         if found := _ADMONITION.match(line):
             self._take_indented(number, f"[!{found[1]}] {found[2] or ''}")

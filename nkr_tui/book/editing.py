@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from nkr_tui.book.book import Book
 from nkr_tui.book.page_contents import with_contents, with_thread_ids
-from nkr_tui.book.pages import MOST_PAGES, PAGE_LIMIT, BookEdit, BookPage
+from nkr_tui.book.pages import BookEdit, BookPage, check_page_count, check_page_size
 from nkr_tui.book.parsing import clean_markdown
 from nkr_tui.book.sections import divide, nested
 from nkr_tui.common.refusal import Refusal
@@ -31,7 +31,7 @@ def add_page(book: Book, title: str, text: str, parent_id: str, new_id: NewId) -
 def remove_page(book: Book, page_id: str) -> BookEdit:
     """The pages under it take its place."""
     page = _page(book, page_id)
-    parent = "".join(it.id for it in book.path(page)[-2:-1])
+    parent = book.parent_id(page)
     later = (it.order for it in book.children(parent) if it.order > page.order)
     children = book.children(page_id)
     step = (next(later, page.order + 1) - page.order) / (len(children) + 1)
@@ -44,11 +44,6 @@ def renamed(page: BookPage, title: str) -> BookPage:
         return page
     former = tuple(it for it in dict.fromkeys((*page.former_titles, page.title)) if it != title)
     return page.but(title=title, heading="", former_titles=former)
-
-
-def check_page_count(count: int) -> None:
-    if count > MOST_PAGES:
-        raise Refusal(f"A book can have at most {MOST_PAGES:,} pages; this would make {count:,}.")
 
 
 def _page(book: Book, page_id: str) -> BookPage:
@@ -64,9 +59,9 @@ def _title(typed: str) -> str:
 
 
 def _written(book: Book, page: BookPage, text: str, new_id: NewId) -> BookEdit:
-    if len(text) > PAGE_LIMIT:
-        raise Refusal(f"A page can be at most {PAGE_LIMIT:,} characters; this has {len(text):,}.")
     own, *sections = divide(clean_markdown(text)).sections
+    for section in (own, *sections):
+        check_page_size(section.title or page.title, section.text)
     check_page_count(len(book.pages) + len(sections) + (page.id not in book.pages))
     first = min((it.order for it in book.children(page.id)), default=len(sections))
     added: Sequence[BookPage] = [

@@ -31,7 +31,7 @@ _TAG_STYLES: dict[str, Style] = {
 _BREAKING_TAGS = re.compile("br|p|div|li|tr|d[dt]|hr|summary|h[1-6]")
 _SILENT_TAGS = re.compile(
     "a|abbr|aside|big|blockquote|center|col|colgroup|del|details|dl|figcaption|figure|font|iframe"
-    "|ins|mark|ol|pre|s|section|small|span|su[bp]|table|tbody|t[dh]|thead|u|ul"
+    "|input|ins|mark|ol|pre|s|section|small|span|su[bp]|table|tbody|t[dh]|thead|u|ul"
 )
 # Homebrewery's spans and styles, Kramdown's classes, and Obsidian's highlights.
 _DECORATION = re.compile(

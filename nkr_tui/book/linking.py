@@ -15,7 +15,7 @@ class LinkFinder:
     def __init__(self, pages: Mapping[str, BookPage], parents: Mapping[str, str]) -> None:
         """`pages` are in reading order."""
         # For each page, the page of the file that it is in.
-        self._home: dict[str, BookPage] = {}
+        self.homes: dict[str, BookPage] = {}
         self._parents = parents
         self._files: Index = defaultdict(list)
         self._names: Index = defaultdict(list)
@@ -25,7 +25,7 @@ class LinkFinder:
         for page in pages.values():
             above = parents[page.id]
             is_file = page.file or not above or pages[above].is_folder
-            home = self._home[page.id] = page if is_file else self._home[above]
+            home = self.homes[page.id] = page if is_file else self.homes[above]
             if is_file:
                 self._files[folded(file_name(page.file) or page.title)].append(page)
             titles = (page.title, *page.aliases, *page.former_titles)
@@ -45,7 +45,7 @@ class LinkFinder:
 
     def _follow(self, link: str, origin: BookPage) -> BookPage | None:
         file, _, place = link.partition("#")
-        if origin.id not in self._home:
+        if origin.id not in self.homes:
             return None
         if not file:
             elsewhere = self._loose_names.get(link_key(place), []) if place[:1] != "^" else []
@@ -55,7 +55,7 @@ class LinkFinder:
 
     def _file(self, file: str, origin: BookPage) -> BookPage | None:
         """A path is taken from the linking file's folder if it can be, and else from any."""
-        home = self._home[origin.id]
+        home = self.homes[origin.id]
         beside = _path(normpath(join(dirname(home.file), file)))
         ending = "/" + re.sub(r"^[./]*/", "", _path(file))
         alike = [(_path(it.file or it.title), it) for it in self._files.get(file_name(beside), ())]
@@ -73,7 +73,7 @@ class LinkFinder:
         return self._nearest(found or [], origin)
 
     def _within(self, page: BookPage, place: str) -> BookPage | None:
-        places = self._places[self._home[page.id].id]
+        places = self._places[self.homes[page.id].id]
         *above, last = place.split("#")
         if found := places.get(_place_key(last)):
             start = self._within(page, above[-1]) if above else page

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
-from pathlib import PurePath
 
 from nkr_tui.book.book import Book
 from nkr_tui.book.names import folded, folded_words, without_number
@@ -14,36 +13,11 @@ _ALIKE = 0.6
 _MOST_PAIRS = 100_000
 
 
-def same_sources(book: Book, new: Book) -> set[str]:
-    """The sources of which `new` is a later version, though it may have been moved or renamed."""
-    source = next(iter(new.pages.values())).source
-    sizes = Counter(page.source for page in book.pages.values() if page.source and page.text)
-    if any(page.source == source for page in book.pages.values()):
-        return {source}
-    digests = {page.digest for page in new.pages.values() if page.text}
-    paths = {_path(new, page) for page in new.pages.values() if page.parent or page.heading}
-    paths |= {_path(new, page) for page in new.pages.values() if len(new.pages) == 1}
-    same = Counter(it.source for it in book.pages.values() if it.imported in digests)
-    placed = Counter(it.source for it in book.pages.values() if _path(book, it) in paths)
-    return {
-        known
-        for known, size in sizes.items()
-        if (2 * same[known] > max(size, len(digests)) and same[known] > 1)
-        or (_name(known) == _name(source) and 2 * max(same[known], placed[known]) >= size)
-    }
-
-
-def _name(source: str) -> str:
-    return folded(PurePath(source).name)
-
-
-def _path(book: Book, page: BookPage) -> tuple[str, ...]:
-    return tuple(folded(it.title) for it in book.path(page))
-
-
-def match_pages(book: Book, candidates: Sequence[BookPage], new: Book) -> dict[str, BookPage]:
-    """By the id of an imported page, the page of the book that it is."""
-    matcher = _Matcher(candidates, new)
+def match_pages(
+    book: Book, candidates: Sequence[BookPage], new: Book, top: str
+) -> dict[str, BookPage]:
+    """By the id of an imported page, the page of the book that it is. `top` is their parent."""
+    matcher = _Matcher(candidates, new, top)
     matcher.found.update((at, book.pages[at]) for at in new.pages if at in book.pages)
     matcher.run()
     return matcher.found
@@ -52,8 +26,8 @@ def match_pages(book: Book, candidates: Sequence[BookPage], new: Book) -> dict[s
 class _Matcher:
     """Takes the surest signs first."""
 
-    def __init__(self, candidates: Sequence[BookPage], new: Book) -> None:
-        self._candidates, self._new = candidates, new
+    def __init__(self, candidates: Sequence[BookPage], new: Book, top: str) -> None:
+        self._candidates, self._new, self._top = candidates, new, top
         self.found: dict[str, BookPage] = {}
 
     def run(self) -> None:
@@ -88,7 +62,9 @@ class _Matcher:
 
     def _parent(self, page: BookPage) -> str | None:
         """An imported page's parent in the book, if that is known."""
-        return self.found[page.parent].id if page.parent in self.found else page.parent and None
+        if page.parent in self.found:
+            return self.found[page.parent].id
+        return None if page.parent else self._top
 
     def _under_parents(self, keys: Callable[[BookPage], Sequence[str]]) -> None:
         old, new = self._left()

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from nkr_tui.book.book import Book
-from nkr_tui.book.editing import NewId, check_page_count, renamed
-from nkr_tui.book.matching import match_pages, same_sources
+from nkr_tui.book.editing import NewId, renamed
+from nkr_tui.book.matching import match_pages
 from nkr_tui.book.page_contents import as_title, with_thread_ids
-from nkr_tui.book.pages import BookEdit, BookPage
+from nkr_tui.book.pages import BookEdit, BookPage, check_page_count
+from nkr_tui.book.sources import arrival
 from nkr_tui.common.text import NAME_LIMIT, counted, listed, quoted
 
 _MOST_NAMED = 10
@@ -28,33 +29,28 @@ def merge(book: Book, imported: Sequence[BookPage], new_id: NewId) -> Merged:
     if not imported:
         return Merged()
     check_page_count(len(imported))
-    new = Book([BookEdit(pages=tuple(imported))])
-    sources = same_sources(book, new)
-    if any(at in book.pages for at in new.pages):  # the book's own export, which may be old
-        sources &= {imported[0].source}
-    candidates = [page for page in book.pages.values() if page.source in sources]
-    known = match_pages(book, candidates, new)
-    ids = {at: known[at].id if at in known else new_id() for at in new.pages} | {"": ""}
+    new, earlier, top = arrival(book, imported)
+    # Only the book's own export comes with its ids. A heading that was renamed there has none.
+    is_export = any(at in book.pages for at in new.pages)
+    nearby = [page for at in new.pages for page in book.children(at)]
+    known = match_pages(book, list({it.id: it for it in (*earlier, *nearby)}.values()), new, top)
+    ids = {at: known[at].id if at in known else new_id() for at in new.pages} | {"": top}
     orders = _orders(book, new, known, ids)
 
     pages, copies, both = [], [], []
     for page in new.pages.values():
-        old, arrived = known.get(page.id), page.digest
-        if old and old.digest != arrived:
-            # An export knows what the page was when it was written.
-            before = {old.imported, page.imported} - {""}
-            if arrived in before:
-                page = old.but(id=page.id, parent=page.parent, source=page.source, file=page.file)
-            elif old.digest not in before:
+        place = {"id": ids[page.id], "parent": ids[new.parent_id(page)], "order": orders[page.id]}
+        if old := known.get(page.id):
+            page, is_both = _reconciled(old, page, is_export)
+            if is_both:
                 copies.append(_app_version(old, new_id()))
                 both.append(page)
-        if old:
-            page = page.but(former_titles=renamed(old, page.title).former_titles)
-        place = {"id": ids[page.id], "parent": ids[page.parent], "order": orders[page.id]}
-        pages.append(page.but(**place, imported=arrived))
+        else:
+            page = page.but(imported=page.digest, exported="")
+        pages.append(page.but(**place))
 
     matched = {page.id for page in known.values()}
-    gone = [page for page in candidates if page.id not in matched]
+    gone = [page for page in earlier if page.id not in matched]
     kept = [page for page in gone if page.digest != page.imported]
     removed = {page.id: page for page in gone if page.digest == page.imported}
     check_page_count(len(book.pages) + len(pages) - len(known) + len(copies) - len(removed))
@@ -72,6 +68,24 @@ def merge(book: Book, imported: Sequence[BookPage], new_id: NewId) -> Merged:
         updated=sum(_differs(book.pages[at], changed[at]) for at in matched & changed.keys()),
         removed=len(removed),
     )
+
+
+def _reconciled(old: BookPage, new: BookPage, is_export: bool) -> tuple[BookPage, bool]:
+    """The version that the book is to have, and whether both sides had changed."""
+    # An export says what the page was when it was written.
+    before = {old.imported, old.exported, new.exported} if is_export else {old.imported}
+    changed_outside = new.digest != old.digest and new.digest not in before
+    page = old if new.digest != old.digest and not changed_outside else new
+    page = page.but(former_titles=renamed(old, page.title).former_titles)
+    if is_export and old.source != new.source:
+        # To the file that it first came from, this is an edit like one made in the app.
+        origin = {"source": old.source, "file": old.file, "imported": old.imported}
+        page = page.but(**origin, exported=new.digest)
+    else:
+        page = page.but(
+            source=new.source, file=new.file, imported=new.digest, exported=old.exported
+        )
+    return page, changed_outside and old.digest not in before
 
 
 def _differs(old: BookPage, new: BookPage) -> bool:

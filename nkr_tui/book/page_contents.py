@@ -12,18 +12,20 @@ from nkr_tui.book.inline import BLOCK_ID, address_target, plain_words, wiki_targ
 from nkr_tui.book.layout import TASK
 from nkr_tui.book.names import folded
 from nkr_tui.book.page_tables import with_tables
-from nkr_tui.book.pages import PAGE_LIMIT, BookPage, Thread, digest
+from nkr_tui.book.pages import BookPage, Thread, digest
 from nkr_tui.book.parsing import Parsed, front_matter, parse
 from nkr_tui.book.stock import read_stock
-from nkr_tui.common.refusal import Refusal, placed
+from nkr_tui.common.refusal import placed
 from nkr_tui.common.text import NAME_LIMIT, printable, quoted
 from nkr_tui.rules.table_links import LINK
 
-_FRONT_MATTER_LIMIT = 20_000
+_FRONT_MATTER_LIMIT = 100_000
 _CODE = re.compile(r"^```(?!ad-).*?^```|`(?!dice)[^`\n]+`", re.MULTILINE | re.DOTALL)
 _ANCHOR = re.compile(r"""<[a-z][^<>]{0,200}?\b(?:id|name)=["']([^"'<>]+)|\{:? ?#([\w-]+)""")
 _HREF = re.compile(r"""<a\b[^<>]{0,200}?\bhref=["']([^"'<>]+)""")
-_MAY_HAVE_TABLE = re.compile(r"\|.*\n.*\||(?i:<table)|^[-*+>_ \t]*[0-9]", re.MULTILINE)
+_MAY_HAVE_TABLE = re.compile(
+    r"^[^|\n]*+\|.*+\n[^|\n]*+\||(?i:<table)|^[-*+>_ \t]*[0-9]", re.MULTILINE
+)
 _HAS_BULLETS = re.compile(r"^[> \t]*[-*+] ", re.MULTILINE)
 _DICE_OR_ID = re.compile(r"(?i)(?<![a-z])[dw][0-9%]|\^")
 
@@ -51,30 +53,24 @@ def as_title(words: str) -> str:
 
 def with_contents(page: BookPage) -> tuple[BookPage, list[str]]:
     """The page with all that is found in its text, and the faults of tables that stay as text."""
-    text = page.text
+    text, whole = page.text, f"{page.heading}\n{page.text}"
+    anchors = [f"^{it}" for it in BLOCK_ID.findall(whole)] if "^" in whole else []
+    page = page.but(
+        aliases=_aliases(text),
+        links=_unique(_links(whole, page)),
+        anchors=_unique([*anchors, *map("".join, _ANCHOR.findall(whole))]),
+        threads=(),
+        stock=(),
+        tables=(),
+        table_lines=(),
+    )
+    may_have_table = _MAY_HAVE_TABLE.search(text) or (
+        _HAS_BULLETS.search(text) and _DICE_OR_ID.search(f"{page.title}\n{text}")
+    )
+    if not (may_have_table or "nkr" in text.lower() or TASK.search(text)):
+        return page, []
+    parsed = parse(text)
     with placed(f"the page {quoted(page.title)}"):
-        if len(text) > PAGE_LIMIT:
-            raise Refusal(
-                f"a page can be at most {PAGE_LIMIT:,} characters; this one has {len(text):,}. "
-                "Divide it with headings."
-            )
-        whole = f"{page.heading}\n{text}"
-        anchors = [f"^{it}" for it in BLOCK_ID.findall(whole)] if "^" in whole else []
-        page = page.but(
-            aliases=_aliases(text),
-            links=_unique(_links(whole, page)),
-            anchors=_unique([*anchors, *map("".join, _ANCHOR.findall(whole))]),
-            threads=(),
-            stock=(),
-            tables=(),
-            table_lines=(),
-        )
-        may_have_table = _MAY_HAVE_TABLE.search(text) or (
-            _HAS_BULLETS.search(text) and _DICE_OR_ID.search(f"{page.title}\n{text}")
-        )
-        if not (may_have_table or "nkr" in text.lower() or TASK.search(text)):
-            return page, []
-        parsed = parse(text)
         page = page.but(threads=tuple(_threads(parsed)), stock=tuple(_stock(parsed)))
     return with_tables(page, parsed) if may_have_table else (page, [])
 

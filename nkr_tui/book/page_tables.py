@@ -11,6 +11,16 @@ from nkr_tui.common.text import quoted
 from nkr_tui.rules.table_reading.building import build_table
 from nkr_tui.rules.table_reading.markdown import find_in_prose
 from nkr_tui.rules.table_reading.naming import name_drafts
+from nkr_tui.rules.table_titles import is_result_heading, name_from
+
+# Headings over numbers that no one rolls.
+_LOOKED_UP = re.compile(
+    r"(?i)\b(?:levels?|lvl|dc|cr|players|pcs|party size|days?|months?|years?|hours?|rounds?|time"
+    r"|scores?|steps?|age|xp|cost|price|qty|quantity|pages?)\b"
+)
+_POINTS_AT_TABLE = re.compile(r"(?i)^roll\b|\b(?:below|following|this table)\b")
+# A page has nowhere to type roll=.
+_ADVICE = re.compile(r" [^.]*with roll=\S*\.$")
 
 
 def with_tables(page: BookPage, parsed: Parsed) -> tuple[BookPage, list[str]]:
@@ -31,21 +41,40 @@ def with_tables(page: BookPage, parsed: Parsed) -> tuple[BookPage, list[str]]:
         for token in parsed.tokens:
             token.content = with_comments(token.content, "|")
     try:
-        drafts = find_in_prose(parsed.tokens, lines, page.title, alone=bool(page.file)).drafts
+        found = find_in_prose(parsed.tokens, lines, page.title, bool(page.file or not page.parent))
     except Refusal as refusal:
         return page, [f"a table: {refusal}"]
+    drafts = [it for it in found.drafts if it.dice or not _LOOKED_UP.search(it.range_heading)]
     for draft in drafts:
         draft.title, draft.subtitle = _name(draft.title), _name(draft.subtitle)
+        if _POINTS_AT_TABLE.search(draft.title) and draft.title != page.title:
+            draft.title = draft.heading
+        # On the page of a room, a table is more likely about what its header says.
+        is_room = len(found.prose) - found.captions > 1 and draft.title == page.title
+        if is_room and len(draft.headings) == 1 and _names_something(draft.subtitle):
+            draft.title = draft.subtitle
     tables, places, faults = [], [], []
     for draft, name in zip(drafts, name_drafts(drafts, page.title), strict=True):
+        rows = [parsed.origins[min(row.number, len(lines)) - 1] for row in draft.rows]
+        # A fault then counts the table's rows, and not the page's lines.
+        draft.rows = [
+            row._replace(number=number, range=_without_links(row.range))
+            for number, row in enumerate(draft.rows, 1)
+        ]
         try:
             tables.append(build_table(draft, name))
-        except Refusal as refusal:
-            faults.append(f"the table {quoted(name)}: {refusal}")
-        else:
-            rows = [parsed.origins[min(row.number, len(lines)) - 1] for row in draft.rows]
             places.append((min(rows), max(rows)))
+        except Refusal as refusal:
+            faults.append(f"the table {quoted(name)}: {_ADVICE.sub('', str(refusal))}")
     return page.but(tables=tuple(tables), table_lines=tuple(places)), faults
+
+
+def _without_links(text: str) -> str:
+    return plain_words(text) if "[" in text else text
+
+
+def _names_something(header: str) -> bool:
+    return 0 < len(name_from(header).split()) < 4 and not is_result_heading(header)
 
 
 def _name(title: str) -> str:

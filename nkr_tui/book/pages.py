@@ -3,6 +3,8 @@
 from hashlib import blake2b
 
 from nkr_tui.common.model import Model
+from nkr_tui.common.refusal import Refusal
+from nkr_tui.common.text import quoted
 from nkr_tui.rules.tables import RandomTable
 
 MOST_PAGES = 5_000
@@ -40,6 +42,8 @@ class BookPage(Model):
     file: str = ""
     # Its `digest` when it was last imported, which shows on which side it has changed since.
     imported: str = ""
+    # The same, for when it last came in from the book's own export.
+    exported: str = ""
     # The addresses of its [reference][links], which are defined anywhere in its file.
     references: tuple[tuple[str, str], ...] = ()
 
@@ -73,3 +77,16 @@ class BookEdit(Model):
 
 def digest(*parts: str) -> str:
     return blake2b("\0".join(parts).encode(), digest_size=8).hexdigest()
+
+
+def check_page_count(count: int) -> None:
+    if count > MOST_PAGES:
+        raise Refusal(f"A book can have at most {MOST_PAGES:,} pages; this would make {count:,}.")
+
+
+def check_page_size(title: str, text: str) -> None:
+    if len(text) > PAGE_LIMIT:
+        raise Refusal(
+            f"{quoted(title)} has {len(text):,} characters, and a page can have at most "
+            f"{PAGE_LIMIT:,}. Divide it with headings."
+        )

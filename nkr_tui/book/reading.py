@@ -5,18 +5,21 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import PurePosixPath
+from posixpath import basename, dirname
 
-from nkr_tui.book.editing import check_page_count
 from nkr_tui.book.layout import DEFINITION, lay_out
+from nkr_tui.book.manifest import Manifest, as_listed
 from nkr_tui.book.names import file_name, folded, folded_words, link_key, without_suffix
 from nkr_tui.book.page_contents import as_title, named_properties, with_contents
-from nkr_tui.book.pages import BookPage
+from nkr_tui.book.pages import BookPage, check_page_count, check_page_size
 from nkr_tui.book.parsing import clean_markdown, front_matter, trimmed
 from nkr_tui.book.sections import Section, divide, nested
-from nkr_tui.common.refusal import placed
+from nkr_tui.common.refusal import Refusal, placed
 from nkr_tui.common.text import quoted
 
 _INDEX_NAMES = ("index", "_index", "readme")
+# Where a site builder or Templater puts the title.
+_TEMPLATE = re.compile(r"\{\{ ?[\w.]*title ?\}\}|<%.*title.*%>")
 _BRACKETED = re.compile(r"\[([^\[\]\n]+)\](?![:(])")
 
 
@@ -27,85 +30,112 @@ class BookReading:
     faults: list[str] = field(default_factory=list)
 
 
-def read_book(files: Mapping[str, str], source: str, alone: bool = False) -> BookReading:
+def read_book(
+    files: Mapping[str, str], source: str, alone: bool = False, manifest: Manifest | None = None
+) -> BookReading:
     """`files` has each text by its path in the folder. `alone` is for one file with no folder."""
-    return _Reader(files, source, alone).read()
+    return _Reader(source, alone, manifest or Manifest()).read(files)
 
 
 class _Reader:
-    def __init__(self, files: Mapping[str, str], source: str, alone: bool) -> None:
-        self._files, self._source, self._alone = files, source, alone
-        self._ids: Iterator[str] = (f"new {number}" for number in count())
+    def __init__(self, source: str, alone: bool, manifest: Manifest) -> None:
+        self._source, self._alone, self._manifest = source, alone, manifest
+        self._listed = {it.path: it for it in manifest.pages if it.whole_file}
+        # No page of a book has such an id, nor can a manifest name one.
+        self._ids: Iterator[str] = (f" {number}" for number in count())
         self._pages: list[BookPage] = []
-        self._file_of: dict[str, str] = {}
+        self._paths: dict[str, str] = {}
         self._faults: list[str] = []
         self._folders = {"": ""}
 
-    def read(self) -> BookReading:
-        notes = _folder_notes(self._files)
-        for file in sorted(self._files, key=lambda it: (_sort_key(notes.get(it) or it), it)):
-            place = notes.get(file, file)
-            top = self._read_file(file, self._folder(_parent(place)), notes.get(file, ""))
-            if file in notes:
-                self._folders[place] = top.id
+    def read(self, files: Mapping[str, str]) -> BookReading:
+        notes = _folder_notes(files) if not self._listed else {}
+        for file in sorted(files, key=lambda it: (_sort_key(notes.get(it) or it), it)):
+            self._read_file(file, clean_markdown(files[file]), notes.get(file, ""))
             check_page_count(len(self._pages))
-        pages = []
-        for order, page in enumerate(self._pages):
-            file = self._file_of.get(page.id, "")
-            with placed(file):
-                page, faults = with_contents(page.but(order=order, source=self._source))
-            pages.append(page.but(imported=page.digest))
-            self._faults += [
-                f"{file}: on the page {quoted(page.title)}, {it} It stays as text." for it in faults
-            ]
-        return BookReading(pages, self._faults)
+        pages = [it.but(order=at, source=self._source) for at, it in enumerate(self._pages)]
+        paths = [self._paths[page.id] for page in pages]
+        if self._listed:
+            pages = as_listed(pages, self._paths, self._manifest)
+        return BookReading(list(map(self._filled, pages, paths)), self._faults)
+
+    def _filled(self, page: BookPage, path: str) -> BookPage:
+        with placed(path):
+            page, faults = with_contents(page)
+        place = f"{path}: on the page {quoted(page.title)},"
+        self._faults += [f"{place} {fault} It stays as text." for fault in faults]
+        return page
+
+    def _add(self, page: BookPage, path: str) -> None:
+        self._pages.append(page)
+        self._paths[page.id] = path
 
     def _folder(self, path: str) -> str:
+        """The id of a folder's page. An export's folders have none unless it lists them."""
         if path not in self._folders:
-            parent = self._folder(_parent(path))
-            title = as_title(path.rpartition("/")[2]) or "Untitled"
-            page = BookPage(id=next(self._ids), title=title, parent=parent, file=f"{path}/")
-            self._pages.append(page)
-            self._folders[path] = page.id
+            self._folders[path] = parent = self._folder(dirname(path))
+            entry = self._listed.get(f"{path}/")
+            if entry or not any(it.startswith(f"{path}/") for it in self._manifest.files):
+                title = entry.title if entry else as_title(basename(path)) or "Untitled"
+                page = BookPage(id=next(self._ids), title=title, parent=parent, file=f"{path}/")
+                self._add(page, page.file)
+                self._folders[path] = page.id
         return self._folders[path]
 
-    def _read_file(self, file: str, parent: str, folder: str) -> BookPage:
-        text = clean_markdown(self._files[file])
+    def _read_file(self, file: str, text: str, folder: str) -> None:
+        """`folder` is the one that the file stands for, if any."""
         (own, *sections), closed = divide(text)
-        if closed:
+        own, sections = self._with_title(own, sections, file_name(folder or file), file)
+        try:
+            for section in (own, *sections):
+                check_page_size(section.title, section.text)
+        except Refusal as refusal:
+            if self._alone:
+                raise Refusal(f"{file}: {refusal}") from None
+            self._faults.append(f"{file}: all of it, for {refusal}")
+            return
+        last = (own, *sections)[-1]
+        if closed and (closed[0] not in "`~" or "\n#" in last.text):
             self._faults.append(
                 f"{file}: a closing {closed} is missing, so the rest of the file is part of the "
-                f"page {quoted(sections[-1].title if sections else file_name(file))}."
+                f"page {quoted(last.title)}."
             )
-        name = file_name(folder or file)
-        stated = named_properties(own.text, "title").get("title")
-        title = as_title(stated) if isinstance(stated, str) and "{{" not in stated else ""
-        own = own._replace(title=title or as_title(name.replace("_", " ")) or "Untitled")
-        if self._is_its_heading(own, sections, name):
-            first, *sections = sections
-            own = first._replace(text=trimmed(f"{own.text}\n\n{first.text}"))
-        top = BookPage(
-            id=next(self._ids),
-            title=own.title,
-            heading=own.heading,
-            text=own.text,
-            parent=parent,
-            file=file,
-        )
+        parent = self._folder(dirname(folder or file))
+        top = own.as_page(next(self._ids), parent).but(file=file)
+        if folder:
+            self._folders[folder] = top.id
         defined = {folded(label): to for label, to in DEFINITION.findall(text)}
         for page in (top, *nested(sections, top, lambda: next(self._ids))):
             used = dict.fromkeys(_BRACKETED.findall(page.text) if defined else ())
             references = tuple((it, defined[folded(it)]) for it in used if folded(it) in defined)
-            self._pages.append(page.but(references=references))
-            self._file_of[page.id] = file
-        return top
+            self._add(page.but(references=references), file)
+
+    def _with_title(
+        self, own: Section, sections: list[Section], name: str, file: str
+    ) -> tuple[Section, list[Section]]:
+        """A file's own page, which its first heading may be the title of, and its other pages."""
+        stated = named_properties(own.text, "title").get("title")
+        title = as_title(stated) if isinstance(stated, str) and not _TEMPLATE.search(stated) else ""
+        own = own._replace(title=title or as_title(name.replace("_", " ")) or "Untitled")
+        if entry := self._listed.get(file):
+            own = own._replace(title=entry.title)
+            headed = entry.headed and bool(sections) and sections[0].level == 1
+        else:
+            headed = self._is_its_heading(own, sections, name)
+        if not headed:
+            return own, sections
+        first, *others = sections
+        if _TEMPLATE.fullmatch(first.title):
+            first = first._replace(title=own.title, heading=first.heading or first.title)
+        return first._replace(text=trimmed(f"{own.text}\n\n{first.text}")), others
 
     def _is_its_heading(self, own: Section, sections: list[Section], name: str) -> bool:
         """Whether the first heading is the title of the whole file, and not of a part of it."""
         if not sections:
             return False
         first, *others = sections
-        if link_key(first.title) in (link_key(name), link_key(own.title)):
+        names = (link_key(name), link_key(own.title))
+        if link_key(first.title) in names or _TEMPLATE.fullmatch(first.title):
             return True
         if any(it.level <= first.level for it in others) or _has_words(own.text):
             return False
@@ -119,10 +149,6 @@ def _has_words(text: str) -> bool:
     body = text[len(front_matter(text)) :]
     blocks = [it.block for it in lay_out(body) if not it.block.secret] if body.strip() else []
     return any(block.rows or not all(it.secret for it in block.words) for block in blocks)
-
-
-def _parent(path: str) -> str:
-    return path.rpartition("/")[0]
 
 
 def _folder_notes(files: Mapping[str, str]) -> dict[str, str]:

@@ -11,6 +11,7 @@ from nkr_tui.book.pages import BookPage
 from nkr_tui.book.parsing import parse, trimmed
 
 _HEADING_ID = re.compile(r"\s*\{:? ?#[\w-]+ ?\}\s*$")
+_MAY_BE_MARKUP = re.compile(r"[#%&(*<=\[\\^_`{]")
 
 
 class Section(NamedTuple):
@@ -21,6 +22,11 @@ class Section(NamedTuple):
     heading: str
     text: str
 
+    def as_page(self, page_id: str, parent: str) -> BookPage:
+        return BookPage(
+            id=page_id, title=self.title, parent=parent, text=self.text, heading=self.heading
+        )
+
 
 class Divided(NamedTuple):
     # The first is the text before any heading, which may be empty.
@@ -30,7 +36,19 @@ class Divided(NamedTuple):
 
 
 def title_of(heading: str) -> str:
-    return as_title(plain_words(_HEADING_ID.sub("", heading)))
+    return as_title(plain_words(_HEADING_ID.sub("", PLACEHOLDER.sub("", heading))))
+
+
+def heading_for(title: str) -> str:
+    """Markdown for a heading that has this title."""
+    if not _MAY_BE_MARKUP.search(title) or _headings(title) == [title]:
+        return title
+    return re.sub(r"[!-/:;=-@\[-`{}~]", r"\\\g<0>", title).replace("<", "&lt;")
+
+
+def _headings(title: str) -> list[str]:
+    parsed = parse(f"# {title}")
+    return [] if parsed.missing else [title_of(token.content) for token in parsed.tokens[1:-1]]
 
 
 def divide(text: str) -> Divided:
@@ -50,9 +68,9 @@ def divide(text: str) -> Divided:
             written, lines[first - 1 : first]
         ):
             continue
-        if title := title_of(PLACEHOLDER.sub("", inline.content)):
+        if title := title_of(inline.content):
             sections.append(current._replace(text=trimmed("\n".join(lines[start:first]))))
-            heading = "" if written == title else written
+            heading = "" if written == heading_for(title) else written
             current, start = Section(int(token.tag[1]), title, heading, ""), end
     sections.append(current._replace(text=trimmed("\n".join(lines[start:]))))
     return Divided(sections, parsed.missing)
@@ -72,14 +90,7 @@ def nested(sections: Sequence[Section], top: BookPage, new_id: Callable[[], str]
     for order, section in enumerate(sections):
         while above[-1][0] >= section.level:
             above.pop()
-        page = BookPage(
-            id=new_id(),
-            title=section.title,
-            parent=above[-1][1],
-            order=order,
-            text=section.text,
-            heading=section.heading,
-        )
+        page = section.as_page(new_id(), above[-1][1]).but(order=order)
         above.append((section.level, page.id))
         pages.append(page)
     return pages

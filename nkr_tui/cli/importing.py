@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from nkr_tui.link.messages import Link
 
 _OPEN_ELSEWHERE = (
-    "That campaign is open, and you are not hosting it. Type /import PATH there, or close it."
+    "That campaign is open in an nkr that this shell cannot reach, such as another user's. "
+    "Type /import PATH there, or close it."
 )
 
 
@@ -42,9 +43,11 @@ def import_command(
         _try_out(command, folder)
         lines = [*report.preview_lines(command), "This was a dry run, so nothing has changed."]
     else:
-        _apply(command, folder)
+        notice = _apply(command, folder)
         done = f"Imported {report.import_summary(command)}. /undo at the table takes it back."
-        lines = [done, *report.left_out_lines(command.left_out)]
+        lines = [done, *filter(None, [notice]), *report.left_out_lines(command.left_out)]
+        if command.pages:
+            lines.append(f"Next: {play_command(name, saves)}, then B for the book.")
     click.echo(orjson.dumps(report.import_json(command)) if as_json else "\n".join(lines))
 
 
@@ -70,7 +73,7 @@ def _try_out(command: "Import", folder: Path) -> None:
     decide(command, View(GM, archive.state), archive.state, archive, Random(), time.time())
 
 
-def _apply(command: "Import", folder: Path) -> None:
+def _apply(command: "Import", folder: Path) -> str:
     import asyncio
 
     from nkr_tui.hosting.owner_link import OwnerFile
@@ -85,15 +88,15 @@ def _apply(command: "Import", folder: Path) -> None:
             link = OwnerFile(folder).link()
         if link is None:
             raise Refusal(_OPEN_ELSEWHERE)
-        asyncio.run(_send(command, link))
+        return asyncio.run(_send(command, link))
 
 
-async def _send(command: "Import", link: "Link") -> None:
+async def _send(command: "Import", link: "Link") -> str:
     from nkr_tui.link.client import Client
 
     client = Client(link)
     await client.open()
     try:
-        await client.send(command)
+        return await client.send(command)
     finally:
         client.close()

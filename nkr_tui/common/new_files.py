@@ -1,6 +1,7 @@
 """Writing a file for the user, without ever replacing one."""
 
 import os
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -8,6 +9,11 @@ from nkr_tui.common.refusal import Refusal
 
 # Given a path as typed and the text in pieces, returns where the file is.
 WriteFile = Callable[[str, Iterable[str]], str]
+
+
+def is_reserved_name(name: str) -> bool:
+    """Whether Windows keeps a file's name for a device."""
+    return bool(re.match(r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[0-9¹²³]) *(?:\.|$)", name))
 
 
 def write_new_file(typed: str, pieces: Iterable[str]) -> str:

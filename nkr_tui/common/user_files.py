@@ -16,6 +16,7 @@ from nkr_tui.common.text import did_you_mean, quoted
 FILE_LIMIT = 2_000_000
 FOLDER_LIMIT = 20_000_000
 MOST_FILES = 20_000
+EXPORT_LIST = "nkr-export.json"
 MARKDOWN = (".md", ".markdown")
 
 M = TypeVar("M", bound=BaseModel)
@@ -50,8 +51,8 @@ def is_markdown(path: PurePath) -> bool:
 
 
 def _size_limit(path: PurePath) -> int:
-    """A whole adventure may be one file."""
-    return FOLDER_LIMIT if is_markdown(path) else FILE_LIMIT
+    """A whole adventure may be one file, and an export lists its every page."""
+    return FOLDER_LIMIT if is_markdown(path) or path.name == EXPORT_LIST else FILE_LIMIT
 
 
 def _decoded(data: bytes, path: PurePath) -> str:
@@ -85,8 +86,8 @@ def read_folder(
             try:
                 with path.open("rb") as file:
                     data = file.read(_size_limit(path) + 1)
-                size += len(data) if len(data) <= FILE_LIMIT or is_markdown(path) else 0
                 files[inner] = _decoded(data, path)
+                size += len(data)
             except (OSError, Refusal) as error:
                 reason = getattr(error, "strerror", None) or str(error)
         if reason:

@@ -64,7 +64,7 @@ def test_only_the_hosts_own_token_imports_and_the_campaign_never_holds_it(
     assert not [it for it in kept if token.encode() in it.read_bytes()]
 
     stranger = run_nkr("import", "Test", party, NKR_CONFIG=str(tmp_path / "another"))
-    assert "you are not hosting it" in stranger.stderr
+    assert "this shell cannot reach" in stranger.stderr
     file.write_text(f"{port} {token[::-1]}")
     assert run_nkr("import", "Test", party).returncode == 1
     assert "Zoë" not in run_nkr("log", "Test", "--as", "gm").stdout
@@ -74,7 +74,7 @@ def test_the_token_of_a_killed_server_is_not_used(served, game, party):
     served.server.process.kill()
     served.server.wait()
     game.restart()
-    assert "you are not hosting it" in run_nkr("import", "Test", party).stderr
+    assert "this shell cannot reach" in run_nkr("import", "Test", party).stderr
 
 
 def test_a_dry_run_writes_nothing_and_refuses_what_an_import_would(game, tmp_path):

@@ -4,10 +4,11 @@ import os
 from collections import Counter
 from pathlib import Path, PurePath
 
+from nkr_tui.book.manifest import read_manifest
 from nkr_tui.book.reading import read_book
 from nkr_tui.common.refusal import Refusal, placed
 from nkr_tui.common.text import NAME_LIMIT, clean_name, fold_text, printable
-from nkr_tui.common.user_files import FolderGiven, ReadFile, is_markdown, read_folder
+from nkr_tui.common.user_files import EXPORT_LIST, FolderGiven, ReadFile, is_markdown, read_folder
 from nkr_tui.game.commands.campaign import Import
 from nkr_tui.game.commands.sheets import Sheet
 from nkr_tui.game.importing.markdown_kinds import holds_only_one_grid, holds_only_tables
@@ -45,8 +46,8 @@ def import_path(path: PurePath, read_file: ReadFile, table: str = "", dice: str 
 def read_import(path: PurePath, text: str, table: str = "", dice: str = "") -> Import:
     source = _source_name(path.name)
     if is_markdown(path) and not (table or dice) and _is_prose(text):
-        whole_path = os.path.realpath(os.path.expanduser(path))  # noqa: PTH111
-        book = read_book({_file_name(PurePath(path.name)): text}, printable(whole_path), alone=True)
+        whole_path = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
+        book = read_book({_file_name(PurePath(path.name)): text}, _source(whole_path), alone=True)
         return Import(source=source, pages=tuple(book.pages), left_out=tuple(book.faults))
     with placed(source):
         sheets, tables, left_out = _read(PurePath(path.name), text, table, dice)
@@ -57,6 +58,10 @@ def read_import(path: PurePath, text: str, table: str = "", dice: str = "") -> I
 def _is_prose(text: str) -> bool:
     is_party = find_heading(text, is_grid=False) and holds_only_one_grid(text)
     return bool(text.strip()) and not (is_party or holds_only_tables(text))
+
+
+def _source(path: Path) -> str:
+    return printable(path.as_posix())
 
 
 def _file_name(path: PurePath) -> str:
@@ -125,9 +130,11 @@ def _import_folder(folder: Path, files: dict[PurePath, str], left_out: list[str]
     tables: list[RandomTable] = []
     name = folder.name or "/"
     markdown = {path: text for path, text in files.items() if is_markdown(path)}
-    markdown = markdown if _holds_book(markdown, len(files)) else {}
+    listing = files.pop(PurePath(EXPORT_LIST), None)
+    manifest = read_manifest(listing) if listing is not None else None
+    markdown = markdown if manifest or _holds_book(markdown, len(files)) else {}
     texts = {_file_name(path): text for path, text in markdown.items()}
-    book = read_book(texts, printable(str(folder)))
+    book = read_book(texts, _source(folder), manifest=manifest)
     notes = book.faults
     for path, text in files.items():
         if path in markdown:

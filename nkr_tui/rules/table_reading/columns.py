@@ -60,7 +60,9 @@ def draft_of(
         else:
             rows.append(DraftRow(row.number, span, cells))
     subtitle = next(filter(None, headings), "")
-    return Draft(rows, dice, headings=headings if any(headings) else [], subtitle=subtitle)
+    draft = Draft(rows, dice, headings=headings if any(headings) else [], subtitle=subtitle)
+    draft.range_heading = "" if column is None else titles[column]
+    return draft
 
 
 def _has_upper_bounds(titles: list[str], body: list[Row], column: int) -> bool:

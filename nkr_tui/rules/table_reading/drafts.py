@@ -31,6 +31,8 @@ class Draft:
     secret: bool = False
     heading: str = ""
     block_id: str = ""
+    # Over its column of ranges.
+    range_heading: str = ""
     # Why it cannot be read, where that is already known.
     fault: str = ""
 

@@ -29,6 +29,9 @@ from nkr_tui.rules.table_titles import dice_in, dice_to_roll
 
 _BLOCKS = MarkdownIt().enable("table").disable("inline")
 _COMMENT = re.compile(r"%%(?:[^%]|%(?!%))*+%%")
+_ID_OR_RANGE = re.compile(r"\^|^\W*[0-9]+ ?[-–] ?[0-9]")
+# As in "D4. Kitchen", which names no dice.
+_ROOM_KEY = re.compile(r"^(?:Area |Room )?[DW][0-9]+(?:[.)]|$)|^(?:Area|Room) [DW][0-9]+")
 _MOST_PLACES = 50
 
 Blocks = Sequence[SyntaxTreeNode]
@@ -150,7 +153,7 @@ class _Finder:
         self._any_numbered = any_numbered
         self._findings = Findings()
         self._heading, self._caption = heading, ""
-        self._heading_dice = dice_in(heading)
+        self._heading_dice = dice_in(_ROOM_KEY.sub("", heading))
         self._caption_dice: list[str] = []
 
     def find(self, blocks: Blocks) -> Findings:
@@ -211,15 +214,23 @@ class _Finder:
             found = from_lines(group, self._any_lines)
             has_dice = wanted or any(draft.dice for draft in found.drafts)
             return found if self._any_numbered or has_dice else Findings()
+        if not (wanted or self._any_numbered or self._findings.drafts or self._is_marked(node)):
+            return Findings()
         draft = from_list(node)
         if not draft or not draft.rows:
             return Findings()
         numbered = 2 * sum(bool(row.range) for row in draft.rows) > len(draft.rows)
         continues = any(map(draft.continues, self._findings.drafts[-1:]))
-        numbered = numbered and (self._any_numbered or continues)
+        has_spans = any(not row.range.isdigit() for row in draft.rows if row.range)
+        numbered = numbered and (self._any_numbered or continues or has_spans)
         enough = len(draft.rows) > 1 or continues
         is_table = enough and (numbered or wanted or draft.block_id or self._any_list)
         return Findings([draft] if is_table else [])
+
+    def _is_marked(self, node: SyntaxTreeNode) -> bool:
+        """Whether a list may have an id, or ranges such as 1-3."""
+        first, last = line_span(node)
+        return any(map(_ID_OR_RANGE.search, self._source[first - 1 : last]))
 
     def _read_prose(self, node: SyntaxTreeNode, secret: bool) -> None:
         if node.type in LISTS:
@@ -241,8 +252,8 @@ class _Finder:
 
     def _read_caption(self, line: str) -> None:
         """The last line of a paragraph may name the table under it, or say what to roll."""
-        text = re.sub(r"^\[![\w|-]+\][-+]? ?", "", plain_text(line))
-        is_caption = _is_caption(line)
+        is_caption, says_roll = _is_caption(line), re.search(r"(?i)(?<![a-z])roll", line)
+        text = plain_text(line) if is_caption or says_roll else ""
+        text = re.sub(r"^\[![^\]]+\][-+]? ?", "", text)
         self._caption = text if is_caption else ""
-        says_roll = re.search(r"(?i)\broll", text)
-        self._caption_dice = dice_to_roll(text) if is_caption or says_roll else []
+        self._caption_dice = dice_to_roll(text)

@@ -116,6 +116,8 @@ def from_lines(nodes: Sequence[SyntaxTreeNode], any_lines: bool) -> Findings:
         findings = find_in_grid([it for it in rows if "".join(it.cells).strip("-: ")], headed=True)
         if findings.drafts or texts[0][1].startswith("|"):
             return findings
+    if not any_lines and not any(re.match(r"\W*(?:[dD]?[0-9]|[≤<])", text) for _, text in texts):
+        return Findings()
     lines = read_lines((number, plain_text(text)) for number, text in texts)
     titled = re.match(rf"(?=[dD]){DICE} ", texts[0][1]) and len(lines) > 3
     ranges = [line.range for line in lines if line.range]
