@@ -1,5 +1,6 @@
 """`nkr import`."""
 
+import shlex
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -47,7 +48,7 @@ def import_command(
         done = f"Imported {report.import_summary(command)}. /undo at the table takes it back."
         lines = [done, *filter(None, [notice]), *report.left_out_lines(command.left_out)]
         if command.pages:
-            lines.append(f"Next: {play_command(name, saves)}, then B for the book.")
+            lines.append(f"Next: nkr play {shlex.quote(folder.name)}, then B for the book.")
     click.echo(orjson.dumps(report.import_json(command)) if as_json else "\n".join(lines))
 
 
