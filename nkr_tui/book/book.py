@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from nkr_tui.book.linking import LinkFinder
+from nkr_tui.book.mentions import KnownNames
 from nkr_tui.book.names import file_name, folded, without_number
 from nkr_tui.book.pages import BookEdit, BookPage, Thread
 from nkr_tui.book.search import Hit, SearchIndex
@@ -13,6 +14,7 @@ from nkr_tui.book.table_names import unique_tables
 from nkr_tui.rules.tables import RandomTable
 
 _COUNT = re.compile(r"(.*) \(([0-9]{1,4})\)")
+_EVERY_KIND_OF_MARKUP = "> [!note]\n> - *a* [[b]] [c](d) <b>e</b> `f` %%g%%\n\n| h |\n|-|\n| i |"
 
 
 class Book:
@@ -25,8 +27,14 @@ class Book:
         for edit in self._edits:
             for gone in edit.removed:
                 pages.pop(gone, None)
-            pages.update((page.id, page) for page in edit.pages)
+            pages.update((page.id, page) for page in edit.pages if not page.dismissed)
         return pages
+
+    @cached_property
+    def dismissed(self) -> set[tuple[str, str]]:
+        """The source and the imported digest of each page that was removed in the app."""
+        pages = (page for edit in self._edits for page in edit.pages)
+        return {(page.source, page.imported) for page in pages if page.dismissed}
 
     @cached_property
     def _parents(self) -> dict[str, str]:
@@ -157,6 +165,10 @@ class Book:
         return self._tables.get(page_id, ())
 
     @cached_property
+    def table_names(self) -> KnownNames:
+        return KnownNames("table", (table.name for table in self.tables))
+
+    @cached_property
     def _table_pages(self) -> dict[str, str]:
         return {folded(it.name): at for at, tables in self._tables.items() for it in tables}
 
@@ -196,9 +208,13 @@ class Book:
         return self._search_index.search(text, limit)
 
     def warm(self) -> None:
-        """Builds every index, so that no key has to."""
-        _ = self.tables, self._table_pages, self.threads, self.labels
-        _ = self._backlinks, self._search_index
+        """Builds every index and readies the parser, so that no key has to."""
+        _ = self.table_names, self._table_pages, self.threads, self.labels
+        _ = self._backlinks, self._search_index, self._by_last_step
+        if self.pages:
+            from nkr_tui.book.layout import lay_out
+
+            lay_out(_EVERY_KIND_OF_MARKUP)
 
 
 def _names_of(page: BookPage) -> tuple[set[str], set[str], set[str]]:

@@ -10,16 +10,18 @@ PLACEHOLDER = re.compile("\ufdd0([0-9]+)\ufdd1")
 
 _OPENING = re.compile(
     r"%%|<!--|<(?P<tag>style|script)\b"
-    r"|<span\b[^<>]{0,200}?\b(?:secret|spoiler|hidden|[gd]m\b|display: ?none)[^<>]{0,200}>"
+    r"|<(?P<hiding>span|p|li|font)\b[^<>]{0,200}?"
+    r"(?:\b(?:secret|spoiler|[gd]m\b|display: ?none)|[\"' ]hidden)[^<>]{0,200}>"
     r"|(?P<aside>[(\[][*_]{0,2}(?:GM|DM|Secret)(?:['’]s)?(?: only| notes?)?[*_]{0,2}:"
     r"(?:[^()\[\]\n]|\n(?![#\n])|\([^()\n]*\)|\[+[^\[\]\n]*\]+)*+[)\]]?)"
     r"|^[> \t]*+(?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+)(?!ad-)"
     r"|(?<![`\\])(?P<ticks>`{1,2}+)(?!`)[^\n]{1,300}?(?<!`)(?P=ticks)(?!`)",
     re.IGNORECASE | re.MULTILINE,
 )
-_MAY_HAVE_ONE = re.compile(r"%%|<(?:!--|s)|[(\[][*_]*(?:[GD]M|Secret)", re.IGNORECASE)
+_MAY_HAVE_ONE = re.compile(
+    r"%%|<(?:!--|s|[plf][^<>=]*=|p hidden)|[(\[][*_]*(?:[GD]M|Secret)", re.IGNORECASE
+)
 _CLOSED = re.compile(r"%%.{0,2000}?%%|<!--.{0,2000}?-->", re.DOTALL)
-_SPAN_TAG = re.compile(r"</?span\b[^<>]*>", re.IGNORECASE)
 
 
 class Masked(NamedTuple):
@@ -60,13 +62,13 @@ def _end_of(found: re.Match[str]) -> tuple[int, str]:
     if fence := found["fence"]:
         close = re.compile(rf"\n[> \t]*{fence}{fence[0]}*[ \t]*$", re.MULTILINE).search(text, start)
         return close.end() if close else len(text), ""
-    if found[0].lower().startswith("<span"):
+    if name := found["hiding"]:
         depth = 1
-        for tag in _SPAN_TAG.finditer(text, start):
+        for tag in re.compile(rf"(?i)</?{name}\b[^<>]*>").finditer(text, start):
             depth += -1 if tag[0][1] == "/" else 1
             if not depth:
                 return tag.end(), ""
-        return len(text), "</span>"
+        return len(text), f"</{name}>"
     mark = f"</{found['tag']}>" if found["tag"] else "%%" if found[0] == "%%" else "-->"
     if close := re.compile(mark, re.IGNORECASE).search(text, start):
         return close.end(), ""
@@ -78,7 +80,7 @@ def comment_words(comment: str) -> str:
     """A comment's Markdown without its marks. A style sheet or a script has none."""
     if re.match(r"(?i)<(?:style|script)", comment):
         return ""
-    words = re.sub(r"(?i)\A(?:%%|<!--+)|(?:%%|-->)\Z", "", _SPAN_TAG.sub("", comment))
+    words = re.sub(r"\A(?:%%|<!--+|<[^<>]*>)|(?:%%|-->)\Z", "", comment)
     # The words of "(GM: it is a trap)" must not be taken for another comment.
     return (words[1:].removesuffix(")").removesuffix("]") if comment[0] in "([" else words).strip()
 

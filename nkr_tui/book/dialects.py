@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from nkr_tui.book.callouts import is_box_class, is_for_gm
+from nkr_tui.book.callouts import CALLOUT, is_box_class, is_for_gm, is_secret
 
 _FENCE = re.compile(r" {0,3}(`{3,}+(?=[^`]*$)|~{3,}+) *(\S*)")
 _BOX_MARK = re.compile(
@@ -16,6 +16,9 @@ _BOX_MARK = re.compile(
     r"|<(?P<close>/?)(?P<tag>div|section|aside|blockquote|details)\b(?P<attributes>[^<>]*)>",
     re.IGNORECASE,
 )
+_CLASS = re.compile(r"""class=("[^"]*"|'[^']*'|\S*)""")
+_NOT_DISPLAYED = re.compile(r"display: ?none|visibility: ?hidden|(?<!: )(?<= )hidden\b")
+_QUOTED_CALLOUT = re.compile(r"( *(?:> ?)*)> ?(?=\[!)")
 _ADMONITION = re.compile(r'(?:!!!|\?\?\?\+?) +([\w-]+)(?: +"(.*)")? *$')
 _LAYOUT = re.compile(
     r"[> \t]*+(?:\\(?:page|column|newpage|clearpage)(?:break)?(?:Num)?\b(?: *\{.*\})?"
@@ -28,7 +31,7 @@ _LAYOUT = re.compile(
 )
 _HTML_HEADING = re.compile(r"(?i) *<h([1-6])\b[^<>]*>(.*)</h\1> *$")
 _HEADING = re.compile(r" {0,3}#{1,6} ")
-_MAY_HAVE_ANY = re.compile(r"[<{}]|^[> \t]*+(?:[\\:&]|!!!|\?\?\?|#+[^#\s])", re.MULTILINE)
+_MAY_HAVE_ANY = re.compile(r"[<{}]|^[> \t]*+(?:[\\:&]|\[!|!!!|\?\?\?|#+[^#\s])", re.MULTILINE)
 
 
 class _Box(NamedTuple):
@@ -59,13 +62,15 @@ def simplify(text: str) -> Simplified:
     origins: list[int] = []
     depth = 0
     for number, line in enumerate(lines):
+        if number in scan.before:
+            written.append(f"{'>' * depth} {scan.before[number]}")
         for start in opening.get(number, ()):
             written += [">" * depth, f"{'>' * (depth + 1)} {start}"]
             depth += 1
         if number not in scan.dropped:
             written.append(f"{'>' * depth} {line}" if depth else line)
-        if number in closing or number in scan.set_apart:
-            depth -= len(closing.get(number, ()))
+        if number in closing:
+            depth -= len(closing[number])
             written.append(">" * depth)
         origins += [number] * (len(written) - len(origins))
     return Simplified(written, origins, scan.fence)
@@ -77,8 +82,8 @@ class _Scan:
     def __init__(self, lines: list[str]) -> None:
         self.boxes: list[_Box] = []
         self.dropped: set[int] = set()
-        # Lines that need a blank one after them.
-        self.set_apart: set[int] = set()
+        # By line, one to put before it, which ends the block above.
+        self.before: dict[int, str] = {}
         self.fence = ""
         self._lines = lines
         # By kind of mark, the line and the opening of all that is open. Most are not boxes.
@@ -129,11 +134,15 @@ class _Scan:
             if not line.strip():  # it would end the table
                 self.dropped.add(number)
             elif "</table>" in line.lower():
-                self.set_apart.add(number)
+                self.before[number + 1] = ""
             return
         if found := _ADMONITION.match(line):
             self._take_indented(number, f"[!{found[1]}] {found[2] or ''}")
             return
+        found = _QUOTED_CALLOUT.match(line)
+        if found and (box := CALLOUT.match(line, found.end())) and is_secret(box[1], box[2]):
+            # With no blank line it would be more of the quote above it, and be read aloud.
+            self.before[number] = found[1]
         for found in _BOX_MARK.finditer(line):
             mark = "{" if found[0][0] in "{}" else (found["tag"] or ":").lower()
             if found["close"] or found[0] == "}}" or (found["colons"] and not found["name"]):
@@ -152,7 +161,10 @@ class _Scan:
     def _opening(self, found: re.Match[str], number: int) -> str | None:
         if found["colons"]:
             return f"[!{found['name']}] {found['title'].strip()}"
-        words = re.findall(r"[\w-]+", found["classes"] or found["attributes"] or "")
+        attributes = found["attributes"] or ""
+        if _NOT_DISPLAYED.search(f"{attributes} {found['classes']}"):
+            return "[!secret]"
+        words = re.findall(r"[\w-]+", found["classes"] or "".join(_CLASS.findall(attributes)))
         if kinds := sorted(filter(is_box_class, words), key=is_for_gm):
             return f"[!{kinds[-1]}]"
         tag = (found["tag"] or "").lower()

@@ -29,14 +29,15 @@ def add_page(book: Book, title: str, text: str, parent_id: str, new_id: NewId) -
 
 
 def remove_page(book: Book, page_id: str) -> BookEdit:
-    """The pages under it take its place."""
+    """The pages under it take its place. An import does not bring it back as it was."""
     page = _page(book, page_id)
     parent = book.parent_id(page)
     later = (it.order for it in book.children(parent) if it.order > page.order)
     children = book.children(page_id)
     step = (next(later, page.order + 1) - page.order) / (len(children) + 1)
     moved = [it.but(parent=parent, order=page.order + at * step) for at, it in enumerate(children)]
-    return BookEdit(pages=tuple(moved), removed=(page_id,))
+    trace = BookPage(title="", source=page.source, imported=page.imported, dismissed=True)
+    return BookEdit(pages=(*moved, trace) if page.source else tuple(moved), removed=(page_id,))
 
 
 def renamed(page: BookPage, title: str) -> BookPage:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from markdown_it.rules_block.table import escapedSplit
@@ -51,6 +52,15 @@ class _Layout:
     def _words(self, source: str) -> tuple[Words, ...]:
         return read_words(source, self._parsed.comments, self._references)
 
+    def _prose(self, source: str) -> tuple[Words, ...]:
+        """From a later line that opens as a note for the GM, the rest is secret."""
+        first, *lines = re.sub(r" ::(?= )", "", source).split("\n")
+        shown = [first, *takewhile(lambda line: not callouts.opens_as_gm_note(line), lines)]
+        words = self._words("\n".join(shown))
+        if rest := self._words("\n".join(lines[len(shown) - 1 :])):
+            words += tuple(it.but(secret=True) for it in (_NEW_LINE, *rest))
+        return words
+
     def _code(self, text: str) -> tuple[Words, ...]:
         words = [Words(text=text.rstrip().expandtabs(4).replace("\\|", "|"), style="code")]
         return tuple(it for it in with_comments(words, self._parsed.comments) if it.text)
@@ -97,7 +107,7 @@ class _Layout:
         prose = DEFINITION.sub("", source)
         yield PageBlock(
             kind="heading" if is_heading else "paragraph",
-            words=self._words(re.sub(r" ::(?= )", "", prose)),
+            words=self._prose(prose),
             secret=callouts.opens_as_gm_note(prose),
         )
         if prose != source:
@@ -115,7 +125,7 @@ class _Layout:
             task = TASK.match(source)
             block = PageBlock(
                 kind="thread" if task else "item",
-                words=self._words(source[task.end() if task else 0 :]),
+                words=self._prose(source[task.end() if task else 0 :]),
                 depth=depth,
                 label=f"{number}." if number else "•",
                 done=bool(task and task[1] in "xX-"),
@@ -123,7 +133,7 @@ class _Layout:
             )
             yield self._placed(item, block)
             for it in self._all(inner, depth + 1):
-                yield it._replace(block=hidden(it.block)) if block.secret else it
+                yield it._replace(block=hidden(it.block)) if block.secret or task else it
 
     def _quote(self, node: SyntaxTreeNode, depth: int) -> Iterator[Placed]:
         """One block, unless a table or a thread is in it. Those stay blocks of their own."""

@@ -1,7 +1,7 @@
 """Bringing imported pages into a book that may already have them, changed or not."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from nkr_tui.book.book import Book
@@ -34,6 +34,8 @@ def merge(book: Book, imported: Sequence[BookPage], new_id: NewId) -> Merged:
     is_export = any(at in book.pages for at in new.pages)
     nearby = [page for at in new.pages for page in book.children(at)]
     known = match_pages(book, list({it.id: it for it in (*earlier, *nearby)}.values()), new, top)
+    skipped = _dismissed(book, new, known)
+    new = _without(new, skipped)
     ids = {at: known[at].id if at in known else new_id() for at in new.pages} | {"": top}
     orders = _orders(book, new, known, ids)
 
@@ -59,15 +61,36 @@ def merge(book: Book, imported: Sequence[BookPage], new_id: NewId) -> Merged:
     changed |= {page.id: page.but(source="", imported="") for page in kept}
     for page in book.pages.values():
         if page.parent in removed and page.id not in matched and page.id not in removed:
-            above = [it.id for it in book.path(page)[:-1] if it.id not in removed]
-            changed[page.id] = changed.get(page.id, page).but(parent="".join(above[-1:]))
+            parent = _parent_among(book, page, removed)
+            changed[page.id] = changed.get(page.id, page).but(parent=parent)
     return Merged(
         BookEdit(pages=tuple(changed.values()), removed=tuple(removed)),
-        list(_notes(both, kept, list(removed.values()))),
+        list(_notes(both, kept, list(removed.values()), skipped)),
         added=len(new.pages) - len(known) + len(copies),
         updated=sum(_differs(book.pages[at], changed[at]) for at in matched & changed.keys()),
         removed=len(removed),
     )
+
+
+def _dismissed(book: Book, new: Book, known: Mapping[str, BookPage]) -> list[BookPage]:
+    """Pages that were removed in the app, and are as they were. With none left, all come back."""
+    unknown = [page for page in new.pages.values() if page.id not in known and known]
+    return [page for page in unknown if (page.source, page.digest) in book.dismissed]
+
+
+def _without(book: Book, pages: Sequence[BookPage]) -> Book:
+    gone = {page.id for page in pages}
+    left = (
+        page.but(parent=_parent_among(book, page, gone), order=order)
+        for order, page in enumerate(book.pages.values())
+        if page.id not in gone
+    )
+    return Book([BookEdit(pages=tuple(left))]) if gone else book
+
+
+def _parent_among(book: Book, page: BookPage, gone: Container[str]) -> str:
+    """The nearest page above it that is not gone."""
+    return next((it.id for it in book.path(page)[-2::-1] if it.id not in gone), "")
 
 
 def _reconciled(old: BookPage, new: BookPage, is_export: bool) -> tuple[BookPage, bool]:
@@ -126,7 +149,10 @@ def _orders(
 
 
 def _notes(
-    both: Sequence[BookPage], kept: Sequence[BookPage], removed: Sequence[BookPage]
+    both: Sequence[BookPage],
+    kept: Sequence[BookPage],
+    removed: Sequence[BookPage],
+    skipped: Sequence[BookPage],
 ) -> Iterator[str]:
     if both:
         yield (
@@ -137,6 +163,8 @@ def _notes(
         yield f"Gone from the file, but kept since it was edited here: {_titles(kept)}."
     if removed:
         yield f"Gone from the file, and removed: {_titles(removed)}."
+    if skipped:
+        yield f"Removed here, and left out until the file changes it: {_titles(skipped)}."
 
 
 def _titles(pages: Sequence[BookPage]) -> str:

@@ -44,6 +44,8 @@ class BookPage(Model):
     imported: str = ""
     # The same, for when it last came in from the book's own export.
     exported: str = ""
+    # It is no page, but the trace of an imported one that was removed in the app.
+    dismissed: bool = False
     # The addresses of its [reference][links], which are defined anywhere in its file.
     references: tuple[tuple[str, str], ...] = ()
 
@@ -58,6 +60,10 @@ class BookPage(Model):
     tables: tuple[RandomTable, ...] = ()
     # For each table, the lines of its first and last row.
     table_lines: tuple[tuple[int, int], ...] = ()
+
+    def __hash__(self) -> int:
+        """Quick, however large its tables are."""
+        return hash((self.id, self.text))
 
     @property
     def digest(self) -> str:

@@ -20,7 +20,7 @@ from nkr_tui.common.text import quoted
 _INDEX_NAMES = ("index", "_index", "readme")
 # Where a site builder or Templater puts the title.
 _TEMPLATE = re.compile(r"\{\{ ?[\w.]*title ?\}\}|<%.*title.*%>")
-_BRACKETED = re.compile(r"\[([^\[\]\n]+)\](?![:(])")
+_BRACKETED = re.compile(r"(?<!\[)\[([^\[\]\n]+)\](?![:(])")
 
 
 @dataclass

@@ -7,11 +7,13 @@ from nkr_tui.book.blocks import PageBlock, Words
 from nkr_tui.book.book import Book
 from nkr_tui.book.inline import tidied
 from nkr_tui.book.layout import Placed, hidden, lay_out
-from nkr_tui.book.mentions import mentions_of
+from nkr_tui.book.mentions import KnownNames, with_mentions
 from nkr_tui.book.names import file_name, folded
 from nkr_tui.book.pages import BookPage
 
 Cell = tuple[Words, ...]
+
+_known_names = lru_cache(maxsize=8)(KnownNames)
 
 
 def page_blocks(
@@ -33,7 +35,7 @@ class _Linker:
         self, book: Book, page: BookPage, npcs: tuple[str, ...], tables: tuple[str, ...]
     ) -> None:
         self._book, self._page = book, page
-        self._mentions = mentions_of(npcs, (*tables, *(table.name for table in book.tables)))
+        self._known = (_known_names("npc", npcs), _known_names("table", tables), book.table_names)
 
     def blocks(self) -> Iterator[PageBlock]:
         yield from self._rest_of_heading()
@@ -75,7 +77,7 @@ class _Linker:
 
     def _followed(self, words: Words) -> Iterable[Words]:
         if not words.link:
-            return self._mentions.linked(words)
+            return with_mentions(words, self._known)
         file, _, place = words.target.partition("#")
         if page := self._book.link_finder.page_for(words.target, self._page):
             tables = self._book.tables_on(page.id)
@@ -84,10 +86,10 @@ class _Linker:
                 said = meant[0].name if words.secret else words.text
                 return [words.but(text=said, link="table", target=meant[0].name)]
             return [words.but(link="page", target=page.id)]
-        kind, name = (
-            self._mentions.named(place) or self._mentions.named(file_name(file)) or ("", "")
-        )
-        return [words.but(link=kind, target=name)]
+        for names in self._known:
+            if name := names.get(place) or names.get(file_name(file)):
+                return [words.but(link=names.kind, target=name)]
+        return [words.but(link="", target="")]
 
 
 def _holds(placed: Placed, lines: tuple[int, int]) -> bool:

@@ -41,25 +41,26 @@ def import_command(
     folder = find_campaign(saves, name)
     command = import_path(path, lambda typed: read_text(Path(typed)), table, roll)
     if dry_run:
-        _try_out(command, folder)
-        lines = [*report.preview_lines(command), "This was a dry run, so nothing has changed."]
+        notice = _try_out(command, folder)
+        lines = [*report.preview_lines(command), notice]
+        lines.append("This was a dry run, so nothing has changed.")
     else:
         notice = _apply(command, folder)
         done = f"Imported {report.import_summary(command)}. /undo at the table takes it back."
-        lines = [done, *filter(None, [notice]), *report.left_out_lines(command.left_out)]
+        lines = [done, notice, *report.left_out_lines(command.left_out)]
         if command.pages:
             lines.append(f"Next: nkr play {shlex.quote(folder.name)}, then B for the book.")
-    click.echo(orjson.dumps(report.import_json(command)) if as_json else "\n".join(lines))
+    click.echo(
+        orjson.dumps(report.import_json(command)) if as_json else "\n".join(filter(None, lines))
+    )
 
 
-def _try_out(command: "Import", folder: Path) -> None:
-    """Refuses as the table would, from the campaign as it is saved."""
+def _try_out(command: "Import", folder: Path) -> str:
+    """Refuses, or gives a notice, as the table would, from the campaign as it is saved."""
     import time
     from random import Random
 
     from nkr_tui.game.handlers import decide
-    from nkr_tui.game.seats import GM
-    from nkr_tui.game.view import View
     from nkr_tui.hosting.owner_link import OwnerFile
     from nkr_tui.storage.campaign_folder import CampaignFolder
     from nkr_tui.storage.locking import AlreadyOpen, take_lock
@@ -71,7 +72,7 @@ def _try_out(command: "Import", folder: Path) -> None:
         if OwnerFile(folder).link() is None:
             raise Refusal(_OPEN_ELSEWHERE) from None
     archive = open_archive(folder)
-    decide(command, View(GM, archive.state), archive.state, archive, Random(), time.time())
+    return decide(command, archive.gm_view(), archive.state, archive, Random(), time.time()).notice
 
 
 def _apply(command: "Import", folder: Path) -> str:

@@ -78,14 +78,18 @@ def test_only_what_changed_is_in_the_edit(shelf):
     [
         (TEXT.replace("### Crypt", "### Tomb"), "Tomb", "/prep/vault"),
         (TEXT.replace("### Crypt", "### Tomb").replace("Six", "Nine"), "Tomb", "/prep/vault"),
-        (TEXT.replace("### Crypt", "### 4. Crypt").replace("Six stone coffins stand open, and one of them is still warm", "New"), "Crypt", "/prep/vault"),
+        (
+            TEXT.replace("### Crypt", "### 4. Crypt").replace(CRYPT[:50], "New"),
+            "Crypt",
+            "/prep/vault",
+        ),
         (TEXT.replace("## Fen\n", ""), "Town / Crypt", "/prep/vault"),
         (TEXT.replace("Fen", "Marsh").replace("Bell", "Gong"), "Crypt", "/prep/vault"),
         (TEXT.replace("Six", "Nine"), "Crypt", "/other computer/vault"),
         (TEXT.replace("Six", "Nine"), "Crypt", "/prep/vault v2"),
     ],
     ids=range(7),
-)  # fmt: skip
+)
 def test_a_page_that_is_plainly_the_same_keeps_its_id_and_its_threads(shelf, text, name, source):
     crypt, (thread,) = shelf["Crypt"], shelf.book.threads
     merged = shelf.take(text, source)

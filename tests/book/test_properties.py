@@ -86,8 +86,10 @@ def contents(book):
 @settings(max_examples=80)
 @given(
     st.dictionaries(st.sampled_from(FILES), MESSY, min_size=1, max_size=4),
-    st.lists(st.tuples(st.integers(0, 3), st.integers(0, 99), st.sampled_from(TITLES), MESSY), max_size=4),
-)  # fmt: skip
+    st.lists(
+        st.tuples(st.integers(0, 3), st.integers(0, 99), st.sampled_from(TITLES), MESSY), max_size=4
+    ),
+)
 def test_an_export_imports_as_the_same_book(files, changes):
     shelf = Shelf(files)
     for kind, at, title, text in changes:

@@ -13,7 +13,10 @@ from tests.book.books import Shelf
 @pytest.mark.parametrize(
     ("text", "outline"),
     [
-        ("# Bell\n\n## Inn\n\n#### Cellar\n\n### Loft", ["Bell", "Bell / Inn", "Bell / Inn / Cellar", "Bell / Inn / Loft"]),
+        (
+            "# Bell\n\n## Inn\n\n#### Cellar\n\n### Loft",
+            ["Bell", "Bell / Inn", "Bell / Inn / Cellar", "Bell / Inn / Loft"],
+        ),
         ("Bell\r\n====\r\n\r\nInn\r\n---\r\nWarm.", ["Bell", "Bell / Inn"]),
         ("Read me first.\n\n# Inn", ["Adventure", "Adventure / Inn"]),
         ("# Inn\n# Fen", ["Adventure", "Adventure / Inn", "Adventure / Fen"]),
@@ -23,11 +26,17 @@ from tests.book.books import Shelf
         ("# Bell\nWet %%\n\n## Hidden\n\n%%\n<!--\n## Too\n-->", ["Bell"]),
         ("# Bell\nTwo lines\nof prose\n---\n\nIt is a long way down from here.\n---", ["Bell"]),
         ("# **Bell** %%cracked%% {#top}\n## [[Inn|The inn]] ^a\n##\n", ["Bell", "Bell / The inn"]),
-        ("# Bell\n<div class='wide'>\n##Inn\n</div>\n\\page\n<h2>Fen</h2>", ["Bell", "Bell / Inn", "Bell / Fen"]),
-        ("# Bell\n{{monster,frame\n## Eel\n### Actions\n}}\n{{wide\n## Inn\n}}", ["Bell", "Bell / Inn"]),
+        (
+            "# Bell\n<div class='wide'>\n##Inn\n</div>\n\\page\n<h2>Fen</h2>",
+            ["Bell", "Bell / Inn", "Bell / Fen"],
+        ),
+        (
+            "# Bell\n{{monster,frame\n## Eel\n### Actions\n}}\n{{wide\n## Inn\n}}",
+            ["Bell", "Bell / Inn"],
+        ),
         ("# Bell\n<table>\n\n<tr><td>a</td></tr></table>\n## Inn", ["Bell", "Bell / Inn"]),
     ],
-)  # fmt: skip
+)
 def test_headings_become_pages(text, outline):
     assert Shelf(text).outline == outline
 
@@ -132,9 +141,12 @@ GRID = "| d2 | {} |\n|-|-|\n| 1 | Ebb |\n| 2 | Flood |"
         ("## D2. Kitchen\n1. Go in\n2. Get out", []),
         ("## Foes\n| Level | Foe |\n|-|-|\n| 1 | Rat |\n| 2 | Eel |", []),
         ("## Shop\n| Thing | Cost |\n|-|-|\n| Rope | 2 |\n| Lamp | 3 |", []),
-        (f"## Inn\n### Tide\n{GRID.format('Tide')}\n## Fen\n### Tide\n{GRID.format('Tide')}", ["Tide (Inn)", "Tide (Fen)"]),
+        (
+            f"## Inn\n### Tide\n{GRID.format('Tide')}\n## Fen\n### Tide\n{GRID.format('Tide')}",
+            ["Tide (Inn)", "Tide (Fen)"],
+        ),
     ],
-)  # fmt: skip
+)
 def test_tables_are_found_and_named(text, names):
     shelf = Shelf(f"# Bell\n{text}")
     assert [table.name for table in shelf.book.tables] == names

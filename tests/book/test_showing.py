@@ -27,6 +27,7 @@ def shelf_with(text):
         "> Open\n>\n> [!secret]\n> zzz\n>\n> zzz",
         "> Open\n> [!secret] zzz\n> zzz",
         "> **DM's note:** zzz\n\n**Secret:** zzz\n\n- GM: zzz\n  - zzz\n- Open",
+        "Open\n**GM note:** zzz\nzzz",
         "- Open\n  > [!secret]\n  > zzz",
         "> ## zzz\n> **Armor Class** 12\n> **Hit Points** 5\n\nOpen",
         "{{note\n##### zzz\nzzz\n}}\nOpen",
@@ -41,7 +42,8 @@ def shelf_with(text):
         "- [ ] zzz\n  - zzz\n- [x] zzz\n- Open",
         "| d2 | Door | Notes |\n|-|-|-|\n| 1 | Open %%zzz|zzz%% | zzz |\n| 2 | Shut | zzz | zzz |",
         "<table><tr><th>Door</th><th>GM</th></tr><tr><td>Open</td><td>zzz</td></tr></table>",
-        "[[Zzz lair|Open]] ![[Zzz lair]] [it](Zzz%20lair.md) [[Zzz gone|it]] `dice: [[Zzz lair#^z]]`",
+        "[[Zzz lair|Open]] ![[Zzz lair]] [it](Zzz%20lair.md) ",
+        "Open [[Zzz gone|it]] `dice: [[Zzz lair#^z]]`",
         "Open ![zzz](zzz.png) ![[zzz.jpg]] <img src='zzz.png'> <style>.zzz {}</style>",
         "[Open][a]\n\n[a]: Zzz%20lair.md\n[//]: # (zzz zzz)",
     ],
@@ -104,12 +106,12 @@ def test_a_link_to_the_id_of_a_table_rolls_it():
 
 
 def test_markup_is_gone_and_words_are_not():
-    text = "\\page\n1. **A**&amp;B ==c== <u>d</u>\n   - <name> {{pen,red e}} ^id\n1. \x1b[31mf&#27;"
-    blocks = shelf_with(text).blocks("Inn")
+    text = "a\n\\page\n1. **A**&amp;B ==c== <u>d</u>\n   - <name> {{a,b e}} ^id\n1. \x1bf&#27;"
+    blocks = shelf_with(text).blocks("Inn")[1:]
     assert [(it.label, it.depth, it.text.rstrip("\ufffd")) for it in blocks] == [
         ("1.", 0, "A&B c d"),
         ("•", 1, "<name> e"),
-        ("2.", 0, "[31mf"),
+        ("2.", 0, "f"),
     ]
 
 
