@@ -1,6 +1,6 @@
 """A character and what is on their sheet."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
@@ -11,6 +11,7 @@ from nkr_tui.rules.check import Harm
 TraitKind = Literal["skills", "stats", "items", "conditions"]
 
 TRAIT_KINDS: tuple[TraitKind, ...] = ("skills", "stats", "items", "conditions")
+MOST_TRAITS = 200
 MOST_OF_AN_ITEM = 999_999_999
 
 
@@ -80,6 +81,11 @@ class Character(Entity):
         return f"{self.name} ×{self.count}" if self.count > 1 else self.name
 
     @property
+    def subject(self) -> str:
+        """To open a sentence with."""
+        return self.name
+
+    @property
     def standing(self) -> bool:
         return self.harm in ("unharmed", "injured") and not (self.retired or self.out)
 
@@ -97,6 +103,9 @@ class Character(Entity):
     @property
     def secret(self) -> bool:
         return self.hidden or self.unmet
+
+    def unharmed(self) -> "Character":
+        return self.but(harm="unharmed", step="", tally=0)
 
     def traits(self, kind: TraitKind) -> tuple[Trait, ...]:
         traits: tuple[Trait, ...] = getattr(self, kind)
@@ -117,5 +126,11 @@ class Stash(Entity):
 
     kind = "stash"
 
+    name: ClassVar[str] = "party"
+    subject: ClassVar[str] = "The party"
+
     id: str = "party"
     items: tuple[Trait, ...] = ()
+
+
+Holder = Character | Stash

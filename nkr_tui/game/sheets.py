@@ -1,30 +1,22 @@
 """Reading the values on a character sheet from what people type."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import (
-    DASHES,
-    choose,
-    clean_name,
-    clean_text,
-    did_you_mean,
-    fold,
-    plain_signs,
-    quoted,
-    signed,
-    whole_number,
-    yes_or_no,
-)
-from nkr_tui.game.characters import Character, Trait, TraitKind
+from nkr_tui.common.text import clean_name, fold, quoted, signed
+from nkr_tui.game.characters import MOST_TRAITS, Character, Trait, TraitKind
 from nkr_tui.game.commands.sheets import Sheet
-from nkr_tui.rules.check import HARMS, NET_LIMIT
+from nkr_tui.game.item_text import cut_bonus, split_list, split_terms, write_item
+from nkr_tui.game.items import parse_items, with_items
+from nkr_tui.game.sheet_keys import TrackKey, sheet_key
+from nkr_tui.game.tracks import with_tracks_rested
+from nkr_tui.rules.loading import DEFAULT_RULESET, bundled_sources, parse_ruleset
+from nkr_tui.rules.ruleset import Ruleset
+from nkr_tui.rules.tracks import SHEET_KEYS as SHEET_KEYS
 
-MOST_TRAITS = 200
-LARGEST_GROUP = 100_000
 HIGHEST_RANK = 10
-_NUMBER = f"[-+{DASHES}][0-9]+"
+PLAYERS_TRAITS: tuple[TraitKind, ...] = ("skills", "stats")
 
 
 def required_name(text: str, what: str = "name") -> str:
@@ -34,98 +26,75 @@ def required_name(text: str, what: str = "name") -> str:
     return name
 
 
-def _modifier(text: str, key: str) -> int:
-    return whole_number(text or "0", key, -NET_LIMIT, NET_LIMIT)
+def with_values(character: Character, values: Mapping[str, str], ruleset: Ruleset) -> Character:
+    def edit(character: Character, added: bool) -> Character:
+        for key, text in keys:
+            character = key.put(character, text) if key.added == added else character
+        return character
 
-
-# How each key of `/set` is read.
-FIELDS: dict[str, Callable[[str, str], object]] = {
-    "name": lambda text, _: required_name(text),
-    "player": lambda text, _: clean_name(text),
-    "harm": lambda text, key: choose(text if fold(text) != "none" else HARMS[0], HARMS, key),
-    "tally": lambda text, key: whole_number(text or "0", key, 0, 1000),
-    "physical": _modifier,
-    "mental": _modifier,
-    "spiritual": _modifier,
-    "weapon": _modifier,
-    "armour": _modifier,
-    "rating": _modifier,
-    "count": lambda text, key: whole_number(text, key, 1, LARGEST_GROUP),
-    "hidden": yes_or_no,
-    "retired": yes_or_no,
-    "notes": lambda text, _: clean_text(text),
-}
-SHEET_KEYS = (*FIELDS, "side")
-SPELLINGS = {"armor": "armour", "note": "notes"}
-
-
-def with_values(character: Character, values: Mapping[str, str]) -> Character:
-    changes = {}
-    for key, text in values.items():
-        if key not in FIELDS:
-            raise Refusal(f"A sheet has no {quoted(key)}.{did_you_mean(key, SHEET_KEYS)}")
-        changes[key] = FIELDS[key](text, f"{key}=")
-    edited = character.but(**changes)
+    keys = [(sheet_key(typed, ruleset), text) for typed, text in values.items()]
+    for key, _ in keys:
+        if key.added and not key.is_on(character.npc):
+            raise Refusal(f"Only {'the party' if character.npc else 'NPCs'} have {key.key}.")
+    edited = edit(character, added=False)
+    required_name(edited.name)
     if edited.hidden and not edited.npc:
         raise Refusal("Only an NPC can be hidden.")
     if edited.player and edited.npc:
         raise Refusal("An NPC has no player. Add a player's character with /pc.")
-    fresh = {"harm": "unharmed", "tally": 0}
-    if not character.count and (edited.count or edited.harm != "dead"):
-        # A group that was wiped out comes back by either its count or its harm.
-        return edited.but(**{"count": 1, **fresh, **changes})
-    if character.count == 1 < edited.count:
-        # The last one's wounds are not those of the new group.
-        return edited.but(**{**fresh, **changes})
-    return edited
+    # A group that was wiped out comes back by either its count or its harm,
+    # and the last one's wounds are not those of a new group.
+    back = not character.count and (edited.count or edited.harm != "dead")
+    if back or character.count == 1 < edited.count:
+        fresh = with_tracks_rested(character.unharmed().but(count=1), ruleset, afresh=True)
+        edited = edit(fresh, added=False)
+    return edit(edited, added=True)
 
 
-def filled_in(character: Character, sheet: Sheet) -> Character:
-    character = with_values(character, {k: v for k, v in sheet.values.items() if k != "side"})
+def filled_in(character: Character, sheet: Sheet, ruleset: Ruleset) -> Character:
+    values = {key: text for key, text in sheet.values.items() if key != "side"}
+    character = with_values(character, values, ruleset)
     for kind, traits in sheet.traits.items():
         character = with_traits(character, kind, traits)
     return character
 
 
-def character_from(sheet: Sheet, id: str) -> Character:
-    name = required_name(sheet.name)
-    return filled_in(Character(id=id, name=name, npc=sheet.npc, unmet=sheet.npc), sheet)
+def character_from(sheet: Sheet, id: str, ruleset: Ruleset | None = None) -> Character:
+    ruleset = ruleset or parse_ruleset(bundled_sources()[DEFAULT_RULESET])
+    values = dict(sheet.values)
+    for typed, text in sheet.values.items():
+        if typed != "side" and isinstance(key := sheet_key(typed, ruleset), TrackKey):
+            values[typed] = key.first_text(text, sheet.npc)
+    blank = Character(id=id, name=required_name(sheet.name), npc=sheet.npc, unmet=sheet.npc)
+    return filled_in(blank, sheet.but(values=values), ruleset)
 
 
 def parse_traits(text: str, kind: TraitKind) -> tuple[Trait, ...]:
-    """Read "Knife Work 2, Poetry*" or "+1 Rope, Lantern". A star marks a legendary skill."""
-    # A comma inside brackets is part of the name.
-    parts = re.findall(r"(?:\([^()\n]*\)|[^,;\n])+", clean_text(text))
-    if kind in ("items", "conditions"):
-        # As in a check, a term that opens with its number runs up to the next.
-        parts = [term for part in parts for term in _terms(part.strip())]
-    return tuple(parse_trait(part, kind) for part in parts if part.strip())
-
-
-def _terms(text: str) -> list[str]:
-    return re.split(rf"\s(?={_NUMBER}\s+\S)", text) if re.match(_NUMBER, text) else [text]
+    """Read "Knife Work 2, Poetry*" or "+1 Rope, 3 torches". A star marks a legendary skill."""
+    if kind == "items":
+        return parse_items(text)
+    if kind == "conditions":
+        return tuple(_condition(term) for part in split_list(text) for term in split_terms(part))
+    return tuple(_skill_or_stat(part, kind) for part in split_list(text))
 
 
 def added_traits(character: Character, text: str, kind: TraitKind) -> tuple[Trait, ...]:
     """As `parse_traits`, but the bare name of something already held leaves it as it is."""
-    bare = set(map(fold, re.split("[,;\n]", text)))
+    if kind == "items":
+        return parse_items(text, character.items)
+    bare = set(map(fold, split_list(text)))
     held = {fold(trait.name): trait for trait in character.traits(kind) if fold(trait.name) in bare}
     return tuple(held.get(fold(trait.name), trait) for trait in parse_traits(text, kind))
 
 
-def parse_trait(text: str, kind: TraitKind) -> Trait:
-    text = " ".join(text.split())
-    if kind in ("items", "conditions"):
-        plain = plain_signs(text)
-        number = re.search(r"^[+-][0-9]+(?=\s|$)|(?<=\s)\(?[+-][0-9]+\)?$", plain)
-        if not number:
-            if kind == "conditions":
-                raise Refusal(f"Give {quoted(text)} a number with its sign, as in -1 Rain.")
-            return Trait(name=required_name(text))
-        name = required_name(text[: number.start()] + text[number.end() :], "modifier's name")
-        if re.search(rf"\s{_NUMBER}(?!\S)", name):
-            raise Refusal(f"{quoted(text)} has two numbers. Put a comma between modifiers.")
-        return Trait(name=name, value=_modifier(number[0].strip("()"), "A modifier"))
+def _condition(text: str) -> Trait:
+    name, value = cut_bonus(text)
+    if value is None:
+        raise Refusal(f"Give {quoted(text)} a number with its sign, as in -1 Rain.")
+    return Trait(name=required_name(name, "modifier's name"), value=value)
+
+
+def _skill_or_stat(text: str, kind: TraitKind) -> Trait:
     name, stars = re.subn(r"\s*(?:[*★]|\(legendary\))(?=\s*\+?[0-9]*$)", "", text, flags=re.I)
     rank = re.search(r"\s(?:\+?([0-9]{1,2})|\(\+?([0-9]{1,2})\))$", name)
     if kind == "skills" and rank and 1 <= (value := int(rank[1] or rank[2])) <= HIGHEST_RANK:
@@ -134,21 +103,26 @@ def parse_trait(text: str, kind: TraitKind) -> Trait:
 
 
 def write_trait(trait: Trait, kind: TraitKind) -> str:
-    """As `parse_trait` reads it."""
-    if kind in ("items", "conditions"):
+    """As `parse_traits` reads it."""
+    if kind == "items":
+        return write_item(trait)
+    if kind == "conditions":
         return f"{signed(trait.value) if trait.value else '+0'} {trait.name}"
     rank = f" {trait.value}" if trait.value != 1 else ""
     return f"{trait.name}{rank}{' ★' if trait.legendary else ''}"
 
 
 def with_traits(character: Character, kind: TraitKind, traits: tuple[Trait, ...]) -> Character:
-    """A trait takes the place of the one with its name."""
-    held = {fold(trait.name): trait for trait in character.traits(kind)}
+    """A trait takes the place of the one with its name. Items with a count add up."""
     for trait in traits:
         required_name(trait.name)
+    if kind == "items":
+        return character.but(items=with_items(character.items, traits))
+    held = {fold(trait.name): trait for trait in character.traits(kind)}
+    for trait in traits:
         if kind == "skills" and not 1 <= trait.value <= HIGHEST_RANK:
             raise Refusal(f"A skill's rank is from 1 to {HIGHEST_RANK}.")
-        held[fold(trait.name)] = trait
+        held[fold(trait.name)] = trait.but(count=None)
     merged = tuple(held.values())
     if len(merged) > MOST_TRAITS:
         raise Refusal(f"A sheet holds at most {MOST_TRAITS} {kind}.")

@@ -46,45 +46,53 @@ def _score(character: Character, name: str) -> Score | None:
     return next((score for score in character.tracks if fold(score.name) == fold(name)), None)
 
 
+def gauge_on(character: Character, track: Track) -> Gauge:
+    score = _score(character, track.name)
+    own = track.resized(score.size) if score and score.size else track
+    return Gauge(own, own.clamped(score.value) if score else own.start)
+
+
+def _tracks_of(character: Character, ruleset: Ruleset) -> list[Track]:
+    return [it for it in ruleset.tracks if it.is_on(character.npc) and not character.partial]
+
+
 def gauges(character: Character, ruleset: Ruleset) -> list[Gauge]:
     """The tracks on this sheet. The players' copy of an NPC has none."""
-    found = []
-    for track in () if character.partial else ruleset.tracks:
-        if track.is_on(character.npc):
-            score = _score(character, track.name)
-            own = track.resized(score.size) if score and score.size else track
-            found.append(Gauge(own, own.clamped(score.value) if score else own.start))
-    return found
+    return [gauge_on(character, track) for track in _tracks_of(character, ruleset)]
 
 
 def gauge_of(character: Character, ruleset: Ruleset, name: str) -> Gauge | None:
     return next((it for it in gauges(character, ruleset) if fold(it.name) == fold(name)), None)
 
 
-def set_track(character: Character, gauge: Gauge, value: int, size: int = 0) -> Character:
+def set_track(character: Character, track: Track, value: int, size: int = 0) -> Character:
     """With `size`, that becomes their own. A group's track is that of the one in front."""
-    track = gauge.track.resized(size or gauge.size)
-    moved = Gauge(track, track.clamped(value))
+    gauge, old = gauge_on(character, track), _score(character, track.name)
+    size = size if size not in (0, gauge.size) else old.size if old else 0
+    own = track.resized(size or track.size)
+    moved = Gauge(own, own.clamped(value))
     if moved == gauge:
         return character
     if moved.out and character.count > 1:
-        character, moved = character.but(count=character.count - 1), Gauge(track, track.start)
-    old = _score(character, gauge.name)
-    size = size if size not in (0, gauge.size) else old.size if old else 0
-    score = Score(name=gauge.name, value=moved.value, size=size, out=moved.out)
+        character, moved = character.but(count=character.count - 1), Gauge(own, own.start)
+    score = Score(name=track.name, value=moved.value, size=size, out=moved.out)
     scores = [score if it is old else it for it in character.tracks]
     return character.but(tracks=tuple(scores if old else (*scores, score)))
 
 
 def change_track(character: Character, ruleset: Ruleset, name: str, by: int) -> Character:
     """It stops at the ends, and does nothing to a sheet that has no such track."""
-    gauge = gauge_of(character, ruleset, name)
-    return set_track(character, gauge, gauge.value + by) if gauge else character
+    for track in _tracks_of(character, ruleset):
+        if fold(track.name) == fold(name):
+            return set_track(character, track, gauge_on(character, track).value + by)
+    return character
 
 
-def with_tracks_rested(character: Character, ruleset: Ruleset) -> Character:
-    for gauge in gauges(character, ruleset):
-        character = set_track(character, gauge, gauge.track.rested(gauge.value))
+def with_tracks_rested(character: Character, ruleset: Ruleset, afresh: bool = False) -> Character:
+    """With `afresh`, each goes back to its start, whatever a rest would do."""
+    for track in _tracks_of(character, ruleset):
+        own, value = gauge_on(character, track)
+        character = set_track(character, track, own.start if afresh else own.rested(value))
     return character
 
 

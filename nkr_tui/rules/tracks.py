@@ -14,12 +14,18 @@ from nkr_tui.rules.check import NET_LIMIT
 LARGEST_TRACK = 9999
 MOST_PARTS = 24
 LONGEST_NAME = 24
-# What /set, /pc and /npc take in every game, with their other spellings.
-RESERVED_NAMES = frozenset(
-    {"name", "player", "harm", "tally", "physical", "mental", "spiritual", "weapon", "armour"}
-    | {"rating", "count", "hidden", "retired", "notes", "side", "npc", "armor", "note"}
-    | {"skills", "stats", "items", "conditions"}
+# What /set takes in every game.
+SHEET_KEYS = (
+    *("name", "player", "harm", "tally", "physical", "mental", "spiritual", "weapon", "armour"),
+    *("rating", "count", "hidden", "retired", "notes", "side"),
 )
+SPELLINGS = {"armor": "armour", "note": "notes"}
+RESERVED_NAMES = (*SHEET_KEYS, *SPELLINGS, "npc", "skills", "stats", "items", "conditions")
+
+
+def key_form(name: str) -> str:
+    """As a key is compared, so that hit_points= and hitpoints= are both Hit Points."""
+    return "".join(words_in(fold(name)))
 
 
 def _one_fault(value: object, validate: ValidatorFunctionWrapHandler) -> object:
@@ -54,8 +60,8 @@ class SheetPart(Model):
             )
         if len(self.name) > LONGEST_NAME:
             raise Refusal(f"a name can be at most {LONGEST_NAME} characters.")
-        if name in RESERVED_NAMES:
-            raise Refusal(f"every sheet already has {name}=. Choose another name.")
+        if key_form(name) in RESERVED_NAMES:
+            raise Refusal(f"every sheet already has {key_form(name)}=. Choose another name.")
 
 
 class SheetField(SheetPart):
@@ -152,6 +158,6 @@ def check_sheet(tracks: Sequence[Track], fields: Sequence[SheetField]) -> None:
         for number, part in enumerate(parts, 1):
             with placed(f"{key} {number}"):
                 part.check()
-                if fold(part.name) in taken:
+                if key_form(part.name) in taken:
                     raise Refusal(f"the sheet already has {quoted(part.name)}.")
-            taken.add(fold(part.name))
+            taken.add(key_form(part.name))

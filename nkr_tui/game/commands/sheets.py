@@ -3,8 +3,9 @@
 from pydantic import Field
 
 from nkr_tui.common.model import Model, Name, Prose
-from nkr_tui.game.characters import Trait, TraitKind
+from nkr_tui.game.characters import MOST_TRAITS, Trait, TraitKind
 from nkr_tui.game.commands.command import Command
+from nkr_tui.rules.tracks import LARGEST_TRACK
 
 
 class Sheet(Model):
@@ -33,6 +34,8 @@ class EditSheet(Command):
 
 
 class PutTraits(Command):
+    """Items with a count are so many more. For items, `character` may be the stash."""
+
     for_players = True
 
     character: str
@@ -47,6 +50,33 @@ class DropTrait(Command):
     kind: TraitKind
     name: Name
     too_broad: bool = False
+
+
+class MoveTrack(Command):
+    for_players = True
+
+    character: str
+    track: Name
+    by: int = Field(ge=-LARGEST_TRACK, le=LARGEST_TRACK)
+
+
+class GiveItems(Command):
+    """Each end is the id of a character, or of the stash. An item's count is how many of it."""
+
+    for_players = True
+
+    giver: str
+    receiver: str
+    items: tuple[Trait, ...] = Field(min_length=1, max_length=MOST_TRAITS)
+
+
+class UseItems(Command):
+    for_players = True
+
+    holder: str
+    items: tuple[Trait, ...] = Field(min_length=1, max_length=MOST_TRAITS)
+    # They are lost or left behind, and not spent.
+    dropped: bool = False
 
 
 class Rest(Command):

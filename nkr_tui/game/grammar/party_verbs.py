@@ -1,12 +1,25 @@
 """Verbs for the party and the cast."""
 
+import re
+
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import find, fold, matches
-from nkr_tui.game.characters import TRAIT_KINDS, Character, TraitKind
+from nkr_tui.common.text import choose, find, fold, matches, plain_signs, whole_number
+from nkr_tui.game.characters import TRAIT_KINDS, Character, Holder, Stash, TraitKind
 from nkr_tui.game.commands.campaign import Remove
 from nkr_tui.game.commands.encounters import EndEncounter, PutModifier
-from nkr_tui.game.commands.sheets import AddCharacter, DropTrait, EditSheet, PutTraits, Rest, Sheet
+from nkr_tui.game.commands.sheets import (
+    AddCharacter,
+    DropTrait,
+    EditSheet,
+    GiveItems,
+    MoveTrack,
+    PutTraits,
+    Rest,
+    Sheet,
+    UseItems,
+)
 from nkr_tui.game.entities import Encounter, SavedTable
+from nkr_tui.game.grammar.item_words import give_from, holder_names, items_of, opening_holder
 from nkr_tui.game.grammar.verb import Context, VerbGroup, character_names
 from nkr_tui.game.grammar.words import (
     opening_character,
@@ -15,15 +28,24 @@ from nkr_tui.game.grammar.words import (
     split_who,
     unquoted,
 )
+from nkr_tui.game.items import find_items, parse_items, require_spender
+from nkr_tui.game.sheet_keys import sheet_keys
 from nkr_tui.game.sheets import SHEET_KEYS, added_traits, parse_traits, required_name
+from nkr_tui.game.tracks import gauges
 from nkr_tui.game.view import View
+from nkr_tui.rules.tracks import LARGEST_TRACK, key_form
 
 PARTY_VERBS = VerbGroup("Party and cast")
 _NEW_KEYS = (*(key for key in SHEET_KEYS if key not in ("name", "retired")), *TRAIT_KINDS)
 
 
-def _new(text: str, npc: bool) -> AddCharacter:
-    name, values = split_keys(text, _NEW_KEYS)
+def added_keys(view: View) -> list[str]:
+    """What the ruleset adds to the keys of /pc, /npc and /set."""
+    return [key.key for key in sheet_keys(view.ruleset()) if key.added]
+
+
+def _new(text: str, view: View, npc: bool) -> AddCharacter:
+    name, values = split_keys(text, (*_NEW_KEYS, *added_keys(view)))
     traits = {kind: parse_traits(values.pop(kind), kind) for kind in TRAIT_KINDS if kind in values}
     return AddCharacter(
         sheet=Sheet(name=required_name(unquoted(name)), npc=npc, values=values, traits=traits)
@@ -32,7 +54,7 @@ def _new(text: str, npc: bool) -> AddCharacter:
 
 @PARTY_VERBS.verb("/pc NAME [player=Ana] [skills=…]", "Add a character", "players", keys=_NEW_KEYS)
 def pc(text: str, context: Context) -> AddCharacter:
-    return _new(text, npc=False)
+    return _new(text, context.view, npc=False)
 
 
 @PARTY_VERBS.verb(
@@ -42,7 +64,7 @@ def pc(text: str, context: Context) -> AddCharacter:
     keys=_NEW_KEYS,
 )
 def npc(text: str, context: Context) -> AddCharacter:
-    return _new(text, npc=True)
+    return _new(text, context.view, npc=True)
 
 
 def _traits(text: str, context: Context, kind: TraitKind) -> PutTraits:
@@ -65,9 +87,31 @@ def stat(text: str, context: Context) -> PutTraits:
     return _traits(text, context, "stats")
 
 
-@PARTY_VERBS.verb("/item WHO +1 Rope", "Add items, which checks can use", names=character_names)
+@PARTY_VERBS.verb(
+    "/item WHO 20 arrows, +1 Rope",
+    "Add items; a signed number is a bonus in checks, and party is the shared stash",
+    names=holder_names,
+)
 def item(text: str, context: Context) -> PutTraits:
-    return _traits(text, context, "items")
+    holder, rest = opening_holder(text, context.view)
+    holder = holder or require_who(text, context.view)[0]
+    return PutTraits(character=holder.id, kind="items", traits=parse_items(rest, holder.items))
+
+
+@PARTY_VERBS.verb(
+    "/give FROM TO 10 gold",
+    "Hand items over; either can be party, and players can leave out FROM",
+    "players",
+    holder_names,
+)
+def give(text: str, context: Context) -> GiveItems:
+    return give_from(text, context.view)
+
+
+@PARTY_VERBS.verb("/use WHO 3 arrows", "Use items up; with no count, one", "players", holder_names)
+def use(text: str, context: Context) -> UseItems:
+    holder, items = items_of(text, context.view)
+    return UseItems(holder=holder.id, items=items)
 
 
 @PARTY_VERBS.verb(
@@ -92,17 +136,65 @@ def mod(text: str, context: Context) -> PutTraits | PutModifier:
 )
 def set_values(text: str, context: Context) -> EditSheet:
     character, rest = opening_character(text, context.view)
-    words, values = split_keys(rest, SHEET_KEYS)
+    words, values = split_keys(rest, (*SHEET_KEYS, *added_keys(context.view)))
     character = character or require_who(words, context.view)[0]
     if words or not values:
-        raise Refusal(f"Say what to change, as in /set {character.name} harm=injured.")
+        raise Refusal(f"Say what to change, as in /set {character.name} weapon=1.")
     return EditSheet(character=character.id, values=values)
+
+
+@PARTY_VERBS.verb(
+    "/track WHO Stress +1",
+    "Move a track; =3 sets it, and =3/8 also gives them a size of their own",
+    "players",
+    character_names,
+)
+def track(text: str, context: Context) -> MoveTrack | EditSheet:
+    ruleset = context.view.ruleset()
+    if not ruleset.tracks:
+        raise Refusal(f"{ruleset.name} has no tracks. nkr workshop adds them to a ruleset.")
+    character, rest = require_who(text, context.view)
+    names = [gauge.name for gauge in gauges(character, ruleset)]
+    if not names:
+        raise Refusal(f"{character.name} has no track that you can change.")
+    found = re.search(r"(?<!\S)[-+] ?[0-9]\S*|[-+][0-9]+$|=.*", plain_signs(rest))
+    typed = (rest[: found.start()] + rest[found.end() :] if found else rest).strip()
+    if not found:
+        raise Refusal(
+            f"Say how it changes: /track {character.name} {names[0]} +1 moves it, and =1 sets it."
+        )
+    alike = [name for name in names if key_form(name) == key_form(typed) or not typed]
+    name = alike[0] if len(alike) == 1 else choose(typed, names, "/track")
+    return track_command(character, name, found[0])
+
+
+def track_command(character: Character, name: str, change: str) -> MoveTrack | EditSheet:
+    """`change` is +1 or -1 to move it, or =3 to set it."""
+    change = plain_signs(change).replace(" ", "")
+    if re.match("=[0-9]", change):
+        return EditSheet(character=character.id, values={name: change[1:]})
+    if not re.match("[-+]", change):
+        raise Refusal(f"+2 or -2 moves {name}, and =2 sets it.")
+    by = whole_number(change, "The change", -LARGEST_TRACK, LARGEST_TRACK)
+    return MoveTrack(character=character.id, track=name, by=by)
 
 
 def _drop_trait(character: Character, name: str, too_broad: bool = False) -> DropTrait:
     held = [(kind, trait.name) for kind in TRAIT_KINDS for trait in character.traits(kind)]
     kind, whole = find(name, held, f"{character.name} has nothing called", lambda pair: pair[1])
     return DropTrait(character=character.id, kind=kind, name=whole, too_broad=too_broad)
+
+
+def _drop_from(holder: Holder, name: str, view: View) -> DropTrait | UseItems:
+    require_spender(view, holder)
+    if isinstance(holder, Character):
+        names = [trait.name for kind in TRAIT_KINDS for trait in holder.traits(kind)]
+        if matches(name, names) or not holder.items:
+            trait = _drop_trait(holder, name)
+            if trait.kind != "items":
+                return trait
+            name = trait.name
+    return UseItems(holder=holder.id, items=find_items(name, holder, whole=True), dropped=True)
 
 
 def _removable(view: View) -> list[tuple[str, str, str]]:
@@ -122,20 +214,23 @@ def _removable(view: View) -> list[tuple[str, str, str]]:
     "players",
     lambda view: (*character_names(view), *(name for name, _, _ in _removable(view))),
 )
-def drop(text: str, context: Context) -> DropTrait | Remove | EndEncounter:
+def drop(text: str, context: Context) -> DropTrait | UseItems | Remove | EndEncounter:
     view = context.view
     things = _removable(view)
     for own in view.own_characters:
         if any(fold(t.name) == fold(text) for kind in TRAIT_KINDS for t in own.traits(kind)):
-            return _drop_trait(own, text)
+            return _drop_from(own, text, view)
     if view.seat.is_gm and (
-        matches(text, things, lambda thing: thing[0]) or not opening_character(text, view)[0]
+        matches(text, things, lambda thing: thing[0]) or not opening_holder(text, view)[0]
     ):
         _, kind, id = find(text, things, "There is nothing to drop called", lambda thing: thing[0])
         if kind == Encounter.kind:
             return EndEncounter(scene=id)
         return Remove.model_validate({"kind": kind, "id": id})
-    return _drop_trait(*require_who(text, view))
+    holder, rest = opening_holder(text, view)
+    if isinstance(holder, Stash):
+        return _drop_from(holder, rest, view)
+    return _drop_from(*require_who(text, view), view)
 
 
 @PARTY_VERBS.verb("/veto WHO SKILL", "Turn a skill down as too broad", names=character_names)
@@ -143,13 +238,17 @@ def veto(text: str, context: Context) -> DropTrait:
     return _drop_trait(*require_who(text, context.view), too_broad=True)
 
 
-@PARTY_VERBS.verb("/rest [WHO]", "Recover from harm and attrition", names=character_names)
+@PARTY_VERBS.verb(
+    "/rest [WHO]",
+    "Recover from harm and attrition, and on tracks as the ruleset says",
+    names=character_names,
+)
 def rest(text: str, context: Context) -> Rest:
     return Rest(character=context.view.find_character(text).id if text else "")
 
 
 PARTY_VERBS.local_verb(
-    "/sheet [WHO]", "Show a sheet, or the whole party", "everyone", character_names
+    "/sheet [WHO]", "Show a sheet, the stash, or the whole party", "everyone", holder_names
 )
 PARTY_VERBS.local_verb("/who ACTION", "Rank the party's skills for an action, with past rulings")
 PARTY_VERBS.local_verb("/examples", "Show example skills for a new character", "everyone")

@@ -21,15 +21,15 @@ from nkr_tui.common.text import (
     words_in,
 )
 from nkr_tui.game.characters import Character
-from nkr_tui.game.sheets import SPELLINGS
 from nkr_tui.game.view import View
+from nkr_tui.rules.tracks import SPELLINGS, key_form
 
 T = TypeVar("T")
 
-_KEY = rf"(?P<key>[A-Za-z]+)(?:=(?:\s+(?=[-+{DASHES}][0-9]))?|\s=\s*)"
+_EQUALS = rf"(?:=(?:\s+(?=[-+{DASHES}][0-9]))?|\s=\s*)"
+_KEY = rf"(?P<key>[A-Za-z]+){_EQUALS}"
 # A plus is always a term. A dash that stands alone is prose, and so is a long one before a word.
 _SIGN = r"(?P<sign>(?:\+\+?|＋)(?=\s*\S)|[-−–‐‑](?=\S|\s+[0-9])|—(?=[0-9]))"
-_KEYS = re.compile(rf"(?<!\S){_KEY}")
 _TERMS = re.compile(rf"(?<!\S)(?:{_KEY}|{_SIGN})")
 _SMALL_WORDS = ("a", "an", "and", "of", "the")
 
@@ -47,10 +47,17 @@ class Term:
     literal: bool = False
 
 
-def split_terms(text: str, signs: bool = True) -> tuple[str, list[Term]]:
+def _key_pattern(keys: Iterable[str]) -> re.Pattern[str]:
+    """A ruleset's keys can be several words, in any alphabet."""
+    spellings = {it for key in keys for it in (key, fold(key)) if not re.fullmatch("[A-Za-z]+", it)}
+    known = ("[-_ ]?".join(map(re.escape, re.split("[- ]", it))) for it in sorted(spellings))
+    return re.compile(rf"(?<!\S)(?P<key>{'|'.join((*known, '[A-Za-z]+'))}){_EQUALS}", re.I)
+
+
+def split_terms(text: str, signs: bool = True, keys: Iterable[str] = ()) -> tuple[str, list[Term]]:
     """The words before the first term, and each term up to the next."""
     starts: list[re.Match[str]] = []
-    for found in (_TERMS if signs else _KEYS).finditer(text):
+    for found in (_TERMS if signs else _key_pattern(keys)).finditer(text):
         # "1 - 3 hostile" inside a table is a range.
         in_table = starts and (starts[-1]["key"] or "").lower() == "table"
         if not (in_table and not found["key"] and text[found.end()].isspace()):
@@ -85,11 +92,12 @@ def escaped_value(text: str) -> str:
 
 def split_keys(text: str, keys: Collection[str]) -> tuple[str, dict[str, str]]:
     """For commands whose only terms are `key=value`."""
-    words, terms = split_terms(text, signs=False)
+    words, terms = split_terms(text, signs=False, keys=keys)
+    known = {key_form(key): key for key in keys}
     values: dict[str, str] = {}
     for term in terms:
-        key = SPELLINGS.get(term.key, term.key)
-        if key not in keys:
+        key = known.get(key_form(SPELLINGS.get(term.key, term.key)))
+        if not key:
             raise unknown_key(term.key, keys)
         if key in values:
             raise Refusal(f"{key}= is given twice.")

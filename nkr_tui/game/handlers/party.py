@@ -3,23 +3,44 @@
 from collections.abc import Iterable
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import clean_name, fold, listed
+from nkr_tui.common.text import clean_name, fold, listed, signed
 from nkr_tui.game.characters import Character, Trait, TraitKind
-from nkr_tui.game.commands.sheets import AddCharacter, DropTrait, EditSheet, PutTraits, Rest, Sheet
+from nkr_tui.game.commands.sheets import (
+    AddCharacter,
+    DropTrait,
+    EditSheet,
+    MoveTrack,
+    PutTraits,
+    Rest,
+    Sheet,
+)
 from nkr_tui.game.entries import Detail
 from nkr_tui.game.handlers.encounters import join_encounter
+from nkr_tui.game.handlers.items import gain_items
 from nkr_tui.game.handlers.transaction import Transaction, handle
 from nkr_tui.game.seats import GM_ONLY
-from nkr_tui.game.sheets import character_from, filled_in, with_traits, with_values, write_trait
+from nkr_tui.game.sheet_keys import SheetKey, sheet_key, sheet_keys
+from nkr_tui.game.sheets import (
+    PLAYERS_TRAITS,
+    character_from,
+    filled_in,
+    with_traits,
+    with_values,
+    write_trait,
+)
+from nkr_tui.game.tracks import change_track, gauge_of, moved_gauges, track_news, with_tracks_rested
 
-PLAYERS_KEYS = ("name", "notes")
-PLAYERS_TRAITS: tuple[TraitKind, ...] = ("skills", "stats")
 
-
-def _check_rights(transaction: Transaction, keys: tuple[str, ...]) -> None:
-    for key in keys:
-        if not transaction.seat.is_gm and key not in (*PLAYERS_KEYS, *PLAYERS_TRAITS):
-            raise Refusal(f"Only the GM can change {key}. Your name, skills and notes are yours.")
+def _check_rights(
+    transaction: Transaction, keys: Iterable[str], others: Iterable[str] = ()
+) -> None:
+    """`keys` are those of /set. `others` are kinds of trait, or words for something else."""
+    if transaction.seat.is_gm:
+        return
+    ruleset = transaction.view.ruleset()
+    closed = [key for key in keys if key == "side" or not sheet_key(key, ruleset).players]
+    if closed := closed + [other for other in others if other not in PLAYERS_TRAITS]:
+        raise Refusal(f"Only the GM can change {closed[0]}. Your name, skills and notes are yours.")
 
 
 def _check_ranks(
@@ -47,7 +68,7 @@ def _check_name_is_free(transaction: Transaction, character: Character) -> None:
 
 
 def new_character(transaction: Transaction, sheet: Sheet) -> Character:
-    character = character_from(sheet, transaction.new_id())
+    character = character_from(sheet, transaction.new_id(), transaction.view.ruleset())
     _check_name_is_free(transaction, character)
     return character
 
@@ -55,7 +76,7 @@ def new_character(transaction: Transaction, sheet: Sheet) -> Character:
 @handle.register
 def add_character(command: AddCharacter, transaction: Transaction) -> None:
     sheet = command.sheet
-    _check_rights(transaction, (*sheet.values, *sheet.traits, *(["NPCs"] if sheet.npc else [])))
+    _check_rights(transaction, sheet.values, (*sheet.traits, *(["NPCs"] if sheet.npc else [])))
     _check_ranks(transaction, sheet.traits.get("skills", ()))
     if any(character.harm != "dead" for character in transaction.view.own_characters):
         raise Refusal("You already have a character. The GM can add another for you.")
@@ -63,7 +84,8 @@ def add_character(command: AddCharacter, transaction: Transaction) -> None:
     encounter = transaction.view.encounter if sheet.npc else transaction.view.live_encounter
     if known and known.npc and sheet.npc and encounter and not encounter.side_of(known.id):
         # Naming one of the cast brings them into this encounter.
-        character = filled_in(transaction.find(Character, known.id).but(retired=False), sheet)
+        character = transaction.find(Character, known.id).but(retired=False)
+        character = filled_in(character, sheet, transaction.view.ruleset())
     else:
         character = new_character(transaction, sheet)
     if not transaction.seat.is_gm:
@@ -87,18 +109,26 @@ def add_character(command: AddCharacter, transaction: Transaction) -> None:
 @handle.register
 def edit_sheet(command: EditSheet, transaction: Transaction) -> None:
     before = transaction.own_character(command.character)
-    _check_rights(transaction, (*command.values, *command.traits))
-    values = dict(command.values)
+    _check_rights(transaction, command.values, command.traits)
+    values, ruleset = dict(command.values), transaction.view.ruleset()
     side = values.pop("side", None)
-    character = with_values(before, values)
-    if "name" in values:
+    character = with_values(before, values, ruleset)
+    if character.name != before.name:
         _check_name_is_free(transaction, character)
     for kind, traits in command.traits.items():
         _check_ranks(transaction, traits, before.traits(kind))
         character = with_traits(character.but(**{kind: ()}), kind, traits)
     transaction.put(character)
-    changed = [key for key in values if getattr(character, key) != getattr(before, key)]
-    changes = [_change_words(key, character) for key in changed if key != "notes"]
+    changed = [key for key in sheet_keys(ruleset) if key.text(character) != key.text(before)]
+    changes: list[str] = []
+    private: list[str] = []
+    for key in changed:
+        if key.key != "notes":
+            (private if key.added and character.npc else changes).append(
+                _change_words(key, character)
+            )
+    if unused := [key.key for key in changed if not key.used and key.kind == "modifier"]:
+        transaction.notice = f"Kept for one-roll contests. {ruleset.name} has no {listed(unused)}."
     encounter = transaction.view.encounter
     if side is not None:
         if not encounter:
@@ -106,23 +136,63 @@ def edit_sheet(command: EditSheet, transaction: Transaction) -> None:
         character = join_encounter(transaction, character, encounter, side)
         changes.append(f"side {clean_name(side) or 'reset'}")
     public = [", ".join(changes)] if changes else []
-    private: list[str] = []
     for kind in command.traits:
         words = _trait_changes(before, character, kind)
         (public if _in_plain_sight(character, kind) else private).extend(words)
-    for_gm = tuple(Detail(text=words, hidden=True) for words in private)
-    in_prep = side is not None and encounter and encounter.prepared
-    if before.hidden and not character.secret:
-        transaction.log_line("edit", f"{character.title} is revealed", details=for_gm)
-    elif character.secret or in_prep or (private and not public):
-        transaction.log_change(
-            f"{before.name}: {'; '.join(public + private) or 'notes'}", public=False
-        )
-    elif public:
-        transaction.log_line("edit", f"{before.name}: {'; '.join(public)}", details=for_gm)
+    in_prep = bool(side is not None and encounter and encounter.prepared)
+    _log_edit(transaction, before, character, public, private, in_prep)
+
+
+@handle.register
+def move_track(command: MoveTrack, transaction: Transaction) -> None:
+    before, ruleset = transaction.own_character(command.character), transaction.view.ruleset()
+    old = gauge_of(before, ruleset, command.track)
+    if not old:
+        raise Refusal(f"{before.name} has no track called {command.track}.")
+    _check_rights(transaction, [old.name])
+    after = change_track(before, ruleset, old.name, command.by)
+    if after == before:
+        transaction.notice = f"Nothing changed: {before.name} has {old.text}."
+        return
+    transaction.put(after)
+    moved = moved_gauges(before, after, ruleset) if after.count == before.count else []
+    words = [f"{new.text} ({signed(new.value - old.value)})" for old, new in moved]
+    if not words:
+        _log_edit(transaction, before, after, [f"1 of {before.count} lost"], [])
     else:
-        owner = (character.player,) if character.player else GM_ONLY
-        transaction.log_line("edit", f"{before.name}: notes changed", owner)
+        _log_edit(transaction, before, after, *(([], words) if after.npc else (words, [])))
+
+
+def _log_edit(
+    transaction: Transaction,
+    before: Character,
+    after: Character,
+    public: list[str],
+    private: list[str],
+    in_prep: bool = False,
+) -> None:
+    """`private` is for the GM alone. What has come of the edit, such as a fall, is said first."""
+    news = track_news(before, after, transaction.view.ruleset())[0]
+    fallen = after.harm in ("downed", "dead") and after.harm_word != before.harm_word
+    if fallen:
+        news.insert(0, f"{after.name} is {after.harm_word}")
+        public = [words for words in public if words != f"harm {after.harm_word}"]
+    secret = after.secret or in_prep or bool(private and not (public or news))
+    public, private = (public + private, []) if secret else (public, private)
+    lines = [*news, *([f"{before.name}: {'; '.join(public)}"] if public else [])]
+    if before.hidden and not after.secret:
+        lines = [f"{after.title} is revealed"]
+    owner = (after.player,) if after.player else GM_ONLY
+    transaction.log_line(
+        "edit",
+        lines[0] if lines else f"{before.name}: notes changed",
+        GM_ONLY if secret else None if lines else owner,
+        details=(
+            *(Detail(text=line) for line in lines[1:]),
+            *(Detail(text=words, hidden=True) for words in private),
+        ),
+        milestone="fall" if fallen or (after.out and not before.out) else "",
+    )
 
 
 def _trait_changes(before: Character, after: Character, kind: TraitKind) -> list[str]:
@@ -141,22 +211,25 @@ def _in_plain_sight(character: Character, kind: TraitKind) -> bool:
     return not character.secret and (not character.npc or kind == "conditions")
 
 
-def _change_words(key: str, after: Character) -> str:
-    value = getattr(after, key)
-    if isinstance(value, bool):
-        return key if value else f"no longer {key}"
-    if key == "name":
-        return f"now called {value}"
-    return f"{key} {value if value != '' else 'cleared'}"
+def _change_words(key: SheetKey, after: Character) -> str:
+    text = key.text(after)
+    if key.kind == "flag":
+        return key.key if text else f"no longer {key.key}"
+    if key.key == "name":
+        return f"now called {text}"
+    return f"{key.key} {text or ('cleared' if key.added or key.kind == 'text' else 0)}"
 
 
 @handle.register
 def put_traits(command: PutTraits, transaction: Transaction) -> None:
-    character = transaction.own_character(command.character)
-    _check_rights(transaction, (command.kind,))
-    _check_ranks(transaction, command.traits, character.skills)
+    _check_rights(transaction, (), [command.kind])
     if not command.traits:
         raise Refusal(f"Name the {command.kind} to add.")
+    if command.kind == "items":
+        gain_items(transaction, command.character, command.traits)
+        return
+    character = transaction.own_character(command.character)
+    _check_ranks(transaction, command.traits, character.skills)
     transaction.put(with_traits(character, command.kind, command.traits))
     words = ", ".join(write_trait(trait, command.kind) for trait in command.traits)
     transaction.log_change(
@@ -168,7 +241,7 @@ def put_traits(command: PutTraits, transaction: Transaction) -> None:
 def drop_trait(command: DropTrait, transaction: Transaction) -> None:
     character = transaction.own_character(command.character)
     _check_rights(
-        transaction, (command.kind, *(["what is too broad"] if command.too_broad else []))
+        transaction, (), (command.kind, *(["what is too broad"] if command.too_broad else []))
     )
     kept = tuple(t for t in character.traits(command.kind) if fold(t.name) != fold(command.name))
     transaction.put(character.but(**{command.kind: kept}))
@@ -189,6 +262,17 @@ def rest(command: Rest, transaction: Transaction) -> None:
     living = [character for character in resting if character.harm != "dead"]
     if not living:
         raise Refusal("There is no one alive to rest.")
-    transaction.put(*(character.but(harm="unharmed", tally=0) for character in living))
-    names = listed(character.name for character in living)
-    transaction.log_change(f"Rested and recovered: {names}", not any(c.secret for c in living))
+    ruleset = transaction.view.ruleset()
+    rested = [with_tracks_rested(character.unharmed(), ruleset) for character in living]
+    transaction.put(*rested)
+    details = (
+        Detail(text=f"{after.name}: {', '.join(new.text for _, new in moved)}", hidden=after.npc)
+        for before, after in zip(living, rested, strict=True)
+        if (moved := moved_gauges(before, after, ruleset))
+    )
+    transaction.log_line(
+        "edit",
+        f"Rested and recovered: {listed(character.name for character in living)}",
+        GM_ONLY if any(character.secret for character in living) else None,
+        details=tuple(details),
+    )

@@ -29,7 +29,7 @@ def character_picker(
 ) -> Picker:
     """Where the party comes first, each of it has the same digit, whoever else is on offer."""
     if not characters and not others:
-        raise Refusal("There is no one to choose. Add characters in the party pane first.")
+        raise Refusal("There is no one to choose. Make a character first.")
     party_first = bool(characters) and not characters[0].npc and view.seat.is_gm
     numbered = [it.id for it in (*(view.party if party_first else ()), *characters)]
     digits = dict(

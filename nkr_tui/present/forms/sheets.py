@@ -1,26 +1,37 @@
 """Forms for making and editing characters. Each sends one command."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import counted, fold
 from nkr_tui.game import example_skills
 from nkr_tui.game.characters import TRAIT_KINDS, Character, Trait, TraitKind
-from nkr_tui.game.commands.sheets import AddCharacter, EditSheet, Sheet
+from nkr_tui.game.commands.sheets import AddCharacter, EditSheet, PutTraits, Sheet
 from nkr_tui.game.entities import OPPONENTS
-from nkr_tui.game.handlers.party import PLAYERS_KEYS, PLAYERS_TRAITS
-from nkr_tui.game.sheets import added_traits, parse_traits, required_name, with_traits, write_trait
+from nkr_tui.game.grammar.party_verbs import track_command
+from nkr_tui.game.item_text import write_item
+from nkr_tui.game.items import relisted_items, stacked
+from nkr_tui.game.sheet_keys import SheetKey, TrackKey, sheet_keys
+from nkr_tui.game.sheets import (
+    PLAYERS_TRAITS,
+    added_traits,
+    parse_traits,
+    required_name,
+    with_traits,
+    write_trait,
+)
+from nkr_tui.game.tracks import Gauge
 from nkr_tui.game.view import View
-from nkr_tui.journal.sheet_wording import SHEET_NUMBERS
-from nkr_tui.present.dialogs import NO_YES, Field, Form, Values
+from nkr_tui.present.dialogs import NO_YES, Field, Form, Values, text_form
+from nkr_tui.present.forms.items import ITEMS_HINT
 from nkr_tui.present.items import Text
 from nkr_tui.present.session import SeatSession
-from nkr_tui.rules.check import HARMS
 
 _HINTS: dict[TraitKind, str] = {
     "skills": "Knife Work 2, Poetry*  (a rank; * is legendary)",
     "stats": "Quick, Stubborn",
-    "items": "+1 Rope",
+    "items": ITEMS_HINT,
     "conditions": "-1 Sprained ankle",
 }
 _SHOWN_EXAMPLES = 14
@@ -55,8 +66,17 @@ def _creation_guide(values: Values, key: str) -> Sequence[Text]:
     return [
         Text(f"{so_far} so far. Aim for 4 to 6. Enter after each, and once more to go on."),
         *warnings,
-        Text(f"Ideas: {', '.join(ideas)}", "quiet"),
+        Text(f"Ideas: {', '.join(ideas)}", "quiet", ideas=tuple(ideas)),
     ]
+
+
+def _added_fields(view: View, npc: bool) -> Iterator[Field]:
+    """For a new sheet: the ruleset's fields, and the tracks that start full, which vary in size."""
+    blank = Character(id="", name="", npc=npc)
+    for key in sheet_keys(view.ruleset()):
+        varies = not isinstance(key, TrackKey) or key.track.counts_down
+        if key.added and varies and key.is_on(npc) and (view.seat.is_gm or key.players):
+            yield Field(key.key, key.label, hint=key.text(blank) or "optional")
 
 
 def creation_form(view: View) -> Form:
@@ -64,6 +84,7 @@ def creation_form(view: View) -> Form:
         Field("name", "Name"),
         Field("skills", "Skills", hint="Lockpicking, Lullabies, …", kind="list"),
         Field("stats", "Stats", hint="optional", kind="list"),
+        *_added_fields(view, npc=False),
         *([Field("player", "Player", hint="optional")] if view.seat.is_gm else []),
     ]
     return Form(
@@ -93,6 +114,7 @@ def npc_form(view: View) -> Form:
         Field("name", "Name", hint="Goblins"),
         Field("count", "How many", hint="1"),
         Field("rating", "Rating", hint="0; their all-round modifier"),
+        *_added_fields(view, npc=True),
         *([Field("side", "Side", hint=OPPONENTS)] if encounter else []),
         Field("hidden", "Hidden", options=NO_YES),
         Field("skills", "Skills", hint="optional"),
@@ -101,13 +123,12 @@ def npc_form(view: View) -> Form:
 
 
 def traits_form(session: SeatSession, character: Character) -> Form:
-    def submit(values: Values) -> EditSheet:
+    def submit(values: Values) -> EditSheet | PutTraits:
         now = session.view.character(character.id)
-        traits = {
-            kind: with_traits(now, kind, added_traits(now, values[kind], kind)).traits(kind)
-            for kind in kinds
-            if values[kind]
-        }
+        added = {kind: added_traits(now, values[kind], kind) for kind in kinds if values[kind]}
+        if list(added) == ["items"]:
+            return PutTraits(character=character.id, kind="items", traits=added["items"])
+        traits = {kind: with_traits(now, kind, new).traits(kind) for kind, new in added.items()}
         return EditSheet(character=character.id, values={}, traits=traits)
 
     _require_whole_sheet(session, character)
@@ -116,37 +137,59 @@ def traits_form(session: SeatSession, character: Character) -> Form:
     return Form(f"Add to {character.name}", fields, submit, "add")
 
 
+def track_form(character: Character, gauge: Gauge) -> Form:
+    submit = partial(track_command, character, gauge.name)
+    return text_form(
+        f"{character.name}: {gauge.text}", "Change", submit, hint="+2, -2, or =2 to set it"
+    )
+
+
 def _require_whole_sheet(session: SeatSession, character: Character) -> None:
     """Saving a list would lose whatever of it is out of sight."""
     if character.npc and session.client.players_view:
         raise Refusal("The players' view hides part of that sheet. Leave it to edit an NPC.")
 
 
-def _sheet_fields(view: View, character: Character) -> Iterator[Field]:
-    def field(key: str, label: str = "") -> Field:
-        value, label = getattr(character, key), label or key.capitalize()
-        if isinstance(value, bool):
-            return Field(key, label, NO_YES[value], options=NO_YES)
-        return Field(key, label, str(value or ""), "0" if value == 0 else "")
+def _key_field(key: SheetKey, character: Character) -> Field:
+    text = key.text(character)
+    if key.kind == "flag":
+        return Field(key.key, key.label, text or "no", options=NO_YES)
+    if key.options:
+        # A step of another game's ladder stays on offer, so that saving does not change it.
+        return Field(key.key, key.label, text, options=tuple(dict.fromkeys((*key.options, text))))
+    hint = "0" if key.kind in ("number", "modifier") and not key.added else ""
+    return Field(key.key, key.label, text, hint, kind="text" if key.kind == "prose" else "line")
 
-    yield field("name")
-    for kind in TRAIT_KINDS:
-        written = ", ".join(write_trait(trait, kind) for trait in character.traits(kind))
-        yield Field(kind, kind.capitalize(), written, f"none; as in {_HINTS[kind]}")
-    yield Field("notes", "Notes", character.notes, kind="text")
-    yield Field("harm", "Harm", character.harm, options=HARMS)
-    yield field("tally", "Attrition")
-    yield from (field(key) for key in SHEET_NUMBERS if character.npc or key != "rating")
-    yield from (field("count", "How many"), field("hidden")) if character.npc else [field("player")]
-    if encounter := view.encounter:
-        yield Field("side", "Side", encounter.side_of(character.id), "not in this encounter")
-    yield field("retired")
+
+def _sheet_fields(session: SeatSession, character: Character) -> Iterator[Field]:
+    view = session.view
+    for key in sheet_keys(view.ruleset()):
+        if key.key == "retired" and session.is_gm and view.encounter:
+            side = view.encounter.side_of(character.id)
+            yield Field("side", "Side", side, "not in this encounter")
+        # What a check under other rules has left on a sheet can still be mended here.
+        wanted = key.is_on(character.npc) or (key.key == "tally" and character.tally)
+        unseen = key.key == "notes" and session.client.players_view
+        if wanted and not unseen and (session.is_gm or key.players):
+            yield _key_field(key, character)
+        if key.key == "name":
+            for kind in TRAIT_KINDS if session.is_gm else PLAYERS_TRAITS:
+                written = ", ".join(write_trait(trait, kind) for trait in character.traits(kind))
+                yield Field(kind, kind.capitalize(), written, f"none; as in {_HINTS[kind]}")
 
 
 def _merged(was: Character, now: Character, kind: TraitKind, typed: str) -> tuple[Trait, ...]:
     """The typed list, with what someone else has added, changed or dropped meanwhile."""
-    before, current = ({fold(it.name): it for it in sheet.traits(kind)} for sheet in (was, now))
-    wanted = {fold(trait.name): trait for trait in parse_traits(typed, kind)}
+
+    def keyed(traits: tuple[Trait, ...]) -> dict[str, Trait]:
+        if kind == "items":
+            return {fold(write_item(it.but(count=1))): it for it in stacked((), traits)}
+        return {fold(it.name): it for it in traits}
+
+    before, current = keyed(was.traits(kind)), keyed(now.traits(kind))
+    wanted = keyed(
+        relisted_items(typed, was.items) if kind == "items" else parse_traits(typed, kind)
+    )
     kept = (current.get(name) if it == before.get(name) else it for name, it in wanted.items())
     added = (it for name, it in current.items() if name not in before and name not in wanted)
     return (*filter(None, kept), *added)
@@ -162,11 +205,5 @@ def sheet_form(session: SeatSession, character: Character) -> Form:
         return EditSheet(character=character.id, values=changed, traits=traits)
 
     _require_whole_sheet(session, character)
-    fields = [
-        field
-        for field in _sheet_fields(session.view, character)
-        if session.is_gm or field.key in (*PLAYERS_KEYS, *PLAYERS_TRAITS)
-        if not (field.key == "notes" and session.client.players_view)
-    ]
-    form = Form(character.name, fields, submit, "save")
+    form = Form(character.name, list(_sheet_fields(session, character)), submit, "save")
     return form

@@ -7,7 +7,7 @@ from nkr_tui.present.items import Step
 from nkr_tui.present.panes import party
 from nkr_tui.present.session import SeatSession
 from nkr_tui.tui.drawing.rows import Row, encounter_rows
-from nkr_tui.tui.drawing.sheets import sheet_lines
+from nkr_tui.tui.drawing.sheets import drawn_sheet, fitted
 from nkr_tui.tui.drawing.spans import prose
 from nkr_tui.tui.keys import moving_keys
 from nkr_tui.tui.widgets.log_view import LogView
@@ -56,16 +56,19 @@ class PartyPane(SessionPane):
         super().__init__("2 Party", "party", session)
 
     def ids(self) -> list[str]:
-        return [character.id for character in party.characters(self.session)]
+        return [holder.id for holder in party.holders(self.session)]
 
     def rows(self, width: int) -> Sequence[Row]:
         session = self.session
         self.heading = "2 Cast" if session.showing_cast else "2 Party"
-        rows = []
-        for character in party.characters(session):
-            here = self.active and character.id == self.cursor
-            lines = sheet_lines(character, width, session.trait if here else None, whole=here)
-            rows.append(Row(lines, character.id))
+        ruleset, holders = session.view.ruleset(), party.holders(session)
+        here = self.cursor if self.active else ""
+        sheets = [
+            drawn_sheet(it, width, ruleset, session.trait if it.id == here else None, it.id == here)
+            for it in holders
+        ]
+        shown = fitted(sheets, self.size.height - 2, width)
+        rows = [Row(lines, it.id) for it, lines in zip(holders, shown, strict=True)]
         new = f" Press {session.front_end.key_for('party.new')} here to make a character."
         words = f"No one is here yet.{new * (session.view.seat.role != 'spectator')}"
         return rows or [Row(prose(words, width, "muted"))]
