@@ -5,16 +5,19 @@ uv run python -m scripts.make_sample
 
 import asyncio
 import shutil
+from contextlib import chdir
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from random import Random
 
+from nkr_tui.cli.local_campaigns import LocalCampaigns
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.grammar.parse import parse
-from nkr_tui.game.grammar.verb import Context
 from nkr_tui.game.seats import GM, Seat
-from nkr_tui.link.client import Client
 from nkr_tui.link.queries import History
+from nkr_tui.plain.session import PlainSession
+from nkr_tui.present.session import finish
+from nkr_tui.present.typed_lines import run_line
 from nkr_tui.rules.check import WINS
 from nkr_tui.rules.loading import DEFAULT_RULESET, load_source
 from nkr_tui.storage.saves_folder import SavesFolder
@@ -35,17 +38,18 @@ class Clock:
         return self.now
 
 
-async def play(table: Table, clock: Clock) -> None:
+async def play(table: Table, clock: Clock, host: LocalCampaigns) -> None:
     seats = [GM, *(Seat(name=name, role="player") for name in ("Ana", "Ben", "Cy"))]
-    clients = {seat.name: Client(table.link(seat)) for seat in seats}
-    for client in clients.values():
-        await client.open()
+    sessions = {it.name: PlainSession(table.link(it), print, print, host).session for it in seats}
+    for session in sessions.values():
+        await session.client.open()
     for line in (HERE / "sample_play.txt").read_text(encoding="utf-8").splitlines():
         if line.startswith("@"):
             clock.now = datetime.fromisoformat(line[2:]).replace(tzinfo=UTC).timestamp()
         elif line and not line.startswith("#"):
             name, _, typed = line.partition("> ")
-            client, line = (clients[name], typed) if name in clients else (clients["GM"], line)
+            session, line = (sessions[name], typed) if name in sessions else (sessions["GM"], line)
+            client = session.client
             recent = (await client.ask(History(limit=10))).entries
             if line.startswith("?"):
                 grade = [entry.roll.grade for entry in recent if entry.kind == "check"][-1]
@@ -53,7 +57,7 @@ async def play(table: Table, clock: Clock) -> None:
             if line == "/accept" and not client.view.pending:
                 continue  # the dice left nothing to choose
             try:
-                await client.send(parse(line, Context(client.view)))
+                await finish(partial(run_line, session, line), client.send)
             except Refusal as refusal:
                 raise SystemExit(f"{line}\n{refusal}") from None
 
@@ -64,9 +68,10 @@ def main() -> None:
     folder = SavesFolder(SAVES).create(
         "The Drowned Bell", *load_source(DEFAULT_RULESET), now=clock()
     )
-    with Table(folder, Random(SEED), clock) as table:
-        asyncio.run(play(table, clock))
-    (folder / "table.lock").unlink(missing_ok=True)
+    with Table(folder, Random(SEED), clock) as table, chdir(HERE.parent):
+        asyncio.run(play(table, clock, LocalCampaigns(SavesFolder(SAVES))))
+    for name in ("table.lock", "attendance.json"):
+        (folder / name).unlink(missing_ok=True)
     shutil.rmtree(folder / "spare")
 
 

@@ -6,8 +6,10 @@ from typing import Literal
 
 from nkr_tui.common.model import Model
 from nkr_tui.common.text import listed
-from nkr_tui.game.entries import ROLLS, Detail, Entry
+from nkr_tui.game.book_entities import Handout
+from nkr_tui.game.entries import ROLLS, Detail, Entry, Marks
 from nkr_tui.game.seats import GM, GM_ONLY, audience_words
+from nkr_tui.game.state import State
 from nkr_tui.game.veiling import UNSEEN
 
 Style = Literal[
@@ -32,6 +34,7 @@ Style = Literal[
 LISTED_APART: tuple[Style, ...] = ("gain", "secret")
 BULLETED: tuple[Style, ...] = ("item", "roll", "event")
 HANDOUT = "Handout: "
+LONGEST_EXCERPT = 600
 MOST_BRIEF_PLACES = 5
 MOST_BRIEF_MOMENTS = 2
 MOST_BRIEF_GAINS = 4
@@ -68,13 +71,11 @@ def sentences(texts: Iterable[str]) -> str:
     )
 
 
-def tell(entries: Iterable[Entry]) -> Iterator[Paragraph]:
+def tell(entries: Iterable[Entry], state: State) -> Iterator[Paragraph]:
     """The story of entries that one seat can see, oldest first."""
     place, question = "", None
     told: set[str] = set()
-    for entry in entries:
-        if entry.struck:
-            continue
+    for entry in _with_choices_joined(it for it in entries if not it.struck):
         audience = f"only {audience_words(entry.audience)}" if entry.audience else ""
         if entry.kind == "scene":
             yield from _ending(_marked(entry.details, "ending", "fall"), told)
@@ -83,7 +84,7 @@ def tell(entries: Iterable[Entry]) -> Iterator[Paragraph]:
             if cast := _marked(entry.details, "cast"):
                 yield Paragraph(style="facts", text=sentences(cast))
             continue
-        paragraph = next(_paragraph(entry, told), None)
+        paragraph = next(_paragraph(entry, state, told), None)
         if not paragraph:
             asks = entry.kind == "say" and entry.author != GM.name and entry.text.endswith("?")
             question = entry if asks else None
@@ -101,7 +102,27 @@ def tell(entries: Iterable[Entry]) -> Iterator[Paragraph]:
                 yield Paragraph(style="speech", lead=f"{remark.author} adds:", text=remark.text)
 
 
-def _paragraph(entry: Entry, told: set[str]) -> Iterator[Paragraph]:
+def _with_choices_joined(entries: Iterable[Entry]) -> Iterable[Entry]:
+    """A roll and the choice that it led to are one moment, whichever of them was starred."""
+    joined: dict[int, Entry] = {}
+    for entry in entries:
+        roll = joined.get(entry.target or 0) if entry.kind == "choice" else None
+        if not roll:
+            joined[entry.id] = entry
+            continue
+        own, later = roll.marks or Marks(), entry.marks or Marks()
+        # How a margin was spent is arithmetic. A pick or a fate is what happened.
+        chosen = "" if entry.text.startswith("spends ") else f"{entry.who} {entry.text}"
+        joined[roll.id] = roll.but(
+            details=(*roll.details, Detail(text=chosen, milestone="ending"), *entry.details),
+            marks=own.but(
+                starred=own.starred or later.starred, remarks=own.remarks + later.remarks
+            ),
+        )
+    return joined.values()
+
+
+def _paragraph(entry: Entry, state: State, told: set[str]) -> Iterator[Paragraph]:
     """One at most."""
     match entry.kind:
         case "note" | "whisper" if entry.audience is not None:
@@ -112,7 +133,8 @@ def _paragraph(entry: Entry, told: set[str]) -> Iterator[Paragraph]:
         case "read":
             yield Paragraph(style="passage", text=entry.text)
         case "handout":
-            yield Paragraph(style="handout", lead=f"{HANDOUT}{entry.text}")
+            text = _excerpt(state.get(Handout, str(entry.id)))
+            yield Paragraph(style="handout", lead=f"{HANDOUT}{entry.text}", text=text)
         case "item" if entry.milestone == "gain":
             yield Paragraph(style="gain", text=entry.text)
         case "ending":
@@ -127,10 +149,25 @@ def _paragraph(entry: Entry, told: set[str]) -> Iterator[Paragraph]:
         case _ if entry.kind in ROLLS:
             yield from _roll(entry, told)
         case "choice" | "reveal" | "edit" | "item":
-            own = entry.milestone or (entry.starred and entry.kind != "reveal")
-            deed = f"{entry.who} {entry.text}" if entry.kind == "choice" else entry.text
-            if text := sentences([deed if own else "", *_fresh(_falls(entry), told)]):
+            own = entry.milestone or (entry.starred and entry.kind == "item")
+            if text := sentences([entry.text if own else "", *_fresh(_falls(entry), told)]):
                 yield Paragraph(style="event", text=text, decisive=True)
+
+
+def _excerpt(handout: Handout | None) -> str:
+    """One that has been shown again since is quoted only there."""
+    lines = (
+        line
+        for block in (handout.blocks if handout else ())
+        for line in (
+            f"{block.label} {block.text}".strip(),
+            *(" · ".join("".join(it.text for it in cell) for cell in row) for row in block.rows),
+        )
+    )
+    text = "\n".join(filter(None, lines))
+    if len(text) <= LONGEST_EXCERPT:
+        return text
+    return text[:LONGEST_EXCERPT].rsplit(maxsplit=1)[0] + "…"
 
 
 def _speech(entry: Entry) -> Paragraph:
@@ -145,7 +182,7 @@ def _roll(entry: Entry, told: set[str]) -> Iterator[Paragraph]:
     falls = _fresh(_falls(entry), told)
     stakes = entry.roll.stakes and f"At stake: {entry.roll.stakes}"
     if narration or falls or stakes or entry.starred:
-        text = sentences([narration or stakes, *falls])
+        text = sentences([*_marked(entry.details, "ending"), narration or stakes, *falls])
         yield Paragraph(
             style="roll", lead=sentences([_result(entry)]), text=text, decisive=bool(falls)
         )

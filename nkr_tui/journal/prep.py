@@ -1,12 +1,22 @@
 """What the GM's own story ends with: the start of the next session's prep."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import islice
 
-from nkr_tui.common.text import fold
+from nkr_tui.book.pages import BookPage
+from nkr_tui.book.showing import page_blocks
+from nkr_tui.common.text import fold, listed
+from nkr_tui.game.book_entities import Place
 from nkr_tui.game.entities import Clock, Encounter
-from nkr_tui.game.story import Paragraph
+from nkr_tui.game.story import Paragraph, sentences
+from nkr_tui.game.threads import threads_of
 from nkr_tui.game.view import View
 from nkr_tui.journal.story import titled_list
+
+MOST_LINES = 20
+
+# What a line is about, and what it says.
+Lines = Iterator[tuple[str, str]]
 
 
 def prep(view: View) -> Iterator[Paragraph]:
@@ -15,36 +25,60 @@ def prep(view: View) -> Iterator[Paragraph]:
         return
     lists = {
         "Where things stand": _standing(view),
+        "Open threads": (("", it.text) for it in threads_of(view) if not it.done),
         "Running clocks": _clocks(view),
-        "Still hidden": _hidden(view),
+        "Secrets": _secrets(view),
     }
-    found = [it for title, lines in lists.items() for it in titled_list(title, _items(lines))]
-    if found:
+    if found := [it for title, lines in lists.items() for it in titled_list(title, _items(lines))]:
         yield Paragraph(style="prep", text="For the next session")
         yield from found
 
 
-def _items(lines: Iterable[tuple[str, str]]) -> Iterator[Paragraph]:
-    return (Paragraph(style="item", lead=lead and f"{lead}:", text=text) for lead, text in lines)
+def _items(lines: Lines) -> Iterator[Paragraph]:
+    for lead, text in islice(lines, MOST_LINES):
+        yield Paragraph(style="item", lead=lead and f"{lead}:", text=" ".join(text.split()))
+    if more := sum(1 for _ in lines):
+        yield Paragraph(style="item", text=f"And {more:,} more.")
 
 
-def _standing(view: View) -> Iterator[tuple[str, str]]:
-    for encounter in view.encounters:
-        if not encounter.prepared:
-            here = (it.title for side in view.sides(encounter).values() for it in side)
-            yield encounter.title, ", ".join(here)
+def _open(view: View) -> list[Encounter]:
+    return [encounter for encounter in view.encounters if not encounter.prepared]
+
+
+def _standing(view: View) -> Lines:
+    for encounter in _open(view):
+        here = listed(it.title for side in view.sides(encounter).values() for it in side)
+        links = view.book.links(encounter.page) if encounter.page in view.book.pages else ()
+        ahead = listed(page.title for page in links)
+        yield encounter.title, sentences([here or "No one is there", ahead and f"See {ahead}"])
     yield from ((f"{it.name} wants to", it.intent) for it in view.party if it.intent)
 
 
-def _clocks(view: View) -> Iterator[tuple[str, str]]:
-    for clock in sorted(view.state.all(Clock), key=lambda clock: fold(clock.name)):
-        encounter = view.state.get(Encounter, clock.scene)
-        if clock.filled < clock.size and (clock.filled or not (encounter and encounter.prepared)):
-            notes = (f"in {encounter.title}" if encounter else "", "hidden" * clock.hidden)
-            yield clock.name, ", ".join([f"{clock.filled} of {clock.size}", *filter(None, notes)])
+def _clocks(view: View) -> Lines:
+    """A clock in a place where the party is not runs only if it has been ticked."""
+    places = {it.id: "" if it.prepared else it.title for it in view.encounters}
+    places |= {place.encounter: place.title for place in view.state.all(Place)}
+    in_play = {"", *(encounter.id for encounter in _open(view))}
+    left_behind = (clock for place in view.state.all(Place) for clock in place.clocks)
+    for clock in (*sorted(view.state.all(Clock), key=lambda it: fold(it.name)), *left_behind):
+        place = places.get(clock.scene, "")
+        if clock.filled < clock.size and (clock.filled or clock.scene in in_play):
+            notes = (f"{clock.filled} of {clock.size}", "hidden" * clock.hidden)
+            yield clock.name, ", ".join(filter(None, notes)) + (place and f" ({place})")
 
 
-def _hidden(view: View) -> Iterator[tuple[str, str]]:
+def _secrets(view: View) -> Lines:
     for npc in view.active:
         if npc.hidden and not npc.unmet:
-            yield npc.name, npc.notes or "the party has not seen them"
+            yield f"{npc.name}, unseen", npc.notes or "the party has not noticed them"
+    for page in _visited(view):
+        for block in page_blocks(view.book, page):
+            if block.secret and block.kind in ("callout", "passage") and block.text:
+                yield page.title, block.text
+
+
+def _visited(view: View) -> list[BookPage]:
+    """The pages of the places in play, and then of those that have been left."""
+    left = [place.id for place in view.state.all(Place) if place.title]
+    ids = (*(encounter.page for encounter in _open(view)), *reversed(left))
+    return [view.book.pages[id] for id in ids if id in view.book.pages]

@@ -22,7 +22,7 @@ def chapters(entries: Iterable[Entry], view: View) -> Iterator[Paragraph]:
     """Each session that has something to tell. The entries are the reader's, oldest first."""
     for number, there in groupby(entries, lambda entry: entry.session):
         session, seen = session_of(number, view.state), list(there)
-        if (told := list(tell(seen))) or session.summary:
+        if (told := list(tell(seen, view.state))) or session.summary:
             yield from _chapter(session, _facts(seen, view), told, view)
 
 
@@ -31,7 +31,7 @@ def missed(entries: list[Entry], view: View) -> Iterator[Paragraph]:
     sessions = [
         (session_of(number, view.state), told)
         for number, there in groupby(entries, lambda entry: entry.session)
-        if (told := list(tell(there)))
+        if (told := list(tell(there, view.state)))
     ]
     if sum(len(told) for _, told in sessions) <= MOST_MISSED:
         for session, told in sessions:

@@ -39,7 +39,7 @@ LIST_SECONDS = 0.03
 
 
 class ReviewService:
-    def __init__(self, attendance: Attendance | None = None) -> None:
+    def __init__(self, attendance: Attendance) -> None:
         self._attendance = attendance
         self._search_index = SearchIndex()
         self._replayer = Replayer()
@@ -59,8 +59,7 @@ class ReviewService:
             case TellStory():
                 return tell_story(query, context)
             case TellMissed():
-                absence = self._attendance.take_absence(context.seat) if self._attendance else None
-                return tell_missed(absence, context)
+                return tell_missed(self._attendance.take_absence(context.seat), context)
         raise Refusal("This table cannot answer that.")
 
     def _list_sessions(self, query: ListSessions, context: QueryContext) -> Sessions:

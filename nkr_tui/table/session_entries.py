@@ -26,7 +26,7 @@ def is_roll(row: Row) -> bool:
 
 def view_of(seat: Seat, archive: Archive) -> View:
     require_open_to(seat, archive.state)
-    return View(seat, state_for(seat, archive.state))
+    return archive.gm_view() if seat.is_gm else View(seat, state_for(seat, archive.state))
 
 
 def session_entries(

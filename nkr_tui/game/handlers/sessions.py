@@ -59,7 +59,7 @@ def _previously(transaction: Transaction, session: Session) -> Iterator[str]:
         lambda event: event.entry.session >= session.number, transaction.log.backwards()
     )
     seen = [entry_for(PUBLIC, event.entry, transaction.state) for event in events]
-    brief = list(in_brief(tell(filter(None, reversed(seen)))))
+    brief = list(in_brief(tell(filter(None, reversed(seen)), transaction.state)))
     if session.summary or brief:
         yield f"Previously: {session.summary}".strip()
     yield from brief
