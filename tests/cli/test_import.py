@@ -80,7 +80,7 @@ def test_the_token_of_a_killed_server_is_not_used(served, game, party):
 def test_a_dry_run_writes_nothing_and_refuses_what_an_import_would(game, tmp_path):
     path = tmp_path / "Tide.md"
     path.write_text("At dawn\n\n| d6 | Tide |\n|-|-|\n| 1-4 | Ebb %%low%% |\n| 5-6 | Flood |\n")
-    assert "you are not hosting it" in run_nkr("import", "Test", path, "--dry-run").stderr
+    assert "this shell cannot reach" in run_nkr("import", "Test", path, "--dry-run").stderr
     game.table.close()
 
     def saved():
