@@ -128,8 +128,8 @@ class Servers:
         self.listening = wanted.but(port=port, web_port=web_port)
 
     async def _close_web(self, reason: str) -> None:
-        self.knocks.deny_all()
         await self._web.close(reason)
+        self.knocks.deny_all()
 
     async def _keep_tunnel(self, program: str) -> None:
         from nkr_tui.hosting.tunnel import run_tunnel

@@ -1,7 +1,8 @@
 import pytest
 
 from nkr_tui.hosting.host import Hosting
-from nkr_tui.link.hosting_queries import InviteGuest, StartHosting
+from nkr_tui.link.hosting_queries import AnswerKnock, InviteGuest, ListSeats, StartHosting
+from tests.hosting.browser import Browser
 from tests.hosting.ssh import Clients, Served
 
 
@@ -30,6 +31,25 @@ class Hosted(Clients):
         guest.expect(f"as {name}.")
         return guest
 
+    def serve_page(self, **options):
+        return self.ask(StartHosting(web=True, web_port=0, **options))
+
+    def browser(self, name, role=None, **options):
+        """With a personal link."""
+        link = self.ask(InviteGuest(name=name, role=role)).link
+        return self.enter_context(Browser(link, **options))
+
+    def stranger(self, **options):
+        """With the table's link."""
+        return self.enter_context(Browser(self.ask(ListSeats()).table_link, **options))
+
+    @property
+    def knocks(self):
+        return self.ask(ListSeats()).knocks
+
+    def answer(self, admit=True, hand_over=False):
+        self.ask(AnswerKnock(id=self.knocks[0].id, admit=admit, hand_over=hand_over))
+
     @property
     def online(self):
         return {person.name for person in self.game.gm.view.people if person.online} - {"GM"}
@@ -40,6 +60,12 @@ def hosted(game, tmp_path):
     with Hosted(game, tmp_path / "ssh") as hosted:
         yield hosted
     assert not (game.folder / "errors.log").exists(), (game.folder / "errors.log").read_text()
+
+
+@pytest.fixture
+def web(hosted):
+    hosted.serve_page()
+    return hosted
 
 
 @pytest.fixture

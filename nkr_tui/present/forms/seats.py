@@ -89,6 +89,9 @@ async def seats_menu(session: SeatSession) -> Picker:
         ),
     ]
     start = len(options) - (not status.knocks)
+    if status.knocks:
+        admit = Button("A", "admit", partial(knocks.admit, session.client, status.knocks[0]))
+        options = [replace(it, buttons=[*it.buttons, admit]) for it in options]
     options += (_knock_option(session, knock) for knock in status.knocks)
     options += (_guest_option(session, status, guest) for guest in guests)
     count = f"{len(guests)} invited, {here} here." if guests else "No one is invited yet."
@@ -145,7 +148,7 @@ def _knock_option(session: SeatSession, knock: Knock) -> Option:
         f"{knock.name} ({ROLE_WORDS[knock.role]})",
         admit,
         "◆ knocking",
-        owned and f"Admitting them hands over {owned}.",
+        owned and f"Hands over {owned}.",
         buttons=[
             Button("A", "admit", admit),
             Button("x", "turn away", partial(knocks.answer, client, knock, False)),
