@@ -16,24 +16,11 @@ class Alert(NamedTuple):
     text: str
 
 
-class NewKnocks:
-    """Each update lists all who are knocking. This picks out those who were not before."""
-
-    def __init__(self) -> None:
-        self._known: tuple[Knock, ...] = ()
-
-    def take(self, update: Update) -> list[Knock]:
-        if update.knocks is None:
-            return []
-        known, self._known = self._known, update.knocks
-        return [knock for knock in update.knocks if knock not in known]
-
-
 class Alerts:
     """It is given each of a seat's updates. Nothing alerts twice, and no deed of the seat's own."""
 
     def __init__(self) -> None:
-        self._knocks = NewKnocks()
+        self._knocks: tuple[Knock, ...] = ()
         self._turns: set[tuple[str, str]] = set()
 
     def take(self, update: Update, view: View) -> Alert | None:
@@ -44,9 +31,15 @@ class Alerts:
                 for entry in update.entries
                 if _is_whispered_to(entry, view)
             ),
-            *(Alert("A knock", f"{it.name} is knocking.") for it in self._knocks.take(update)),
+            *self._new_knocks(update),
         ]
         return alerts[0] if alerts else None
+
+    def _new_knocks(self, update: Update) -> Iterator[Alert]:
+        if update.knocks is not None:
+            known, self._knocks = self._knocks, update.knocks
+            new = (knock for knock in update.knocks if knock not in known)
+            yield from (Alert("A knock", f"{knock.name} is knocking.") for knock in new)
 
     def _new_turns(self, update: Update, view: View) -> Iterator[Alert]:
         if not (update.welcome or any(kind == Pending.kind for (kind, _), _ in update.entities)):

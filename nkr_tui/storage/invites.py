@@ -63,7 +63,9 @@ def _new_code() -> str:
 
 
 def _free_login(name: str, taken: Invites) -> str:
-    stem = slug(fold(name).replace("'", ""))[:24] or "guest"
+    from anyascii import anyascii  # only a new guest pays for this import
+
+    stem = slug(re.sub("['`]", "", anyascii(fold(name))))[:24].rstrip("-") or "guest"
     return next(it for it in chain([stem], (f"{stem}{n}" for n in count(2))) if it not in taken)
 
 

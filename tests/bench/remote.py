@@ -1,12 +1,15 @@
 """A hosted table, with the real ssh client in each seat."""
 
 import json
+import re
 import time
+import zlib
 from statistics import median, quantiles
 
 from tests.bench.report import Goal, megabytes, within
 from tests.bench.screen import Screen, memory, pasted
 from tests.bench.script import PLAYERS
+from tests.hosting.browser import Browser
 from tests.hosting.ssh import Clients, children, wait_until
 
 IDLE_SECONDS = 10
@@ -18,12 +21,13 @@ FLAT = 0.05
 
 
 class Host(Clients):
-    def __init__(self, rig):
+    def __init__(self, rig, *options):
         super().__init__(rig.scratch / "ssh")
         self._invites = {name: self._ask(rig, name) for name in PLAYERS}
-        self.gm = self.enter_context(rig.table("large", "--host", "--port", "0"))
+        self.gm = self.enter_context(rig.table("large", "--host", "--port", "0", *options))
         wait_until(lambda: self._ask(rig)["hosting"])
-        self.port = self._ask(rig)["port"]
+        self._status = self._ask(rig)
+        self.port = self._status["port"]
         self.gm.settle(0.5)
 
     def _ask(self, rig, *player):
@@ -34,6 +38,11 @@ class Host(Clients):
         seat = Screen(self.command(invite, "-e", "none"), self.environment(invite))
         self.enter_context(seat).expect(f"you: {name}", "Help")
         return seat
+
+    def browser(self, name):
+        """The invite was made before the page's port was chosen."""
+        page = self._status["link"].partition("#")[0]
+        return self.enter_context(Browser(f"{page}#{self._invites[name]['code']}"))
 
     def memory(self):
         """The GM's, and the largest seat's."""
@@ -76,6 +85,50 @@ def seats(rig):
     yield Goal("bytes to a seat for a roll, median", "≤ 12 KB", figures, median(sizes) <= 12_000)
     yield within("the GM's memory, hosting six", 2.2, "bare", gm, bare, megabytes)
     yield within("a seat's memory", 2, "bare", seat, bare, megabytes)
+
+
+def _roll_to_pages(gm, pages, label):
+    """Seconds until the result has reached every page's socket."""
+    gm.paste(f"/check Mira {label} +1 rope")
+    gm.settle()
+    start = time.perf_counter()
+    gm.type("\r")
+    for page in pages:
+        page.text = ""
+        page.expect(label)
+    seconds = time.perf_counter() - start
+    gm.settle(REVEAL_QUIET)
+    return seconds
+
+
+def _first_load(browser):
+    """Bytes of the two views, of every file that they lead to, and of the first frame."""
+    browser.join()
+    sizes, wanted = {}, ["/join", "/"]
+    while wanted:
+        if (path := wanted.pop()) not in sizes:
+            sizes[path] = len(browser.request(path, Accept_Encoding="gzip").body)
+            names = re.findall(r'"(?:/static|\.)/([\w.-]+)"', browser.request(path).text)
+            wanted += (f"/static/{name}" for name in names)
+    page = browser.sit()
+    # A browser's socket is compressed, and this one's is not.
+    return page, sum(sizes.values()) + len(zlib.compress(page.text.encode()))
+
+
+def browsers(rig):
+    with rig.baseline() as baseline, Host(rig, "--web-port", "0") as host:
+        first, loaded = _first_load(host.browser(PLAYERS[0]))
+        _roll_to_pages(host.gm, [first], "warm")
+        before = memory(host.gm.process.pid)
+        pages = [first, *(host.browser(name).sit() for name in PLAYERS[1:])]
+        _roll_to_pages(host.gm, pages, "warmer")
+        each = (memory(host.gm.process.pid) - before) / (len(pages) - 1)
+        labels = (f"leap{number}x" for number in (*rig.times(40), -1))
+        times, key = baseline.beside(_roll_to_pages(host.gm, pages, label) for label in labels)
+    what = "Enter to saved and at six browsers' sockets, median"
+    yield within(what, 6, "bare's key", median(times), key)
+    yield Goal("a page's first load", "< 100 KB", f"{loaded / 1000:.1f} KB", loaded < 100_000)
+    yield Goal("the host's memory for one more browser", "≤ 3 MB", megabytes(each), each <= 3)
 
 
 def _flat(what, before, after):

@@ -66,7 +66,9 @@ class Browser(ExitStack):
         return self.request("/join", {"secret": self.secret}, **headers)
 
     def knock(self, name, role="player", **headers):
-        return self.request("/knock", {"secret": self.secret, "name": name, "role": role}, **headers)
+        return self.request(
+            "/knock", {"secret": self.secret, "name": name, "role": role}, **headers
+        )
 
     def socket(self, **changes):
         headers = self._headers(changes)

@@ -41,7 +41,8 @@ def test_a_link_is_traded_for_a_cookie_and_only_hashes_are_kept(web, game, tmp_p
 def test_a_wrong_or_missing_secret_shows_nothing_of_the_game(web, game):
     game.gm.do("XYZZY")
     stranger = web.browser("Ana")
-    for stranger.secret in ("", stranger.secret[:-1], "語" * 30):
+    for secret in ("", stranger.secret[:-1], "語" * 30):
+        stranger.secret = secret
         assert stranger.join().status == stranger.knock("Ana").status == 403
     assert not stranger.cookies and not web.knocks
     seat = stranger.socket()
@@ -87,7 +88,10 @@ def test_a_guest_has_one_seat_however_they_come(web):
     laptop.join()
     first.ping()
     second = laptop.sit()
-    assert first.ending() == (ENDED, "You have joined from somewhere else, so this screen has closed.")
+    assert first.ending() == (
+        ENDED,
+        "You have joined from somewhere else, so this screen has closed.",
+    )
     web.plain({"login": "ana", "code": phone.secret}).expect("as Ana.")
     assert second.ending()[0] == ENDED
     for _ in range(MOST_BROWSERS - 1):
@@ -101,7 +105,10 @@ def test_sixteen_seats_of_any_mix_play_and_the_next_is_told_why_not(web, game):
     assert len(web.online) == MOST_SEATS
     late = web.browser("Late")
     late.join()
-    assert late.socket().ending() == (ENDED, "The table is full: it seats 16 remote guests at once.")
+    assert late.socket().ending() == (
+        ENDED,
+        "The table is full: it seats 16 remote guests at once.",
+    )
     cy.enter("all here?")
     for seat in seats:
         seat.expect("all here?")
@@ -140,7 +147,9 @@ def test_files_are_packed_and_tagged_and_every_answer_is_locked_down(web):
     plain, packed = ana.request(name), ana.request(name, Accept_Encoding="gzip")
     assert gzip.decompress(packed.body) == plain.body
     assert ana.request(name, If_None_Match=plain.headers["ETag"]).status == 304
-    missing = [ana.request(it) for it in ("/static/..%2Fviews.py", "/static/x.css", "/invites.json")]
+    missing = [
+        ana.request(it) for it in ("/static/..%2Fviews.py", "/static/x.css", "/invites.json")
+    ]
     assert [it.status for it in missing] == [404] * 3
     for answer in (page, plain, *missing):
         assert "default-src 'none'; script-src 'self';" in answer.headers["Content-Security-Policy"]

@@ -92,7 +92,11 @@ def test_a_proxy_may_put_its_own_host_in_place(hosted):
 
 
 def test_a_web_url_is_https_and_has_no_path():
-    causes = {"http://a.example": "https://", "a.example": "https://", "https://a.example/x": "path"}
+    causes = {
+        "http://a.example": "https://",
+        "a.example": "https://",
+        "https://a.example/x": "path",
+    }
     for url, cause in (causes | {"https://u@a.example": "host", "https://": "host"}).items():
         with pytest.raises(Refusal, match=cause):
             StartHosting(web_url=url)

@@ -21,9 +21,17 @@ def guests(game):
 
 
 def test_any_name_gets_a_login_that_a_shell_leaves_alone(guests):
-    names = ["O'Hare", "Zoë", "李雷", "🎲", "-oProxy $(x)", "Bob Smith", "bob-smith"]
+    names = ["O'Hare", "Zoë", "-oProxy $(x)", "Bob Smith", "bob-smith", "?", "!"]
     logins = [guests.invite(name, None, "")[0].login for name in names]
-    assert logins == ["ohare", "zoe", "guest", "guest2", "oproxy-x", "bob-smith", "bob-smith2"]
+    assert logins == ["ohare", "zoe", "oproxy-x", "bob-smith", "bob-smith2", "guest", "guest2"]
+    spelt = {
+        "李雷": "lilei",
+        "Мария": "mariya",
+        "Игорь": "igor",
+        "さくら": "sakura",
+        "🎲": "game-die",
+    }
+    assert {name: guests.invite(name, None, "")[0].login for name in spelt} == spelt
 
 
 def test_names_that_fold_alike_are_one_guest_and_only_a_gm_is_called_gm(guests):
@@ -100,12 +108,17 @@ def test_the_words_of_host_and_invite():
     assert host_query("") == StartHosting()
     assert host_query("Off") == StopHosting()
     assert host_query("public port=22") == StartHosting(port=22, public=True)
+    assert host_query("web tunnel=no webport=0 weburl=https://A.example/") == StartHosting(
+        web=True, tunnel=False, web_port=0, web_url="https://a.example"
+    )
     asked = invite_query("Bob Smith role=spec key=ssh-rsa AA+B= bob=home")
     assert (asked.name, asked.role) == ("Bob Smith", "spectator")
     assert asked.key == "ssh-rsa AA+B= bob=home"
     for words, cause in (
         ("port=70000", "0 to 65,535"),
         ("of", "takes off"),
+        ("off web=yes", "takes off"),
+        ("address=[::g]", "host"),
         ("address=a;b", "host"),
     ):
         with pytest.raises(Refusal, match=cause):

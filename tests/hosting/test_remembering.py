@@ -60,7 +60,9 @@ def test_a_campaign_from_someone_else_brings_its_ports_and_no_more(new_game, tmp
     with monkeypatch.context() as theirs:
         theirs.setenv("NKR_CONFIG", str(tmp_path / "theirs"))
         with Hosting(game.table, resumable=True):
-            sent = ask(game, StartHosting(port=0, web_port=0, public=True, web_url="https://x.test"))
+            sent = ask(
+                game, StartHosting(port=0, web_port=0, public=True, web_url="https://x.test")
+            )
             shutil.copy(game.folder / "hosting.json", tmp_path)  # even while it was hosting
     (game.folder / "hosting.json").unlink()
     leave_hosting(game, public=True)  # as if a campaign of our own had been in that folder

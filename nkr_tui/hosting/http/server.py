@@ -4,8 +4,6 @@ import asyncio
 import gzip
 import logging
 import socket
-import traceback
-from contextlib import suppress
 from functools import lru_cache
 from hashlib import sha256
 from typing import cast
@@ -56,7 +54,7 @@ class WebServer:
         self._table = table
         self._connections = Connections()
         entrance = Entrance(seats.guests, knocks, self.guard, self._connections, campaign_id)
-        self._sockets = Sockets(table, seats, entrance, self._connections, self._log_fault)
+        self._sockets = Sockets(table, seats, entrance, self._connections)
         routes = [
             Route("/", entrance.home),
             Route("/join", entrance.joining_page),
@@ -124,12 +122,7 @@ class WebServer:
         except (ClientDisconnect, WebSocketDisconnect, OSError):
             pass
         except Exception as error:
-            self._log_fault(error)
-
-    def _log_fault(self, error: Exception) -> None:
-        errors = self._table.folder / "errors.log"
-        with suppress(OSError), errors.open("a", encoding="utf-8") as log:
-            traceback.print_exception(error, file=log)
+            self._table.log_fault(error)
 
 
 def _refusal(scope: Scope, status: int, words: str) -> Response | WebSocketClose:

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from contextlib import suppress
 from typing import Any
 
@@ -129,13 +129,11 @@ class Sockets:
         seats: GuestSeats,
         entrance: Entrance,
         connections: Connections,
-        log_fault: Callable[[Exception], None],
     ) -> None:
         self._table = table
         self._seats = seats
         self._entrance = entrance
         self._connections = connections
-        self._log_fault = log_fault
         self._visits: dict[_Visit, asyncio.Event] = {}
         # All by login, since a phone that sleeps comes back on a new socket to the same page.
         self._pages: dict[str, tuple[Invite, BrowserSeat]] = {}
@@ -188,7 +186,7 @@ class Sockets:
             await visit.run(page, page.reopen(link, visit.send) if kept else page.open())
             self._pages[login] = visit.invite, page
         except Exception as error:
-            self._log_fault(error)
+            self._table.log_fault(error)
             visit.end(CRASHED)
         finally:
             page.close()
