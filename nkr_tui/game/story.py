@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
+from nkr_tui.book.blocks import PageBlock
 from nkr_tui.common.model import Model
 from nkr_tui.common.text import listed
 from nkr_tui.game.book_entities import Handout
@@ -127,9 +128,11 @@ def _paragraph(entry: Entry, state: State, told: set[str]) -> Iterator[Paragraph
     match entry.kind:
         case "note" | "whisper" if entry.audience is not None:
             yield _secret(entry)
-        case _ if entry.audience == GM_ONLY:
+        case _ if entry.audience == GM_ONLY or (entry.still_blind and entry.roll):
             if entry.kind in ROLLS:
                 yield _secret(entry)
+        case "call" if entry.marks and entry.marks.narration:  # a blind roll, as players see it
+            yield Paragraph(style="narration", text=entry.marks.narration)
         case "read":
             yield Paragraph(style="passage", text=entry.text)
         case "handout":
@@ -156,18 +159,15 @@ def _paragraph(entry: Entry, state: State, told: set[str]) -> Iterator[Paragraph
 
 def _excerpt(handout: Handout | None) -> str:
     """One that has been shown again since is quoted only there."""
-    lines = (
-        line
-        for block in (handout.blocks if handout else ())
-        for line in (
-            f"{block.label} {block.text}".strip(),
-            *(" · ".join("".join(it.text for it in cell) for cell in row) for row in block.rows),
-        )
-    )
-    text = "\n".join(filter(None, lines))
+    text = "\n\n".join(filter(None, map(_block_text, handout.blocks if handout else ())))
     if len(text) <= LONGEST_EXCERPT:
         return text
     return text[:LONGEST_EXCERPT].rsplit(maxsplit=1)[0] + "…"
+
+
+def _block_text(block: PageBlock) -> str:
+    rows = (" · ".join("".join(it.text for it in cell) for cell in row) for row in block.rows)
+    return "\n".join([f"{block.label} {block.text}", *rows]).strip()
 
 
 def _speech(entry: Entry) -> Paragraph:

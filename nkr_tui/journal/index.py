@@ -38,6 +38,8 @@ class FilterFields:
     audience: Audience
     # An entry that names hidden things is filed twice: whole for the GM, and veiled for the rest.
     for_gm: bool | None
+    # A blind roll is filed twice for the rest: as they read it before its reveal, and after.
+    revealed: bool | None
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -54,17 +56,20 @@ def _as_saved(entry: Entry) -> Saved:
     return entry.model_dump(mode="json", exclude_defaults=True)
 
 
-def _versions(entries: Iterable[Saved]) -> Iterator[tuple[Saved, bool | None]]:
+def _versions(entries: Iterable[Saved]) -> Iterator[tuple[Saved, bool | None, bool | None]]:
     for saved in entries:
         parts = (*saved.get("details", ()), *saved.get("roll", {}).get("factors", ()))
-        if saved.get("unseen") or any(part.get("hidden") for part in parts):
-            yield saved, True
-            yield _as_saved(veiled(Entry.model_validate(saved))), False
-        else:
-            yield saved, None
+        if not (saved.get("unseen") or saved.get("blind") or any(p.get("hidden") for p in parts)):
+            yield saved, None, None
+            continue
+        entry = Entry.model_validate(saved)
+        yield saved, True, None
+        yield _as_saved(veiled(entry)), False, False if entry.blind else None
+        if entry.blind:
+            yield _as_saved(veiled(entry.but(blind=False))), False, True
 
 
-def _fields_of(saved: Saved, for_gm: bool | None) -> FilterFields:
+def _fields_of(saved: Saved, for_gm: bool | None, revealed: bool | None) -> FilterFields:
     audience = saved.get("audience")
     return _shared_fields(
         saved["kind"],
@@ -73,6 +78,7 @@ def _fields_of(saved: Saved, for_gm: bool | None) -> FilterFields:
         saved.get("roll", {}).get("grade"),
         audience if audience is None else tuple(audience),
         for_gm,
+        revealed,
     )
 
 
@@ -116,7 +122,7 @@ class PageIndex:
 
     def __init__(self, entries: Iterable[Saved]) -> None:
         versions = list(_versions(entries))
-        saved = [entry for entry, _ in versions]
+        saved = [entry for entry, *_ in versions]
         self.ids: Sequence[int] = array("q", [entry["id"] for entry in saved])
         self.times = array("d", [entry.get("at", 0) for entry in saved])
         self.chances = array("d", map(_chance_of, saved))
@@ -185,6 +191,8 @@ class SeatIndex:
 
     def _may_see(self, fields: FilterFields, entry_id: int) -> bool:
         if fields.for_gm not in (None, self.seat.is_gm):
+            return False
+        if fields.revealed not in (None, self.state.mark(entry_id).revealed):
             return False
         outline = Entry(id=entry_id, kind=fields.kind, audience=fields.audience)
         return entry_for(self.seat, outline, self.state) is not None

@@ -95,6 +95,8 @@ def detail_words(detail: Detail) -> str:
 def tags(entry: Entry) -> list[str]:
     """What must be known before reading an entry: who can see it, and whether it stands."""
     found = ["voided"] if entry.struck else []
+    if entry.still_blind and entry.roll:
+        found.append("blind")
     if entry.audience is not None:
         words = audience_words(entry.audience)
         found.append(f"only {words}" if entry.audience else words)
@@ -106,7 +108,12 @@ def tags(entry: Entry) -> list[str]:
 
 
 def paragraphs(text: str) -> list[str]:
-    return [line.strip() for line in text.split("\n") if line.strip()]
+    """A blank line parts two paragraphs. A single line break, as in verse, stays in its own."""
+    return [words.strip() for words in re.split(r"\n\s*\n", text) if words.strip()]
+
+
+def with_quote_marks(text: str) -> str:
+    return "\n".join(f"> {line}" if line else ">" for line in text.splitlines())
 
 
 def wording(entry: Entry) -> Iterator[Wording]:
@@ -145,7 +152,7 @@ def _opening(entry: Entry) -> Wording:
         case "intent":
             return Wording("speech", entry.text, f"{entry.who} wants to:")
         case "read":
-            return Wording("passage", "\n".join(paragraphs(entry.text)), "Read aloud:")
+            return Wording("passage", entry.text, "Read aloud:")
         case "handout":
             return Wording("gift", entry.text, "Handout:")
         case "item":
@@ -201,7 +208,8 @@ def answer_words(pending: Pending) -> str:
         offers = zip(choice.faces, choice.options, strict=True)
         return listed((f"/pick {face} ({outcome})" for face, outcome in offers), "or")
     if choice.kind == "fate":
-        return "/fate unharmed, injured, downed or dead"
+        spared = "" if pending.lethal else "; /accept leaves them as they are"
+        return f"/fate {listed(choice.fates, 'or')}{spared}"
     own, theirs = spent_faces(choice, default_spend(choice))
     default = attrition_words(pending, own, theirs)
     return f"/accept gives {default}; or /spend up to {counted(choice.margin, 'step')}"

@@ -71,6 +71,6 @@ def _drawn(paragraph: Paragraph) -> Iterator[Block]:
         yield Entry(kind="read", text=paragraph.text)
     elif style == "handout":
         yield Text(title, "prompt")
-        yield from (Text(f"  {line}") for line in paragraph.text.splitlines())
+        yield from (Text(f"  {line}") for line in paragraph.text.splitlines() if line)
     else:
         yield Text("· " * (style in BULLETED) + labelled(paragraph), _TONES.get(style, ""))

@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 
 from nkr_tui.common.new_files import write_new_file
 from nkr_tui.common.refusal import Refusal
+from nkr_tui.game.entries import Entry
 from nkr_tui.journal.exports import ENDINGS, Source, export
 from nkr_tui.journal.exports.as_md import escaped
 from nkr_tui.link.review_queries import Read
@@ -163,3 +164,12 @@ def test_an_unfinished_file_is_removed(tmp_path):
     with pytest.raises(Refusal, match="was not written"):
         write_new_file(str(tmp_path / "nowhere" / "log.txt"), [])
     assert not (tmp_path / "log.txt").exists()
+
+
+def test_a_passage_keeps_its_paragraphs_and_its_lines_of_verse(gm):
+    passage = Entry(kind="read", at=gm.last.at, text="It says:\n\nOne for *rain*\nTwo for snow")
+    for form in ("md", "html"):
+        text = "".join(export(Source(gm.view, None, [passage]), form))
+        html = GITHUB.render(text) if form == "md" else text
+        quote = html.partition("<blockquote>")[2].partition("</blockquote>")[0]
+        assert quote.count("<p>") == 2 and re.search(r"\*rain\*(<br />)?\nTwo", quote)

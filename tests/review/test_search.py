@@ -143,3 +143,14 @@ def test_who_takes_a_player_for_their_words_and_their_characters(game):
     assert found(game.gm, "who=GM kind=talk") == ["Night falls"]
     with pytest.raises(Refusal, match="no one called"):
         found(game.gm, "who=Cy")
+
+
+def test_a_blind_roll_cannot_be_found_out_until_it_is_revealed(game):
+    game.gm.do("/pc Mira player=Ana", "/check Mira sneak +1 soft moss blind=yes dice=20,20")
+    ana = game.seat("Ana")
+    telling = ("critical", "moss", "outcome=success", "kind=checks")
+    assert [found(ana, typed) for typed in telling] == [[]] * 4
+    assert found(ana, "sneak") == found(game.gm, "outcome=success") == ["sneak"]
+    assert (outlines(ana)[0].highlights, figures(ana).rolls) == ((), 0)
+    game.gm.do("/reveal")
+    assert [found(ana, typed).count("sneak") for typed in (*telling, "sneak")] == [1] * 5

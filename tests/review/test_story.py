@@ -242,3 +242,18 @@ def test_a_private_scene_is_told_only_to_those_who_were_in_it(ford):
     told = ["Attic (only GM and Ana)", "Dust everywhere (only GM and Ana)"]
     assert story(ford.seat("Ana"))[-2:] == told
     assert story(ford.seat("Ben"))[1:] == ["Ford"]
+
+
+def test_a_blind_roll_tells_players_only_its_narration(ford):
+    ford.gm.do("/check Mira sneak blind=yes stakes=she is seen dice=1", "/narrate All is quiet")
+    assert story(ford.seat("Ana"))[2:] == ["All is quiet"]
+    assert story(ford.gm)[2:4] == [
+        "Not yet revealed",
+        "Mira: sneak → Critical failure. All is quiet.",
+    ]
+
+
+def test_gains_are_gathered_and_what_is_used_up_is_not(ford):
+    ford.gm.do("/item Mira 20 arrows", "/use Mira 3 arrows", "Night falls")
+    *_, night, heading, gain = story(ford.gm, public=True)
+    assert (night, heading) == ("Night falls", "Gained") and "20 arrows" in gain

@@ -63,7 +63,8 @@ def _previously(transaction: Transaction, session: Session) -> Iterator[str]:
     if session.summary or brief:
         yield f"Previously: {session.summary}".strip()
     yield from brief
-    if hurt := [f"{c.name} is {c.harm}" for c in transaction.gm_view.party if c.harm != "unharmed"]:
+    party = (it for it in transaction.gm_view.party if not it.secret)
+    if hurt := [f"{it.name} is {it.harm_word}" for it in party if it.harm != "unharmed"]:
         yield listed(hurt)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from nkr_tui.game.entries import ROLLS, Entry, Roll
 from nkr_tui.journal.exports.source import Source, opens_session, recap_lines
-from nkr_tui.journal.wording import Wording, die_words, paragraphs, tags
+from nkr_tui.journal.wording import Wording, die_words, paragraphs, tags, with_quote_marks
 
 # What CommonMark and GitHub act on, and Obsidian's ==marks==, %%comments%%, $maths$ and ^blocks.
 _MARKUP = re.compile(r"[\\`*_\[\]#|~$^]|(?<=[=%])[=%]|[=%](?=[=%])")
@@ -63,7 +63,7 @@ def within(mark: str, text: str) -> str:
 
 
 def block_quote(text: str) -> str:
-    return "\n>\n".join(f"> {escaped(words)}" for words in paragraphs(text))
+    return with_quote_marks("\n\n".join(map(escaped, paragraphs(text))))
 
 
 def _dice(roll: Roll) -> str:

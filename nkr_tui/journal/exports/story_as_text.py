@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from nkr_tui.game.story import Paragraph
 from nkr_tui.journal.exports.source import Story
 from nkr_tui.journal.story import labelled
-from nkr_tui.journal.wording import paragraphs
+from nkr_tui.journal.wording import with_quote_marks
 
 
 def _text(paragraph: Paragraph) -> str:
@@ -25,15 +25,11 @@ def _text(paragraph: Paragraph) -> str:
         case "roll" | "event":
             return f"\n• {words}"
         case "passage":
-            return "\n" + _quoted(labelled(paragraph))
+            return "\n" + with_quote_marks(labelled(paragraph))
         case "handout":
             title = labelled(paragraph.but(text=""))
-            return f"\n{title}\n{_quoted(paragraph.text)}".rstrip()
+            return f"\n{title}\n{with_quote_marks(paragraph.text)}".rstrip()
     return f"\n{words}"
-
-
-def _quoted(text: str) -> str:
-    return "\n>\n".join(f"> {words}" for words in paragraphs(text))
 
 
 def write(story: Story) -> Iterator[str]:
