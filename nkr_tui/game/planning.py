@@ -86,14 +86,15 @@ def plan_check(draft: Draft, view: View) -> Planned:
     return plan_setup(set_up(draft, view), view)
 
 
-def plan_setup(setup: Setup, view: View) -> Planned:
-    draft, ruleset, terms = setup.draft, setup.ruleset, setup.terms
-    _check_terms(draft, ruleset)
-    if draft.purpose == "harm":
-        plan = plan_harm(ruleset.harm, terms.factors, terms.diceless)
+def plan_setup(setup: Setup, view: View, earlier: Planned | None = None) -> Planned:
+    """Most keys change only a draft's words, and then the `earlier` odds still hold."""
+    draft, terms = setup.draft, setup.terms
+    _check_terms(draft, setup.ruleset)
+    if earlier and _same_odds(earlier.setup, setup):
+        plan, details = earlier.plan, earlier.entry.details
     else:
-        plan = ruleset.plan(terms)
-        _check_costs(setup, plan)
+        plan = _plan(setup)
+        details = (*(Detail(text=note) for note in plan.notes), *_risks(setup, plan, view))
     if draft.faces:
         read_faces(draft.faces, plan.dice)
     roll = Roll(
@@ -120,10 +121,26 @@ def plan_setup(setup: Setup, view: View) -> Planned:
         text=draft.action or ("" if draft.purpose == "check" else draft.purpose),
         roll=roll,
         blind=draft.blind,
-        details=(*(Detail(text=note) for note in plan.notes), *_risks(setup, plan, view)),
+        details=details,
         unseen=tuple(dict.fromkeys((*setup.unseen, *unseen_in(outcomes, view)))),
     )
     return Planned(setup, plan, entry)
+
+
+def _same_odds(one: Setup, other: Setup) -> bool:
+    return (
+        one.view is other.view
+        and (one.draft.purpose, one.ruleset_name) == (other.draft.purpose, other.ruleset_name)
+        and (one.terms, one.teams) == (other.terms, other.teams)
+    )
+
+
+def _plan(setup: Setup) -> Plan:
+    if setup.draft.purpose == "harm":
+        return plan_harm(setup.ruleset.harm, setup.terms.factors, setup.terms.diceless)
+    plan = setup.ruleset.plan(setup.terms)
+    _check_costs(setup, plan)
+    return plan
 
 
 def _check_terms(draft: Draft, ruleset: Ruleset) -> None:

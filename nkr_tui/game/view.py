@@ -25,7 +25,7 @@ from nkr_tui.game.pending import Pending
 from nkr_tui.game.private_encounters import insiders
 from nkr_tui.game.seats import Audience, Presence, Seat
 from nkr_tui.game.state import State
-from nkr_tui.rules.loading import parse_ruleset
+from nkr_tui.rules.loading import saved_ruleset
 from nkr_tui.rules.oracle import gradient
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.tables import RandomTable
@@ -72,7 +72,7 @@ class View:
         copy = self.state.get(RulesetCopy, name or self.campaign.ruleset)
         if copy is None:
             raise Refusal("That ruleset is not in this campaign. /rules lists those that are.")
-        return parse_ruleset(copy.source)
+        return saved_ruleset(copy.source)
 
     @cached_property
     def ruleset_names(self) -> list[str]:

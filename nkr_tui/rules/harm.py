@@ -196,7 +196,7 @@ class HarmRules(Model):
             raise Refusal("each step has its own modifier, so injury_modifier would go unused.")
         for name in self.names[1:]:
             if list(map(fold, self.names)).count(fold(name)) > 1:
-                raise Refusal(f"the ladder already has {quoted(name)}.")
+                raise Refusal(f"it already has {quoted(name)}. Every ladder starts at unharmed.")
         for one, following in pairwise(self.steps):
             if one.dead or HARMS.index(following.harm) < HARMS.index(one.harm):
                 raise Refusal(

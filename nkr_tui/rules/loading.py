@@ -32,15 +32,24 @@ def bundled_sources() -> dict[str, str]:
 
 def parse_ruleset(source: str, file_name: str = "ruleset") -> Ruleset:
     with placed(file_name):
-        return _parsed(source)
+        ruleset = saved_ruleset(source)
+        ruleset.check_all_is_used()
+    return ruleset
 
 
 @lru_cache(maxsize=64)
-def _parsed(source: str) -> Ruleset:
-    return ruleset_from(parse_toml(source))
+def saved_ruleset(source: str) -> Ruleset:
+    """A campaign's own copy. It may have keys that do nothing, which 0.1.0 let in."""
+    return _working(parse_toml(source))
 
 
 def ruleset_from(data: Mapping[str, Any]) -> Ruleset:
+    ruleset = _working(data)
+    ruleset.check_all_is_used()
+    return ruleset
+
+
+def _working(data: Mapping[str, Any]) -> Ruleset:
     system = data.get("system")
     if not isinstance(system, str) or system not in SYSTEMS:
         raise Refusal(f"system: it should be {listed(map(repr, SYSTEMS), 'or')}.")

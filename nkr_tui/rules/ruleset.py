@@ -1,6 +1,7 @@
 """The protocol that a system follows, and the keys that every ruleset file shares."""
 
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
@@ -13,7 +14,7 @@ from pydantic import Field
 
 from nkr_tui.common.model import Line, Model, Name
 from nkr_tui.common.refusal import Refusal, placed
-from nkr_tui.common.text import fold, fold_text
+from nkr_tui.common.text import fold, fold_text, quoted
 from nkr_tui.rules.blows import blow_odds, fate_replaces_blows, gathered, strikers, winner
 from nkr_tui.rules.check import (
     GRADE_LABELS,
@@ -38,6 +39,8 @@ from nkr_tui.rules.pool import BaseRoll, base_roll
 from nkr_tui.rules.stunts import NamedStunt, Price, StuntRule, TrackCost
 from nkr_tui.rules.tracks import SheetField, Track, check_sheet
 
+NO_TALLY = {"tally": "only a one-roll ruleset deals attrition"}
+
 
 class ClashRules(Model):
     # Whether each side counts all the skills that are named, or only its best.
@@ -55,6 +58,8 @@ class Ruleset(Model):
     keys: ClassVar[tuple[str, ...]] = ()
     # Whether a skill can be more than relevant, so that the builder offers `++`.
     relevance_counts: ClassVar[bool] = False
+    # The keys of `[harm]` that this system has no use for, and why.
+    idle_harm_keys: ClassVar[dict[str, str]] = NO_TALLY
 
     name: Name = Field(min_length=1)
     system: str
@@ -92,8 +97,6 @@ class Ruleset(Model):
         """Refuse a file whose parts do not fit together."""
         check_sheet(self.tracks, self.fields)
         self.harm.check()
-        if len(self._stunts) < len(self.stunts):
-            raise Refusal("stunts: two have the same name, but for capitals or accents.")
         for name, stunt in self.stunts.items():
             if isinstance(stunt.cost, TrackCost):
                 with placed(f"stunts, {name}, cost"):
@@ -101,6 +104,18 @@ class Ruleset(Model):
                     if not stunt.cost.change:
                         raise Refusal("a change of 0 costs nothing. Write cost = 0.")
             check_effects(stunt.effects, self.tracks, self.reading_names, f"stunts, {name}")
+
+    def check_all_is_used(self) -> None:
+        """Refuse a file with a part that can do nothing. A campaign's own copy may have one."""
+        for key, cause in self.idle_harm_keys.items():
+            if key in self.harm.model_fields_set:
+                raise Refusal(f"harm.{key}: {cause}, so it would do nothing. Take it out.")
+        if (last := self.harm.ladder[-1]).dead and last.modifier:
+            raise Refusal("harm.steps: the dead make no checks, so that step takes no modifier.")
+        for key, names in (("stunts", self.stunts), ("readings", self.reading_names)):
+            for name, times in Counter(map(fold, names)).items():
+                if times > 1:
+                    raise Refusal(f"{key}: two are called {quoted(name)}.")
 
     @property
     def reading_names(self) -> tuple[str, ...]:
@@ -129,6 +144,8 @@ class Ruleset(Model):
 
     def plan(self, terms: Terms) -> Plan:
         plan = self.plan_dice(terms)
+        if not (self.tracks or strikers(terms, "mixed")):
+            return plan  # nothing can happen to a sheet
         dice, notes = plan.dice, plan.notes
         for striker in self._rolling_harm(terms):
             dice += blow_dice(self.harm, terms, striker)

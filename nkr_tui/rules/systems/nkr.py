@@ -9,7 +9,7 @@ from pydantic import Field, JsonValue
 
 from nkr_tui.common.model import Line, Model
 from nkr_tui.common.refusal import Refusal, placed
-from nkr_tui.common.text import fold, quoted, signed
+from nkr_tui.common.text import fold, signed
 from nkr_tui.rules.bands import Band, by_number, check_cover
 from nkr_tui.rules.blows import strikers
 from nkr_tui.rules.check import (
@@ -122,8 +122,6 @@ class Nkr(Ruleset):
             )
 
     def _check_reading(self, reading: Reading, place: str) -> None:
-        if self._reading_called[fold(reading.name)] is not reading:
-            raise Refusal(f"{place}: another reading is also called {quoted(reading.name)}.")
         if reading.rows:
             check_cover(reading.rows, 1, self.roll.largest, f"{place}, rows")
         for number, row in enumerate(reading.rows, 1):
@@ -186,7 +184,7 @@ class Nkr(Ruleset):
     def results(self, terms: Terms, plan: Plan) -> Iterable[tuple[Result, Fraction]]:
         if terms.diceless:
             return [(self._result(terms, self._diceless_outcome(plan.number), ()), Fraction(1))]
-        if self.hands_matter and (self.tracks or strikers(terms, "mixed")):
+        if self.hands_matter:
             return [
                 (self._result(terms, self.outcome_at[sum(face for _, face in hand)], hand), chance)
                 for hand, chance in hand_odds(self.roll, plan.number).items()

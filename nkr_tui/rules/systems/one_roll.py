@@ -53,6 +53,7 @@ class Pace(Band):
 
 class OneRoll(Ruleset):
     keys = ("diff", "affinity", "time", "impact", "attrition")
+    idle_harm_keys = {"critical": "a one-roll has no criticals"}
 
     target: int = Field(default=6, ge=1, le=SIDES)
     most_competences: int = Field(default=3, ge=0)
@@ -89,10 +90,14 @@ class OneRoll(Ruleset):
             return super().numbers_worth(heads, against)
         return int(heads >= 2 * max(against, 1))
 
+    def _fights_by_attrition(self, terms: Terms) -> bool:
+        """It takes the place of automatic harm."""
+        return terms.fight and terms.mode == "automatic" and not terms.diceless
+
     def armed(self, terms: Terms, striker: Role) -> bool:
-        """Attrition takes the place of a fight's blows."""
-        by_attrition = not terms.diceless and (striker == "opponent" or terms.harm is None)
-        return super().armed(terms, striker) and not by_attrition
+        if self._fights_by_attrition(terms):
+            return striker == "actor" and terms.harm is not None
+        return super().armed(terms, striker)
 
     def questions(self, terms: Terms) -> tuple[Question, ...]:
         none = ("", "not rolled")
@@ -106,7 +111,7 @@ class OneRoll(Ruleset):
             Question("time", "Time", (none, *durations), open_ended=True),
             Question("impact", "Impact", (none, *shifts[3:], *shifts[:3])),
             Question("attrition", "Attrition", sizes, f"d{self.first_fight_die}")
-            if terms.fight
+            if self._fights_by_attrition(terms)
             else Question("attrition", "Attrition", (none, *sizes)),
         )
 
@@ -121,8 +126,7 @@ class OneRoll(Ruleset):
     def _attrition_size(self, terms: Terms) -> int:
         typed = terms.answers.get("attrition")
         if typed is None:
-            worn = terms.fight and not terms.diceless and terms.mode not in ("chosen", "none")
-            return self.first_fight_die if worn else 0
+            return self.first_fight_die if self._fights_by_attrition(terms) else 0
         names = [f"d{size}" for size in self.attrition_dice]
         return int(choose(f"d{typed.lower().split('d')[-1]}", names, "attrition=")[1:])
 
