@@ -36,12 +36,14 @@ LISTED_APART: tuple[Style, ...] = ("gain", "secret")
 BULLETED: tuple[Style, ...] = ("item", "roll", "event")
 HANDOUT = "Handout: "
 LONGEST_EXCERPT = 600
+LONGEST_MOMENT = 240
 MOST_BRIEF_PLACES = 5
 MOST_BRIEF_MOMENTS = 2
 MOST_BRIEF_GAINS = 4
 
 # Said out of character, or only asking the players something.
 _TABLE_TALK = re.compile(r"\(.*\)|\[.*\]|(?://|ooc\b).*|[^.!?\"“]*\?", re.IGNORECASE | re.DOTALL)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n")
 # 0.1.0 saved no milestones, and worded every fall in one of these ways.
 _OLD_FALL = re.compile(r".+(?: is downed| is dead|: none left)(?: \(tally \d+\))?|Beaten: [^(]+")
 
@@ -160,9 +162,7 @@ def _paragraph(entry: Entry, state: State, told: set[str]) -> Iterator[Paragraph
 def _excerpt(handout: Handout | None) -> str:
     """One that has been shown again since is quoted only there."""
     text = "\n\n".join(filter(None, map(_block_text, handout.blocks if handout else ())))
-    if len(text) <= LONGEST_EXCERPT:
-        return text
-    return text[:LONGEST_EXCERPT].rsplit(maxsplit=1)[0] + "…"
+    return _cut(text, LONGEST_EXCERPT)
 
 
 def _block_text(block: PageBlock) -> str:
@@ -246,12 +246,18 @@ def in_brief(paragraphs: Iterable[Paragraph]) -> Iterator[str]:
 
 
 def _gist(paragraphs: list[Paragraph]) -> str:
-    """What was starred or who fell, and how it ended."""
+    """What was starred or who fell, and how it ended. Failing those, how it began."""
     moments = [it for it in paragraphs if it.style != "ending" and (it.starred or it.decisive)]
     endings = [it.text for it in paragraphs if it.style == "ending"]
     chosen = sorted(moments, key=lambda it: it.starred)[-MOST_BRIEF_MOMENTS:]
-    return sentences([*(_opening(it) for it in moments if it in chosen), *endings])
+    began = (it.text for it in paragraphs if it.style in ("passage", "narration"))
+    gist = sentences([*(_opening(it) for it in moments if it in chosen), *endings])
+    return gist or _cut(_SENTENCE_END.split(next(began, ""))[0], LONGEST_MOMENT)
 
 
 def _opening(paragraph: Paragraph) -> str:
-    return paragraph.words.partition("\n")[0]
+    return _cut(paragraph.words.partition("\n")[0], LONGEST_MOMENT)
+
+
+def _cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[:limit].rsplit(maxsplit=1)[0] + "…"

@@ -40,8 +40,8 @@ async def _sessions(session: SeatSession, query: TellStory, older: bool) -> Page
     blocks = list(_blocks(await fetch_story(session.client, query))) or [Text(NOTHING_YET)]
     more = partial(_up_to, session, query.first - 1) if older else None
     page = page_with_more(session, "The story so far", blocks, more, "Earlier sessions")
-    number = query.last if query.first == query.last else None
-    export = [Button("e", "Export", partial(export_form, session, number))] if session.host else []
+    form = partial(export_form, session, query.last, whole=query.first != query.last)
+    export = [Button("e", "Export", form)] if session.host else []
     return replace(page, buttons=[*page.buttons, *export])
 
 

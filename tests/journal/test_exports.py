@@ -167,7 +167,7 @@ def test_an_unfinished_file_is_removed(tmp_path):
 
 
 def test_a_passage_keeps_its_paragraphs_and_its_lines_of_verse(gm):
-    passage = Entry(kind="read", at=gm.last.at, text="It says:\n\nOne for *rain*\nTwo for snow")
+    passage = Entry(kind="read", at=86_400, text="It says:\n\nOne for *rain*\nTwo for snow")
     for form in ("md", "html"):
         text = "".join(export(Source(gm.view, None, [passage]), form))
         html = GITHUB.render(text) if form == "md" else text

@@ -47,7 +47,7 @@ async def export(
     await front_end.in_background(write())
 
 
-def export_form(session: SeatSession, number: int | None = None) -> Form:
+def export_form(session: SeatSession, number: int | None = None, whole: bool = False) -> Form:
     require_host(session)
     number = number or last_session(session.view.state)
 
@@ -83,7 +83,12 @@ def export_form(session: SeatSession, number: int | None = None) -> Form:
     fields = [
         Field("format", "Format", options=list(FORMATS)),
         Field("what", "Write", options=[STORY, WHOLE_LOG]),
-        Field("sessions", "Sessions", options=[f"Session {number}", EVERY_SESSION]),
+        Field(
+            "sessions",
+            "Sessions",
+            EVERY_SESSION * whole,
+            options=[f"Session {number}", EVERY_SESSION],
+        ),
         *([] if session.client.players_view else [secrets]),
         Field("file", "File", hint="a name or a path, if you want another", kind="path"),
     ]
