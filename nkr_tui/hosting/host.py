@@ -105,9 +105,8 @@ class Hosting:
             listening = query.applied_to(self._status().listening)
             self.tunnel_trouble = ""
             self._servers.run(self._servers.listen(listening))
-            self._remember(web_url=listening.web_url)
-            if self._resumable:
-                self._remember(resume=True, public=listening.public)
+            resume = {"resume": True, "public": listening.public} if self._resumable else {}
+            self._remember(web_url=listening.web_url, **resume)
             self.stopped.clear()
             self._refresh()
 

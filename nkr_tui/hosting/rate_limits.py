@@ -17,7 +17,7 @@ class RateLimit:
     """A burst of commands goes at once. Later ones are delayed, and none is lost."""
 
     def __init__(self) -> None:
-        self._due = 0.0
+        self._due = -inf
 
     def wait(self, now: float) -> float:
         self._due = max(self._due, now - COMMAND_BURST / COMMANDS_PER_SECOND)

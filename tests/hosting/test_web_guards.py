@@ -1,6 +1,7 @@
 """Requests that no page of nkr's would make, sent to the test's own server."""
 
 import json
+import re
 import socket
 from contextlib import suppress
 
@@ -13,7 +14,7 @@ from nkr_tui.hosting import rate_limits
 from nkr_tui.hosting.http import connections, sockets
 from nkr_tui.hosting.http.guard import Guard
 from nkr_tui.hosting.http.sockets import ENDED, LONGEST_FRAME, MOST_WAITING_FRAMES, TRY_AGAIN
-from nkr_tui.hosting.rate_limits import JOIN_BURST, JoinLimits
+from nkr_tui.hosting.rate_limits import COMMAND_BURST, JOIN_BURST, JoinLimits, RateLimit
 from nkr_tui.link.hosting_queries import ListenAddress
 from tests.hosting.ssh import wait_until
 from tests.support import PATIENCE
@@ -82,6 +83,20 @@ def test_a_bad_frame_or_a_flood_of_taps_ends_only_that_socket(web):
     assert seat.ending() == (ENDED, sockets.FLOOD)
     ben.ping()
     ana.sit().ping()
+
+
+def test_commands_are_paced_even_when_one_tap_holds_many(web, game, monkeypatch):
+    waits, wait = [], RateLimit.wait
+    monkeypatch.setattr(rate_limits, "COMMANDS_PER_SECOND", 1e-3)
+    monkeypatch.setattr(RateLimit, "wait", lambda *it: waits.append(wait(*it)) or waits[-1])
+    seat = web.browser("Ana").sit()
+    talk = json.loads(seat.text)["parts"]["talk"]
+    revision = re.search(r'data-revision="(\w+)"', talk)[1]
+    values = {"to": "", "text": "/roll d6\n" * (COMMAND_BURST + 5)}
+    tap = {"part": "talk", "do": "say", "revision": revision, "values": values}
+    seat.socket.send(json.dumps(tap))
+    wait_until(lambda: any(it > 1 for it in waits))
+    assert sum(entry.kind == "dice" for entry in game.gm.entries) == COMMAND_BURST
 
 
 def test_joining_again_and_again_is_refused_for_a_moment(web, monkeypatch):

@@ -16,6 +16,10 @@ CLOSING_SECONDS = 2
 Peer = tuple[str, int]
 
 
+def _finished(transport: asyncio.Transport) -> bool:
+    return transport.is_closing() and not transport.get_write_buffer_size()
+
+
 class Connections:
     def __init__(self) -> None:
         # Those that are not seats' sockets, the oldest first.
@@ -33,12 +37,13 @@ class Connections:
 
     def _most_in_the_way(self) -> Peer:
         """To refuse the newest would let idle connections keep everyone out."""
-        finished = (peer for peer, (it, _) in self._open.items() if it.is_closing())
+        finished = (peer for peer, (it, _) in self._open.items() if _finished(it))
         [(busiest, _)] = Counter(host for host, _ in self._open).most_common(1)
         return next(finished, None) or next(peer for peer in self._open if peer[0] == busiest)
 
     def drop(self, peer: Peer) -> None:
-        if transport := self._take(peer):
+        # Before Python 3.13, aborting one that has finished can raise.
+        if (transport := self._take(peer)) and not _finished(transport):
             transport.abort()
 
     def drop_all(self) -> None:

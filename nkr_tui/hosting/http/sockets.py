@@ -10,6 +10,7 @@ from typing import Any
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from nkr_tui.common.refusal import Refusal
+from nkr_tui.game.commands.command import Command
 from nkr_tui.hosting.guest_seats import GuestSeat, GuestSeats
 from nkr_tui.hosting.http.connections import CLOSING_SECONDS, Connections
 from nkr_tui.hosting.http.entrance import NO_SEAT, TOO_OFTEN, Entrance
@@ -32,10 +33,11 @@ NOT_UNDERSTOOD = "This page sent something that the table does not understand. J
 
 
 class _GuardedLink:
-    """A link on which a seat neither acts nor hears once its invite has lapsed."""
+    """As an ssh seat's: its commands are paced, and it is dead once its invite has lapsed."""
 
-    def __init__(self, link: Link, access: SeatAccess) -> None:
+    def __init__(self, link: Link, access: SeatAccess, rate_limit: RateLimit) -> None:
         self._link = link
+        self._rate_limit = rate_limit
         self._access = access
 
     def open(self, deliver: Deliver) -> None:
@@ -54,6 +56,12 @@ class _GuardedLink:
         self._link.open(from_table)
 
     def post(self, request: Request) -> None:
+        if isinstance(request.body, Command) and (wait := self._rate_limit.wait(time.monotonic())):
+            asyncio.get_running_loop().call_later(wait, self._post, request)
+        else:
+            self._post(request)
+
+    def _post(self, request: Request) -> None:
         if self._access.valid():
             self._link.post(request)
 
@@ -138,7 +146,9 @@ class Sockets:
         # All by login, since a phone that sleeps comes back on a new socket to the same page.
         self._pages: dict[str, tuple[Invite, BrowserSeat]] = {}
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._rate_limits: defaultdict[str, RateLimit] = defaultdict(RateLimit)
+        # A tap can be many commands, or none and yet cost a redrawing.
+        self._tap_limits: defaultdict[str, RateLimit] = defaultdict(RateLimit)
+        self._command_limits: defaultdict[str, RateLimit] = defaultdict(RateLimit)
         self._join_limits = JoinLimits()
 
     async def serve(self, socket: WebSocket) -> None:
@@ -152,7 +162,7 @@ class Sockets:
         elif refusal := self._seats.refusal(invite):
             await _close(socket, ENDED, refusal)
         else:
-            await self._seat(socket, _Visit(invite, socket, self._rate_limits[invite.login]))
+            await self._seat(socket, _Visit(invite, socket, self._tap_limits[invite.login]))
 
     async def close(self, reason: str) -> None:
         for visit in self._visits:
@@ -176,9 +186,10 @@ class Sockets:
             self._visits.pop(visit).set()
 
     async def _show_page(self, visit: _Visit, access: SeatAccess) -> None:
-        login, link = visit.invite.login, _GuardedLink(self._table.link(access.seat), access)
-        if visit.ending.done():
+        if visit.ending.done():  # while it waited for an earlier socket to close
             return
+        login = visit.invite.login
+        link = _GuardedLink(self._table.link(access.seat), access, self._command_limits[login])
         self._pages = {k: it for k, it in self._pages.items() if not self._seats.lapse(it[0])}
         kept = self._pages.pop(login, None)
         page = kept[1] if kept else BrowserSeat(link, visit.send)

@@ -258,7 +258,7 @@ def _invitation_page(session: SeatSession, invitation: Invitation) -> Page:
     buttons = [Button("c", "copy again", copy)]
     if invitation.link and invitation.offers_link:
         advice = [Text(f"For the phone of {guest.name} alone: it opens their seat.", "warning")]
-        show = partial(QrPage.of, title, invitation.link, advice)
+        show = partial(QrPage.of, title, invitation.link, advice, buttons[:1])
         buttons.append(Button("s", "show as a QR code", show))
     if not invitation.usable:
         blocks += [Text(""), Text(status.summary, "warning")]

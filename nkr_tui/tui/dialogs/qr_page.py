@@ -30,13 +30,14 @@ class QrScreen(DialogScreen):
     QrScreen > Horizontal { height: 1fr; align-vertical: middle; }
     QrScreen #code { width: auto; }
     QrScreen #words { width: 1fr; margin: 0 1 0 2; }
+    QrScreen #link { margin-left: 1; }
     QrScreen #hints { margin-top: 0; }
     """
 
     def compose(self) -> ComposeResult:
         self._code = Static(id="code")
         self._words = Prose(self._word_lines, "words")
-        self._link = Prose(self._link_lines)
+        self._link = Prose(self._link_lines, "link")
         yield from (Horizontal(self._code, self._words), self._link, self._hints)
 
     def on_mount(self) -> None:
