@@ -117,3 +117,6 @@ class Mark(Entity, Marks):
     """Kept under the id of the entry that it marks."""
 
     kind = "mark"
+
+    # Of the names that the entry hides, those that have been revealed since.
+    named: tuple[str, ...] = ()

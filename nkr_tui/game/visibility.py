@@ -112,7 +112,11 @@ def entry_for(seat: Seat, entry: Entry, state: State) -> Entry | None:
         if mark.withdrawn:
             return None
         marks = Marks(**{field: getattr(mark, field) for field in Marks.model_fields})
-        entry = entry.but(marks=marks, audience=None if mark.revealed else entry.audience)
+        entry = entry.but(
+            marks=marks,
+            audience=None if mark.revealed else entry.audience,
+            unseen=tuple(name for name in entry.unseen if name not in mark.named),
+        )
     if not seat.hears(entry.audience) or (not seat.is_gm and state.campaign.closed_to_players):
         return None
     return entry if seat.is_gm else veiled(with_private_marked(entry, state))

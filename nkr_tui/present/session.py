@@ -56,7 +56,7 @@ class FrontEnd(Protocol):
 async def finish(step: Step, send: Callable[[Command], Awaitable[str]] | None) -> Dialog | str:
     """Run a step and send any command that comes of it. Returns a dialog to show, or a notice."""
     outcome = step()
-    if isawaitable(outcome):
+    while isawaitable(outcome):
         outcome = await outcome
     if isinstance(outcome, Command):
         assert send

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
-from inspect import isawaitable
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.commands.campaign import Import
@@ -43,8 +42,7 @@ def run_line(session: SeatSession, line: str) -> object:
 
 async def _with_book(session: SeatSession, line: str) -> object:
     await session.client.read_book()
-    outcome = run_line(session, line)
-    return await outcome if isawaitable(outcome) else outcome
+    return run_line(session, line)
 
 
 async def _import(session: SeatSession, line: str) -> object:

@@ -6,6 +6,7 @@ from random import Random
 
 from nkr_tui.book.pages import BookEdit
 from nkr_tui.game.commands.command import Command, authorise
+from nkr_tui.game.commands.sheets import EditSheet
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.events import Event, Log, NoLog
 from nkr_tui.game.handlers import (
@@ -22,6 +23,7 @@ from nkr_tui.game.handlers import (
     talk,
 )
 from nkr_tui.game.handlers.old_ids import update_ids_for
+from nkr_tui.game.handlers.revealed_names import name_the_revealed
 from nkr_tui.game.handlers.sessions import opening_event
 from nkr_tui.game.handlers.transaction import Transaction, handle
 from nkr_tui.game.state import State
@@ -58,6 +60,8 @@ def decide(
     transaction = Transaction(view, state, log, random, now)
     update_ids_for(command, transaction)
     handle(command, transaction)
+    if isinstance(command, EditSheet):
+        name_the_revealed(transaction, state)
     event = transaction.event()
     if event is None:
         return Decision((), transaction.notice)

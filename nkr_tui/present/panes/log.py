@@ -29,6 +29,10 @@ def remark_form(entry: int | None) -> Form:
 def _roll(session: SeatSession) -> Entry | None:
     if session.selected and session.selected.kind not in ROLLS:
         raise Refusal("Narration goes on a roll.")
+    roll, view = session.selected, session.view
+    own = [it.id for it in view.own_characters]
+    if roll and not (session.is_gm or roll.author == view.seat.name or roll.actor in own):
+        raise Refusal("You can narrate only a roll of your own.")
     return session.selected
 
 
@@ -57,6 +61,8 @@ def _to_take_back(session: SeatSession) -> Entry | None:
     entry = session.selected
     if not session.is_gm and (not entry or entry.kind in ROLLS):
         raise Refusal("Only the GM can void a roll. Select a message of your own to take it back.")
+    if not session.is_gm and entry and entry.author != session.view.seat.name:
+        raise Refusal("You can only take back what is your own.")
     return entry
 
 

@@ -1,0 +1,69 @@
+import pytest
+
+from nkr_tui.game.commands.encounters import MakePrivate
+from nkr_tui.link.wire import write_message
+
+
+@pytest.fixture
+def split(ford):
+    """Mira has gone alone into the vault, and Ben has been at the table all along."""
+    game = ford()
+    game.ana, game.ben = game.seat("Ana"), game.seat("Ben")
+    game.sam = game.seat("Sam", "spectator")
+    game.gm.do("/scene Zzvault with=Mira private=yes", "/npc Zzwarden", "/clock Zzalarm 4")
+    return game
+
+
+def all_sent(seat):
+    return seat.log + b"".join(map(write_message, seat.updates)).decode()
+
+
+def test_nothing_of_a_private_encounter_reaches_those_outside_it(split):
+    split.gm.do("/mod -1 Zzdark", "zzdescription", "/roll 2d6 zzlabel", "/tick Zzalarm")
+    split.ana.do("zztalk", "/intent zzplan")
+    split.gm.do("/call Mira zzsneak vs=Zzwarden")
+    assert split.ana.view.pending
+    split.gm.do("/scene Ford")
+    split.ana.do("/accept", "/intent zzagain")
+    split.ben.do("meanwhile")
+    split.gm.do("/scene Zzvault", "/set Zzwarden harm=injured", "/void", "/npc Zzrat")
+    split.ben.do("still here")
+    split.gm.do("/leave Zzrat", "/end zzoutcome", "/scene Ford with=Mira, Oskar", "/session new")
+    for words in ("zzdescription", "zztalk", "zzsneak", "zzoutcome", "Zzalarm 1/4", "meanwhile"):
+        assert words in split.ana.log
+    for outsider in (split.ben, split.sam, split.seat("Late")):
+        assert "still here" in outsider.log
+        assert "zz" not in all_sent(outsider).lower()
+
+
+def test_harm_in_a_private_encounter_lands_at_once(split):
+    split.gm.do("/check Mira fight=Zzwarden dice=1")
+    assert split.gm.last.audience == ("Ana",)
+    assert split.ben.sheet("Mira").harm != "unharmed"
+
+
+def test_the_other_half_of_the_party_still_plays_in_the_open(split):
+    split.gm.do("/check Oskar haul", "/set Oskar rating=1", "/option trust=yes")
+    assert [it.audience for it in split.gm.entries[-3:]] == [None] * 3
+    assert "Zzvault" not in {it.scene for it in split.ben.entries}
+
+
+def test_an_encounter_that_is_opened_up_shows_what_is_there_but_not_what_was_said(split):
+    split.ana.do("zztalk")
+    split.gm.request(MakePrivate(scene=split.gm.view.encounter.id, private=False))
+    assert split.ben.sheet("Zzwarden")
+    assert "zztalk" not in split.ben.log
+    split.gm.do("/undo")
+    assert "zzwarden" not in split.ben.view.by_name
+
+
+def test_a_revealed_npc_is_named_in_their_older_rolls(ford):
+    game = ford()
+    ana = game.seat("Ana")
+    game.gm.do("/npc Killer hidden=yes", "/check Mira listen vs=Killer")
+    assert "vs unseen" in ana.log
+    game.gm.do("/set Killer hidden=no")
+    assert "listen vs Killer" in ana.log
+    assert "listen vs Killer" in {it.title.removeprefix("Mira: ") for it in ana.updates[-1].entries}
+    game.gm.do("/undo")
+    assert "Killer" not in ana.log

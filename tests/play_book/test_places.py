@@ -1,0 +1,142 @@
+import pytest
+
+from nkr_tui.common.refusal import Refusal
+from nkr_tui.game.commands.book import CastPage
+from nkr_tui.game.threads import threads_of
+from tests.play_book.plain import typed
+
+
+def npcs_here(view):
+    return {it.name: it for side in view.sides(view.encounter).values() for it in side if it.npc}
+
+
+def test_a_place_is_stocked_when_it_is_first_opened(crypt):
+    view = crypt.gm.view
+    assert (view.encounter.title, view.place.title) == ("A damp cave", "Zzcrypt of the Lich")
+    assert {name: it.rating for name, it in npcs_here(view).items()} == {"Guard": 1, "Zzlurker": 0}
+    assert [it.name for it in view.clocks(view.encounter)] == ["Torch", "Zzdoom"]
+    assert view.saved_checks[0].draft.opponents == (npcs_here(view)["Guard"].id,)
+    opening = crypt.seat("Ana").last
+    assert [it.text for it in opening.details] == ["Here: Guard", "−1 Darkness, Torch 0/4"]
+
+
+def test_a_place_is_as_it_was_left_after_a_restart(crypt):
+    crypt.gm.do("/set Guard harm=injured", "/tick Torch 3", "/drop Darkness", "/mod +1 Embers")
+    crypt.gm.do("/scene Zzhall")
+    assert crypt.gm.view.clocks(crypt.gm.view.encounter) == []
+    crypt.restart()
+    crypt.gm.do("/scene zzcrypt of the lich")
+    view = crypt.gm.view
+    assert view.encounter.title == "A damp cave"
+    assert npcs_here(view)["Guard"].harm == "injured"
+    assert npcs_here(view)["Zzlurker"].hidden
+    assert [(it.name, it.filled) for it in view.clocks(view.encounter)][0] == ("Torch", 3)
+    assert [it.name for it in view.modifiers(view.encounter)] == ["Embers"]
+
+
+def test_a_place_is_found_by_the_name_that_players_know(crypt):
+    crypt.gm.do("/end", "/scene a damp cave")
+    assert crypt.gm.view.place.title == "Zzcrypt of the Lich"
+
+
+def test_each_room_has_its_own_guard_but_one_who_left_is_not_pulled_back(crypt):
+    crypt.gm.do("/scene Zzhall")
+    assert {n: it.rating for n, it in npcs_here(crypt.gm.view).items()} == {
+        "Guard 2": 3,
+        "Marta": 0,
+    }
+    crypt.gm.do("/npc Zzlurker", "/scene A damp cave")
+    assert list(npcs_here(crypt.gm.view)) == ["Guard"]
+
+
+def test_one_undo_takes_the_stocking_back(crypt):
+    crypt.gm.do("/undo")
+    view = crypt.gm.view
+    assert ([it.name for it in view.characters], view.saved_checks) == (["Mira", "Oskar"], [])
+
+
+def test_a_prepared_place_stays_unseen_and_takes_the_name_that_opens_it(crypt):
+    ana = crypt.seat("Ana")
+    crypt.gm.do("/prep Zzhall")
+    assert [it.title for it in ana.view.encounters] == ["A damp cave"]
+    crypt.gm.do("/scene Zzhall as=Upstairs")
+    assert [it.title for it in ana.view.encounters] == ["Upstairs"]
+    assert "Marta" in npcs_here(ana.view)
+
+
+@pytest.mark.parametrize(
+    "line", ["/item Mira +9 Crown", "/set Mira harm=dead", "/item party 5 gold", "/clock Fuse"]
+)
+def test_stock_cannot_touch_the_campaign_and_a_failed_line_is_named(crypt, tmp_path, line):
+    (trap := tmp_path / "trap.md").write_text(f"# Trap\n\nText.\n\n```nkr\n{line}\n/npc Rat\n```\n")
+    before = crypt.gm.sheet("Mira")
+    crypt.gm.do(f"/import {trap}", "/scene Trap")
+    assert crypt.gm.sheet("Mira") == before
+    assert "stash" not in crypt.gm.view.state.entities
+    assert list(npcs_here(crypt.gm.view)) == ["Rat"]
+    assert f"“{line}” was left out" in crypt.gm.log
+    assert "left out" not in crypt.seat("Ana").log
+
+
+def test_a_title_that_two_pages_share_is_refused_until_a_parent_tells_them_apart(game, tmp_path):
+    (path := tmp_path / "a.md").write_text("# East\n## Cell\nOne.\n# West\n## Cell\nTwo.\n")
+    game.gm.do(f"/import {path}")
+    with pytest.raises(Refusal, match="could be East / Cell or West / Cell"):
+        game.gm.do("/scene Cell")
+    game.gm.do("/scene West / Cell")
+    assert (game.gm.view.place.text.strip(), game.gm.view.encounter.title) == ("Two.", "Cell")
+
+
+async def test_passages_are_read_in_turn_and_without_their_secrets(crypt):
+    said = await typed(crypt, "/read", "/read", "/read", "/read 1", "/read 3")
+    read = [it.text for it in crypt.seat("Ana").entries if it.kind == "read"]
+    first = "Dust lies on the steps. A door stands open."
+    assert read == [first, "Something stirs.", first]
+    assert "Every passage here has been read" in said
+    assert "from 1 to 2" in said
+
+
+async def test_a_page_is_printed_with_its_secrets_marked(crypt):
+    said = await typed(crypt, "/page")
+    assert "To read (/read 1): Dust lies on the steps. (GM only: zzcomment)" in said
+    assert "[GM only] Zzlabel: The door is zztrapped." in said
+    assert "/table Zztreasure" in await typed(crypt, "/page zzhal")
+
+
+async def test_an_npc_has_a_card_with_their_page_and_where_they_were(crypt):
+    [page] = crypt.gm.view.book.named("Marta")
+    crypt.gm.request(CastPage(page=page.id))
+    assert (crypt.gm.sheet("Marta").rating, crypt.seat("Ana").view.by_name.get("marta")) == (
+        2,
+        None,
+    )
+    crypt.gm.do("/scene Zzhall as=Upstairs", "/pin Marta: owes Mira a drink", "/end")
+    card = await typed(crypt, "/page Marta")
+    for words in ("Zzbrewing", "Last seen: Upstairs", "owes Mira a drink", "She keeps the zzinn"):
+        assert words in card
+
+
+def test_a_table_of_the_book_is_drawn_and_gives_way_to_a_saved_one(crypt):
+    crypt.gm.do("/table Zztreasure dice=2")
+    assert crypt.gm.last.roll.label == "zzsilver"
+    crypt.gm.do("/table Zztreasure: 1 tin; 2 lead", "/table Zztreasure dice=2")
+    assert crypt.gm.last.roll.label == "lead"
+    crypt.gm.do("/table Zztreasure (book) dice=1")
+    assert crypt.gm.last.roll.label == "zzgold"
+
+
+async def test_threads_are_gathered_and_ticked_off(crypt):
+    crypt.gm.do("/thread Repay the ferryman", "/done who rang")
+    assert [(it.text, it.done) for it in threads_of(crypt.gm.view)] == [
+        ("Repay the ferryman", False),
+        ("Who rang zzthread?", True),
+    ]
+    listing = await typed(crypt, "/thread")
+    assert listing.index("[ ] Repay the ferryman") < listing.index("[x] Who rang")
+
+
+async def test_one_search_covers_pages_sheets_tables_and_the_log(crypt):
+    crypt.gm.do("/skill Mira Dust Reading", "/table Wind: dust; rain", "/note dust to dust")
+    found = await typed(crypt, "/find dust")
+    for words in ("Zzcrypt of the Lich", "Mira (party)", "Wind (table)", "dust to dust"):
+        assert words in found
