@@ -8,7 +8,7 @@ from tests.tui.driver import seated
 async def test_from_the_book_to_reading_the_first_room_aloud(game, adventure, size):
     game.gm.do(f"/import {adventure}")
     async with seated(game, size=size) as screen:
-        await screen.press("B", ("crypt",), "enter", "g", "ctrl+u", ("A cave",), "enter", "a")
+        await screen.press("B", ("lich",), "enter", "g", "ctrl+u", ("A cave",), "enter", "a")
         assert screen.app.screen is screen.table
         assert "Zzadvice" in screen.pane("place")
     opening, read = game.seat("Ana").entries[-2:]
