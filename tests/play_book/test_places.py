@@ -30,7 +30,7 @@ def test_a_place_is_as_it_was_left_after_a_restart(crypt):
     assert view.encounter.title == "A damp cave"
     assert npcs_here(view)["Guard"].harm == "injured"
     assert npcs_here(view)["Zzlurker"].hidden
-    assert [(it.name, it.filled) for it in view.clocks(view.encounter)][0] == ("Torch", 3)
+    assert {it.name: it.filled for it in view.clocks(view.encounter)} == {"Torch": 3, "Zzdoom": 0}
     assert [it.name for it in view.modifiers(view.encounter)] == ["Embers"]
 
 

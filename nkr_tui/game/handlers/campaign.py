@@ -28,7 +28,7 @@ from nkr_tui.rules.loading import parse_ruleset
 from nkr_tui.rules.tables import RandomTable, check_table
 
 # The log keeps this many notes of what an import left out. Its preview has them all.
-MOST_NOTES = 20
+MOST_NOTES = 5
 
 
 def saved_table(table: RandomTable) -> SavedTable:

@@ -107,7 +107,7 @@ class ContentsPane(Pane, can_focus=False):
             title = spread(self._marked(found.title, "bold"), crop(note, width // 3), width)
             return [
                 title,
-                crop((Span(" "), *self._marked(found.excerpt[: width * 2], "muted")), width),
+                crop((Span(" "), *self._marked(self._from_match(found.excerpt, width), "muted")), width),
             ]
         id = getattr(found.subject, "id", "")
         mark = ("▾" if id in self._unfolded else "▸") if id and view.book.children(id) else " "
@@ -120,6 +120,13 @@ class ContentsPane(Pane, can_focus=False):
             state = "shown"
         title = (Span(f"{'  ' * listed.depth}{mark} ", "muted"), Span(found.title))
         return [spread(title, (Span(state, "accent"),) if state else (), width)]
+
+    def _from_match(self, text: str, width: int) -> str:
+        """The part of an excerpt that has the first match in sight."""
+        match = self._words.search(text) if self._words else None
+        if match and match.end() > width - 4:
+            text = "…" + text[text.rfind(" ", 0, max(match.start() - width // 4, 0)) + 1 :]
+        return text[: width * 2]
 
     def _marked(self, text: str, style: str) -> Line:
         parts = self._words.split(text) if self._words else [text]

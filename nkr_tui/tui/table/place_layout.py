@@ -15,20 +15,27 @@ RESULT_HEIGHT = 12
 LEAST_FOR_BOTH = 26
 
 
+def widened(panes: dict[str, Region]) -> dict[str, Region]:
+    """While a place is in play, its text needs the width more than the log does."""
+    if len(panes) < 4:
+        return panes
+    whole = panes["check"].union(panes["log"])
+    check, log = whole.split_vertical(min(whole.width * 4 // 7, WIDEST_PLACE))
+    return panes | {"check": check, "log": log}
+
+
 def with_place(panes: dict[str, Region], use: CheckUse) -> dict[str, Region]:
     if "check" not in panes:
         return panes
     room, log = panes["check"], panes.get("log")
     others = {name: region for name, region in panes.items() if name != "check"}
     if log and log.right >= PLACE_HAS_COLUMN:
-        whole = room.union(log)
-        place, log = whole.split_vertical(min(whole.width // 2, WIDEST_PLACE))
         if use == "idle":
-            return others | {"place": place, "log": log}
+            return others | {"place": room}
         check, log = log.split_horizontal(
             RESULT_HEIGHT + 4 if use == "result" else log.height * 3 // 5
         )
-        return others | {"place": place, "check": check, "log": log}
+        return others | {"place": room, "check": check, "log": log}
     if use == "idle":
         return others | {"place": room}
     if use == "result" and room.height >= LEAST_FOR_BOTH:

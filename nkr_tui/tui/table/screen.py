@@ -31,7 +31,7 @@ from nkr_tui.tui.table.command_bar import CommandBar
 from nkr_tui.tui.table.layout import arrange
 from nkr_tui.tui.table.own_commands import own_commands
 from nkr_tui.tui.table.panes import EncounterPane, LogPane, PartyPane
-from nkr_tui.tui.table.place_layout import PLACE_HAS_COLUMN, CheckUse, with_place
+from nkr_tui.tui.table.place_layout import PLACE_HAS_COLUMN, CheckUse, widened, with_place
 from nkr_tui.tui.widgets.canvas import Lines
 
 _PANES = {"encounter": encounter, "party": party, "check": check, "log": log, "place": page}
@@ -193,6 +193,7 @@ class TableScreen(PaneScreen):
         height -= 3 + max(self.message.size.height, 1)
         front, tab = ("check" if it == "place" else it for it in (self.front, self._tab))
         places = arrange(width, max(height, 3), front, tab, self.check.maximised)
+        places = widened(places) if self._place else places
         if self._subject:
             use = (
                 self._check_use() if self.front != "place" or width >= PLACE_HAS_COLUMN else "idle"
