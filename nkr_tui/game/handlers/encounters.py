@@ -130,7 +130,14 @@ def _close_abandoned(
     for other in transaction.gm_view.encounters:
         abandoned = not any(member.id in staying for member in other.members)
         if abandoned and not other.prepared and other != destination:
-            over = [Detail(text=f"{other.title} is over"), *_close(transaction, other)]
+            over = _close(transaction, other)
+            if over or not other.page:
+                over.insert(
+                    0,
+                    Detail(
+                        text=f"Leaving {other.title}" if other.page else f"{other.title} is over"
+                    ),
+                )
             details += (detail.but(hidden=other.private) for detail in over)
     return details
 

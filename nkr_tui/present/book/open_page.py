@@ -11,7 +11,9 @@ _KINDS_SHOWN = ("pin", "tick", "read", "place", "scene", "handout", "appearance"
 
 
 class OpenPage:
-    def __init__(self) -> None:
+    def __init__(self, at_table: bool = False) -> None:
+        """At the table, the place in play stays in sight under an NPC's card."""
+        self._at_table = at_table
         self.subject: Subject | None = None
         self.rows: list[PageRow] = []
         # The places of the chosen row, and of the choice within it.
@@ -34,8 +36,8 @@ class OpenPage:
 
     def follow(self, subject: Subject, view: View) -> None:
         trail = [*self.trail, *([(self.subject, self.row, self.choice)] if self.subject else [])]
-        self.show(subject, view)
-        self.trail = trail
+        self.subject, self.row, self.choice, self.trail = subject, 0, 0, trail
+        self.refresh(view)
 
     def go_back(self, view: View) -> None:
         self.subject, self.row, self.choice = self.trail.pop()
@@ -51,6 +53,7 @@ class OpenPage:
         made_from = (
             self.subject,
             view.book,
+            bool(self.trail),
             card and view.state.get(Character, card.id),
             [it.name for it in view.state.all(Character)],
             *map(view.state.entities.get, _KINDS_SHOWN),
@@ -59,6 +62,13 @@ class OpenPage:
             from nkr_tui.present.book.rows import rows_of  # a launch does not need Markdown
 
             self.rows = rows_of(self.subject, view) if self.subject else []
+            if (
+                self._at_table
+                and view.place
+                and isinstance(self.subject, Character)
+                and not self.trail
+            ):
+                self.rows += rows_of(view.place, view)
             self._made_from = made_from
         self.row = max(min(self.row, len(self.rows) - 1), 0)
         self.choice = min(self.choice, len(self.chosen.choices) - 1) if self.chosen else 0

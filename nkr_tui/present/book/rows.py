@@ -1,7 +1,7 @@
 """What the GM is shown of a page, an NPC, a table or the open threads, as a list of blocks."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count, groupby
+from itertools import chain, count, groupby, islice
 
 from nkr_tui.book.blocks import PageBlock, Words
 from nkr_tui.book.pages import BookPage
@@ -104,7 +104,7 @@ def _page_rows(page: BookPage, npc: Character | None, view: View) -> Iterator[Pa
         yield from (PageRow(block, part.id) for block in _blocks(part, view, numbers))
     for child in () if sections else view.book.children(page.id):
         yield PageRow(PageBlock(kind="item", words=(_link(child),), label="▸"), page.id)
-    yield from (PageRow(block, page.id) for block in _ways_on(page, view))
+    yield from (PageRow(block) for block in _ways_on(page, view))
 
 
 def _standing(page: BookPage, view: View) -> Iterator[str]:
@@ -157,11 +157,21 @@ def neighbours(page: BookPage, view: View) -> dict[str, Sequence[BookPage]]:
     beside = view.book.children(page.parent if page.parent in view.book.pages else "")
     place = next(n for n, it in enumerate(beside) if it.id == page.id)
     return {
-        "Next": beside[place + 1 : place + 2],
+        "Next": beside[place + 1 : place + 2] or _first_after(page, view),
         "Before": beside[max(place - 1, 0) : place],
         "Part of": view.book.path(page)[-2:-1],
         "Linked from": view.book.backlinks(page.id),
     }
+
+
+def _first_after(page: BookPage, view: View) -> list[BookPage]:
+    """From the last page of a section, the first with any text in the next."""
+    for above in view.book.path(page)[-2::-1]:
+        beside = view.book.children(above.parent)
+        for section in beside[beside.index(above) + 1 :] if above in beside else ():
+            pages = chain([section], view.book.under(section.id))
+            return list(islice((it for it in pages if it.text.strip()), 1))
+    return []
 
 
 def _ways_on(page: BookPage, view: View) -> Iterator[PageBlock]:

@@ -26,6 +26,8 @@ from nkr_tui.present.panes import encounter, party
 from nkr_tui.present.session import SeatSession, own_command
 
 PAGE = ActionGroup[SeatSession]("place", "Place, and the book")
+# The exits end with this many pages of the sections around the place.
+MOST_COUSINS = 60
 _LINK_WORDS = {"page": "Open", "npc": "Open", "table": "Draw", "dice": "Roll"}
 
 # What reads Markdown is imported on first use, for a quick launch.
@@ -203,12 +205,15 @@ def _exits(session: SeatSession, place: BookPage) -> list[tuple[BookPage, str]]:
 
     view, near = session.view, neighbours(place, session.view)
     linked = [view.page(it.target) for it in _links(session, "page")]
+    above = view.book.path(place)[-3:-2]
+    cousins = [it for top in above for it in view.book.under(top.id) if it.text.strip()]
     groups = (
         ([it for it in linked if it.parent == place.parent], "linked"),
         (near["Next"], "next"),
         (near["Before"], "before"),
         (linked, "linked"),
         (view.book.children(place.parent), ""),
+        (cousins[:MOST_COUSINS], ""),
     )
     exits: dict[str, tuple[BookPage, str]] = {}
     for page, note in ((page, note) for pages, note in groups for page in pages):

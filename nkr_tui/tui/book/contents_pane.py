@@ -107,7 +107,10 @@ class ContentsPane(Pane, can_focus=False):
             title = spread(self._marked(found.title, "bold"), crop(note, width // 3), width)
             return [
                 title,
-                crop((Span(" "), *self._marked(self._from_match(found.excerpt, width), "muted")), width),
+                crop(
+                    (Span(" "), *self._marked(self._from_match(found.excerpt, width), "muted")),
+                    width,
+                ),
             ]
         id = getattr(found.subject, "id", "")
         mark = ("▾" if id in self._unfolded else "▸") if id and view.book.children(id) else " "

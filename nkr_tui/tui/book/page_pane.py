@@ -26,10 +26,10 @@ class PagePane(Pane):
     margins = (2, 1, 1)
     empty_words = ""
 
-    def __init__(self, title: str, session: SeatSession) -> None:
+    def __init__(self, title: str, session: SeatSession, at_table: bool = False) -> None:
         super().__init__(title, "place")
         self.session = session
-        self.opened = OpenPage()
+        self.opened = OpenPage(at_table)
         # The first row in sight, and how many of its lines are above the frame.
         self._first = self._cut = 0
         self._width = self._height = 1

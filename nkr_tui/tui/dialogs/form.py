@@ -90,7 +90,7 @@ class FormScreen(DialogScreen):
     def fit(self) -> None:
         super().fit()
         for editor in self.query(Editor) if self.dialog.large else ():
-            lines = self.app.size.height - self.around_body - len(self._widgets) - 3
+            lines = self.app.size.height - self.around_body - len(self._widgets) - 1
             editor.styles.min_height = editor.styles.max_height = max(lines, 3)
 
     @property

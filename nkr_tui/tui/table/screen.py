@@ -54,7 +54,7 @@ class TableScreen(PaneScreen):
         self.bar = CommandBar(session, self._typed)
         self.encounter, self.check = EncounterPane(session), CheckPane(session, self.bar)
         self.log_pane = LogPane(session)
-        self.page_pane = PagePane("5 Place", session)
+        self.page_pane = PagePane("5 Place", session, at_table=True)
         panes = (self.encounter, PartyPane(session), self.check, self.log_pane, self.page_pane)
         self.panes = dict(zip(_PANES, panes, strict=True))
         # The id of what the place pane was last given to show, if anything.
@@ -399,6 +399,12 @@ class TableScreen(PaneScreen):
             key = "esc" if self.bar.conversation else key
             words = f"{awaited.entry.title} is waiting for you: press {key}."
             return [(Span(f" {words}", "accent bold", "screen.do('table.waiting')"),)]
+        view = self.session.view
+        if view.state.all(BookChange) and not (view.encounter or self.session.check.draft):
+            words = (
+                f"Press {self.key_for('table.book')} for the book, and choose where the party is."
+            )
+            return [(Span(f" {words}", "accent", "screen.do('table.book')"),)]
         self.panes[self.front].settle()
         return [(Span(f" {_PANES[self.front].advice(self.target)}", "muted"),)]
 
