@@ -14,11 +14,13 @@ from nkr_tui.game.grammar.verb import LocalCommand
 from nkr_tui.game.options import OPTIONS, option_words
 from nkr_tui.game.planning import plan_check
 from nkr_tui.game.precedent import ruling_words, who_is_good
+from nkr_tui.game.ruleset_copies import copy_notes
 from nkr_tui.game.view import View
 from nkr_tui.journal.help import help_report
 from nkr_tui.journal.sheet_wording import (
     character_line,
     sheet_report,
+    track_words,
 )
 from nkr_tui.journal.wording import answer_words, waiting_words, wording
 from nkr_tui.rules.check import Chance, percent
@@ -96,7 +98,9 @@ def _look(text: str, view: View) -> Iterator[str]:
     for side, members in view.sides(scene).items():
         yield f"  {side}{' (beaten)' if scene and side in scene.beaten else ''}"
         for member in members:
-            yield f"    {character_line(member)}{member.intent and f' wants to: {member.intent}'}"
+            intent = member.intent and f"wants to: {member.intent}"
+            parts = character_line(member), track_words(member, view.ruleset()), intent
+            yield f"    {' '.join(filter(None, parts))}"
     if waiting := view.spotlight(scene):
         yield f"Longest without acting: {waiting.name}"
     for other in view.encounters:
@@ -137,7 +141,7 @@ def _rules(text: str, view: View) -> Iterator[str]:
     yield ruleset.name
     yield from ruleset.explained()
     if view.seat.is_gm:
-        yield f"This campaign can also use: {', '.join(view.ruleset_names)}."
+        yield from copy_notes(view)
 
 
 def _examples(text: str, view: View) -> Iterator[str]:

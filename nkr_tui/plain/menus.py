@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from nkr_tui.game.characters import Character
-from nkr_tui.game.sheets import write_trait
+from nkr_tui.game.characters import Character, Holder
+from nkr_tui.journal.sheet_wording import STASH_TITLE
 from nkr_tui.link.queries import History
 from nkr_tui.plain.check_menu import check_menu, check_title
 from nkr_tui.plain.menu_options import action_options
@@ -65,8 +65,8 @@ def _thing_menu(session: SeatSession, thing: encounter.Thing) -> Picker:
 
 def _party_menu(session: SeatSession, cast: bool) -> Picker:
     session.showing_cast = cast
-    characters = party.characters(session)
-    rows = [Option(thing_text(it), partial(_character_menu, session, it)) for it in characters]
+    holders = party.holders(session)
+    rows = [Option(_holder_text(it), partial(_character_menu, session, it)) for it in holders]
     general = _general_options(session, "party")
     if "party.cast" in general:
         other = partial(_party_menu, session, not cast)
@@ -74,7 +74,11 @@ def _party_menu(session: SeatSession, cast: bool) -> Picker:
     return Picker("Cast" if cast else "Party", [*rows, *general.values()])
 
 
-def _character_menu(session: SeatSession, character: Character) -> Picker:
+def _holder_text(holder: Holder) -> str:
+    return thing_text(holder) if isinstance(holder, Character) else STASH_TITLE
+
+
+def _character_menu(session: SeatSession, character: Holder) -> Picker:
     def trait_menu(place: int, name: str) -> Picker:
         session.trait = place
         options = action_options(session, "party", {*general, *on_sheet} - {"party.use"})
@@ -82,9 +86,9 @@ def _character_menu(session: SeatSession, character: Character) -> Picker:
 
     general = _general_options(session, "party")
     on_sheet = _row_options(session, "party", character.id)
-    names = (write_trait(it.trait, it.kind) for it in party.held_traits(character))
+    names = (it.text for it in party.parts(character, session.view.ruleset()))
     traits = [Option(name, partial(trait_menu, place, name)) for place, name in enumerate(names)]
-    return Picker(thing_text(character), [*on_sheet.values(), *traits])
+    return Picker(_holder_text(character), [*on_sheet.values(), *traits])
 
 
 async def _log_menu(session: SeatSession, before: int | None = None) -> Picker:

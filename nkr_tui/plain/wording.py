@@ -61,8 +61,7 @@ def reading_text(block: Block, view: View) -> str:
 
 
 def call_line(call: Entry) -> str:
-    assert call.roll
-    stakes = f". Stakes: {call.roll.stakes}" if call.roll.stakes else ""
+    stakes = f". Stakes: {call.roll.stakes}" if call.roll and call.roll.stakes else ""
     return f"{''.join(f'[{tag}] ' for tag in tags(call))}To roll: {call.title}{stakes}"
 
 

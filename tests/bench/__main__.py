@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from tests.bench import local, remote, review, shell
+from tests.bench import book, local, remote, review, shell
 from tests.bench.campaign import generate_in_view
 from tests.bench.report import markdown
 from tests.bench.rig import SIZES, Rig, install
@@ -19,8 +19,10 @@ GROUPS = {
         local.launch,
         local.keys,
         remote.seats,
+        remote.browsers,
         local.saving,
         review.search,
+        book.book,
         remote.endurance,
         local.commands,
         shell.subcommands,

@@ -9,6 +9,7 @@ from nkr_tui.game.commands.campaign import Import, Reopen, SetOptions, UseRulese
 from nkr_tui.game.grammar.verb import Context, LocalCommand, VerbGroup
 from nkr_tui.game.grammar.words import split_keys
 from nkr_tui.game.options import OPTIONS
+from nkr_tui.game.ruleset_copies import named_ruleset
 from nkr_tui.rules.loading import is_file_name, parse_ruleset
 
 CAMPAIGN_VERBS = VerbGroup("Campaign")
@@ -43,7 +44,7 @@ def import_file(text: str, context: Context) -> Import:
 
 
 @CAMPAIGN_VERBS.verb(
-    "/rules [RULESET|FILE.toml]",
+    "/rules [RULESET|FILE.toml|update]",
     "Explain the rules in use; the GM can name others to change to",
     "everyone",
     lambda view: view.ruleset_names,
@@ -52,7 +53,7 @@ def rules(text: str, context: Context) -> UseRuleset | LocalCommand:
     if not text:
         return LocalCommand("rules")
     if not is_file_name(text.strip("'\"")):
-        return UseRuleset(name=context.view.find_ruleset(text))
+        return named_ruleset(text, context.view)
     path = PurePath(typed_path(text))
     source = _file_reader(context)(str(path))
     parse_ruleset(source, path.name)

@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from nkr_tui.common.paths import matching_paths
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import TEXT_LIMIT, fold
-from nkr_tui.game.characters import TRAIT_KINDS
 from nkr_tui.game.draft import Draft
 from nkr_tui.game.grammar.campaign_verbs import typed_path
 from nkr_tui.game.grammar.parse import VERBS, is_command, split_verb, typed_verb
+from nkr_tui.game.grammar.party_verbs import added_keys
+from nkr_tui.game.grammar.sheet_completion import later_words
 from nkr_tui.game.grammar.terms import KEYS, parse_draft
 from nkr_tui.game.grammar.verb import Verb, character_names
-from nkr_tui.game.grammar.words import Term, opening_character, split_terms
+from nkr_tui.game.grammar.words import Term, split_terms
 from nkr_tui.game.planning import set_up
 from nkr_tui.game.sides import standing_sides
 from nkr_tui.game.view import View
-from nkr_tui.rules.check import HARMS
 from nkr_tui.rules.systems import SYSTEM_KEYS
 
 MOST_COMPLETIONS = 40
@@ -56,15 +56,14 @@ def complete(line: str, view: View, list_folder: ListFolder | None = None) -> li
             found = _extend(line, terms[-1].start, _values(verb, terms[-1], before, view))
         elif verb.names:
             found = _extend(line, start, verb.names(view))
-            character, rest = opening_character(line[start:], view)
-            if character and verb.name in ("drop", "veto"):
-                traits = (t.name for kind in TRAIT_KINDS for t in character.traits(kind))
-                found += _extend(line, len(line) - len(rest), traits)
+            for typed, words in later_words(verb.name, line[start:], view):
+                found += _extend(line, len(line) - len(typed), words)
     if list_folder and view.seat.is_gm and verb.name in _FILE_ENDINGS and not terms:
         found += _paths(line, start, _FILE_ENDINGS[verb.name], list_folder)
     if found and not line.endswith(" "):
         return found
     keys = [key for key in verb.keys if key not in SYSTEM_KEYS or key in _system_keys(terms, view)]
+    keys += added_keys(view) if verb.name in ("pc", "npc", "set") else []
     return found or _extend(line, line.rfind(" ") + 1, (f"{key}=" for key in keys))
 
 
@@ -112,7 +111,7 @@ def _values(verb: Verb, term: Term, before: str, view: View) -> Iterable[str]:
         case "hidden" | "private" | "retired" | "trust" | "legendary":
             return ("yes", "no")
         case "harm":
-            return ("chosen", "automatic") if verb.keys == KEYS else HARMS
+            return ("chosen", "automatic") if verb.keys == KEYS else view.ruleset().harm.names
         case "dice":
             return ["none"] if verb.keys == KEYS else []
     return _draft_values(verb, term, before, view) if verb.keys == KEYS else ()

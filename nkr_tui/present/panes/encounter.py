@@ -16,10 +16,11 @@ from nkr_tui.game.commands.encounters import (
     Tick,
 )
 from nkr_tui.game.commands.rolls import Check
-from nkr_tui.game.commands.sheets import EditSheet
+from nkr_tui.game.commands.sheets import EditSheet, MoveTrack
 from nkr_tui.game.draft import Draft
 from nkr_tui.game.entities import Clock, Encounter, EncounterModifier
 from nkr_tui.game.sides import standing_sides, teams
+from nkr_tui.game.tracks import gauges
 from nkr_tui.game.view import View
 from nkr_tui.present.action import ActionGroup
 from nkr_tui.present.check.draft_edits import against
@@ -27,6 +28,7 @@ from nkr_tui.present.dialogs import Option, Picker
 from nkr_tui.present.forms import encounters, sheets
 from nkr_tui.present.forms.book import going_form
 from nkr_tui.present.forms.characters import character_picker, living
+from nkr_tui.present.panes import party
 from nkr_tui.present.session import SeatSession
 
 ENCOUNTER = ActionGroup[SeatSession]("encounter", "Encounter")
@@ -113,7 +115,15 @@ def _adding(word: str) -> Callable[[SeatSession], str]:
 
 
 _character = _one_of("a character", "pc", "npc")
-_clock_or_modifier = _one_of("a clock or a modifier", "clock", "modifier")
+
+
+def _countable(session: SeatSession) -> Clock | EncounterModifier | Character:
+    thing = chosen(session)
+    if isinstance(thing, Clock | EncounterModifier) or (
+        isinstance(thing, Character) and gauges(thing, session.view.ruleset())
+    ):
+        return thing
+    raise Refusal("Move the cursor to a clock, a modifier or someone with a track first.")
 
 
 @ENCOUNTER.action(
@@ -182,23 +192,28 @@ def fight(session: SeatSession, npc: Character) -> object:
 
 @ENCOUNTER.action(
     "+ =",
-    "Advance a clock, or raise a modifier",
-    _footer(modifier="Raise"),
-    needs=_clock_or_modifier,
+    "Advance a clock, or raise a modifier or someone's first track",
+    _footer(modifier="Raise", npc="Track"),
+    needs=_countable,
 )
-def more(session: SeatSession, thing: Clock | EncounterModifier, steps: int = 1) -> object:
+def more(
+    session: SeatSession, thing: Clock | EncounterModifier | Character, steps: int = 1
+) -> object:
     if isinstance(thing, Clock):
         return Tick(clock=thing.id, steps=steps)
+    if isinstance(thing, Character):
+        track = gauges(thing, session.view.ruleset())[0].name
+        return MoveTrack(character=thing.id, track=track, by=steps)
     return PutModifier(modifiers=(Trait(name=thing.name, value=thing.value + steps),))
 
 
 @ENCOUNTER.action(
     "-",
-    "Wind a clock back, or lower a modifier",
+    "Wind a clock back, or lower a modifier or someone's first track",
     _footer(clock="Back", modifier="Lower"),
-    needs=_clock_or_modifier,
+    needs=_countable,
 )
-def less(session: SeatSession, thing: Clock | EncounterModifier) -> object:
+def less(session: SeatSession, thing: Clock | EncounterModifier | Character) -> object:
     return more(session, thing, -1)
 
 
@@ -305,9 +320,7 @@ def settle(session: SeatSession, between: tuple[Character, list[Character]]) -> 
     return character_picker(f"{npc.name} against whom?", session.view, rivals, check)
 
 
-@ENCOUNTER.action("d", "Roll harm for the chosen character", needs=_character)
-def harm(session: SeatSession, character: Character) -> None:
-    session.build(Draft(purpose="harm", actor=character.id))
+ENCOUNTER.action("d", "Roll harm for the chosen character", needs=_character)(party.harm)
 
 
 @ENCOUNTER.action(

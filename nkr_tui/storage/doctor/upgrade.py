@@ -40,4 +40,7 @@ def upgrade(campaign_folder: CampaignFolder) -> str:
             f"The campaign could not be upgraded to format 2: {error.strerror}. "
             "Nothing is lost. Mend that, and open it again."
         ) from None
-    return f"Upgraded the save to format 2. The original is in its folder, under {ORIGINAL}."
+    return (
+        f"Upgraded the save to format 2. The original is in its folder, under {ORIGINAL}. "
+        "Fights now follow fairer rulings, where its ruleset sets none: /rules shows them."
+    )

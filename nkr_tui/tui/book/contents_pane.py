@@ -9,7 +9,7 @@ from nkr_tui.game.book_entities import Place
 from nkr_tui.game.view import View
 from nkr_tui.present.book.finding import Found
 from nkr_tui.present.book.page_row import ThreadList
-from nkr_tui.tui.drawing.spans import Line, Span, crop, prose, spread
+from nkr_tui.tui.drawing.spans import Line, Span, crop, marked, prose, spread
 from nkr_tui.tui.widgets.pane import Pane, listed_line
 
 # A book with no more pages than this starts with all of them in sight.
@@ -29,7 +29,7 @@ class ContentsPane(Pane, can_focus=False):
         self.listed: Sequence[Listed] = ()
         self.cursor = 0
         self.has_keys = True
-        self._words: re.Pattern[str] | None = None
+        self.sought: re.Pattern[str] | None = None
         pages = view().book.pages
         top = view().book.children("")
         self._unfolded = {*pages} if len(pages) <= MOST_UNFOLDED else {it.id for it in top[:1]}
@@ -47,7 +47,7 @@ class ContentsPane(Pane, can_focus=False):
         """With the cursor on a page."""
         book = self._view().book
         self._unfolded.update(it.id for it in book.path(page)[:-1]) if page else None
-        self.heading, self._words = "Contents", None
+        self.heading, self.sought = "Contents", None
         self.listed = [*self._outline("", 0), Listed(THREADS)]
         ids = [getattr(it.found.subject, "id", "") for it in self.listed]
         self._go(ids.index(page.id) if page and page.id in ids else 0)
@@ -60,7 +60,7 @@ class ContentsPane(Pane, can_focus=False):
 
     def show_found(self, text: str, found: Sequence[Found], place: int = 0) -> None:
         self.heading = "Found"
-        self._words = re.compile(f"({'|'.join(map(re.escape, text.split()))})", re.IGNORECASE)
+        self.sought = re.compile(f"({'|'.join(map(re.escape, text.split()))})", re.IGNORECASE)
         self.listed = [Listed(it) for it in found]
         self._go(place)
 
@@ -90,7 +90,7 @@ class ContentsPane(Pane, can_focus=False):
         if not self.listed:
             self.scroll = None
             return [(Span(" "), *line) for line in prose("Nothing found.", width - 2, "muted")]
-        each = 2 if self._words else 1
+        each = 2 if self.sought else 1
         room = max(height // each, 1)
         if self._following:
             self.top = min(max(self.top, self.cursor + 1 - room), self.cursor)
@@ -102,7 +102,7 @@ class ContentsPane(Pane, can_focus=False):
 
     def _lines(self, listed: Listed, width: int) -> list[Line]:
         found, view = listed.found, self._view()
-        if self._words:
+        if self.sought:
             note = (Span(found.note, "muted"),) if found.note else ()
             title = spread(self._marked(found.title, "bold"), crop(note, width // 3), width)
             return [
@@ -126,21 +126,20 @@ class ContentsPane(Pane, can_focus=False):
 
     def _from_match(self, text: str, width: int) -> str:
         """The part of an excerpt that has the first match in sight."""
-        match = self._words.search(text) if self._words else None
+        match = self.sought.search(text) if self.sought else None
         if match and match.end() > width - 4:
             text = "…" + text[text.rfind(" ", 0, max(match.start() - width // 4, 0)) + 1 :]
         return text[: width * 2]
 
     def _marked(self, text: str, style: str) -> Line:
-        parts = self._words.split(text) if self._words else [text]
-        return tuple(Span(it, "accent bold" if n % 2 else style) for n, it in enumerate(parts))
+        return marked((Span(text, style),), self.sought) if self.sought else ()
 
     async def action_slide(self, lines: int) -> None:
         self._following = False
         await super().action_slide(lines)
 
     async def action_click_row(self, place: int) -> None:
-        if place == self.cursor and not self._words and self.chosen:
+        if place == self.cursor and not self.sought and self.chosen:
             self.fold(getattr(self.chosen.subject, "id", "") not in self._unfolded)
         else:
             self._go(place)

@@ -1,5 +1,6 @@
 """A pane that holds an open page. Only the blocks in sight are drawn, however long the page."""
 
+import re
 from collections.abc import Sequence
 
 from nkr_tui.book.blocks import PageBlock
@@ -8,7 +9,7 @@ from nkr_tui.present.items import Step
 from nkr_tui.present.session import SeatSession
 from nkr_tui.tui.drawing.blocks import block_lines
 from nkr_tui.tui.drawing.pages import is_tight, page_block_lines
-from nkr_tui.tui.drawing.spans import BLANK, Line, Span, prose
+from nkr_tui.tui.drawing.spans import BLANK, Line, Span, marked, prose
 from nkr_tui.tui.keys import moving_keys
 from nkr_tui.tui.widgets.pane import Pane, listed_line
 
@@ -30,6 +31,8 @@ class PagePane(Pane):
         super().__init__(title, "place")
         self.session = session
         self.opened = OpenPage(at_table)
+        # The words of a search, to be marked.
+        self.sought: re.Pattern[str] | None = None
         # The first row in sight, and how many of its lines are above the frame.
         self._first = self._cut = 0
         self._width = self._height = 1
@@ -45,10 +48,12 @@ class PagePane(Pane):
         rows, link = self.opened.rows, self.opened.link
         block, chosen = rows[place].block, self.active and place == self.opened.row
         if isinstance(block, PageBlock):
-            marked = (link.link, link.target) if link and chosen else None
-            lines = page_block_lines(block, self._width - 2, marked)
+            cursor = (link.link, link.target) if link and chosen else None
+            lines = page_block_lines(block, self._width - 2, cursor)
         else:
-            lines = block_lines([block], self._width - 2)
+            lines = block_lines([block], self._width - 2, self.session.view.ruleset())
+        if self.sought:
+            lines = [marked(line, self.sought) for line in lines]
         listed = [listed_line(line, self._width, False, f"click_row({place})") for line in lines]
         if chosen:
             listed = [(line[0]._replace(text="▌"), *line[1:]) for line in listed]
@@ -126,7 +131,10 @@ class PagePane(Pane):
 
     async def action_move(self, rows: int) -> None:
         """A block that is taller than the frame is scrolled through first."""
-        lines = self._in_sight() if self.opened.rows else []
+        if not self.opened.rows:
+            return
+        self._follow_cursor()
+        lines = self._in_sight()
         above = self._first == self.opened.row and self._cut > 1
         below = len(lines) > self._height and lines[-1][0] == self.opened.row
         if (rows == -1 and above) or (rows == 1 and below):

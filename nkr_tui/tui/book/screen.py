@@ -145,6 +145,7 @@ class BookScreen(PaneScreen):
         assert not isinstance(subject, Handout)
         if subject is not opened.subject:
             opened.show(subject, self.session.view)
+        self.reader.sought = self.contents.sought
         if found and found.excerpt and not self._reading:
             opened.row = self._first_match()
         self.reader.redraw()

@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from nkr_tui.book.blocks import PageBlock
 from nkr_tui.game.characters import Character
 from nkr_tui.present.items import Block, DiceShown, Item, Text, Tone
+from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.tui.drawing.entries import dice_lines, entry_lines
 from nkr_tui.tui.drawing.pages import is_tight, page_block_lines
 from nkr_tui.tui.drawing.sheets import sheet_lines
@@ -27,17 +28,17 @@ _BOXES = {"off": "[ ]", "on": "[x]", "extreme": "[X]", "no help": "[-]"}
 LABEL_WIDTH = 10
 
 
-def block_lines(blocks: Iterable[Block], width: int) -> list[Line]:
+def block_lines(blocks: Iterable[Block], width: int, ruleset: Ruleset | None = None) -> list[Line]:
     blocks = list(blocks)
     leads = max((cell_len(it.lead) for it in blocks if isinstance(it, Text)), default=0)
     lines: list[Line] = []
     for before, block in zip([None, *blocks], blocks, strict=False):
         lines += [BLANK] if lines and not is_tight(before, block) else []
-        lines += _lines(block, width, leads)
+        lines += _lines(block, width, leads, ruleset)
     return lines
 
 
-def _lines(block: Block, width: int, leads: int) -> Sequence[Line]:
+def _lines(block: Block, width: int, leads: int, ruleset: Ruleset | None) -> Sequence[Line]:
     if isinstance(block, Text):
         return _text_lines(block, width, leads)
     if isinstance(block, PageBlock):
@@ -46,7 +47,7 @@ def _lines(block: Block, width: int, leads: int) -> Sequence[Line]:
         dice = dice_lines(block.dice, width, boxed=not block.caption)
         return flow([*dice, (Span(block.caption),)], width, " ") if block.caption else dice
     if isinstance(block, Character):
-        return sheet_lines(block, width, whole=True)
+        return sheet_lines(block, width, ruleset, whole=True)
     return entry_lines(block, width, boxed=False, spelled_out=True)
 
 

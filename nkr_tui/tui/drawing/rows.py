@@ -9,7 +9,8 @@ from nkr_tui.game.entities import Clock, Encounter, EncounterModifier
 from nkr_tui.game.view import View
 from nkr_tui.present.panes.encounter import SPOTLIGHT, Thing, sides, things
 from nkr_tui.rules.durations import write_duration
-from nkr_tui.tui.drawing.sheets import name_span, sheet_lines, status_spans
+from nkr_tui.rules.ruleset import Ruleset
+from nkr_tui.tui.drawing.sheets import brief_status, name_span, sheet_lines
 from nkr_tui.tui.drawing.spans import BLANK, Line, Span, flow, spread, width_of
 
 
@@ -53,10 +54,10 @@ def encounter_rows(view: View, width: int) -> Iterator[Row]:
             yield Row([(Span(side, "muted"), Span(" beaten" * (side in here.beaten), "failure"))])
         elif here and thing.id == other:
             yield Row([BLANK])
-        yield Row(_thing_lines(thing, width, thing.id in foremost), thing.id)
+        yield Row(_thing_lines(thing, width, thing.id in foremost, view.ruleset()), thing.id)
 
 
-def _thing_lines(thing: Thing, width: int, foremost: bool) -> list[Line]:
+def _thing_lines(thing: Thing, width: int, foremost: bool, ruleset: Ruleset) -> list[Line]:
     """`foremost` is for the open encounter, and for whoever has waited longest."""
     match thing:
         case Encounter() if foremost:
@@ -73,8 +74,10 @@ def _thing_lines(thing: Thing, width: int, foremost: bool) -> list[Line]:
         case Character():
             mark = Span(f"{SPOTLIGHT if foremost else ' '} ", "accent")
             intent = [(Span(f"  “{thing.intent}”", "italic"),)] if thing.intent else []
-            return [spread((mark, name_span(thing)), status_spans(thing), width), *intent]
+            return [spread((mark, name_span(thing)), brief_status(thing, ruleset), width), *intent]
 
 
 def party_rows(view: View, width: int) -> Iterator[Row]:
-    return (Row(sheet_lines(character, width), character.id) for character in view.party)
+    return (
+        Row(sheet_lines(character, width, view.ruleset()), character.id) for character in view.party
+    )

@@ -1,5 +1,6 @@
 """Lines of styled text. Users' words are only ever the text of a span, and never markup."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -56,6 +57,15 @@ def spread(left: Line, right: Line, width: int) -> Line:
 
 def styled(line: Line, style: str = "", click: str = "") -> Line:
     return tuple(Span(s.text, f"{s.style} {style}".strip(), s.click or click) for s in line)
+
+
+def marked(line: Line, words: re.Pattern[str]) -> Line:
+    """With what a search has found made to stand out. The pattern is one group."""
+    return tuple(
+        Span(part, f"{span.style} accent bold" if place % 2 else span.style, span.click)
+        for span in line
+        for place, part in enumerate(words.split(span.text))
+    )
 
 
 def joined(parts: Iterable[Line], between: Span) -> Line:

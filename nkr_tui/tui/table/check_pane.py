@@ -38,7 +38,7 @@ class CheckPane(SessionPane):
         return [
             Row(item_lines(row, width), row.id)
             if isinstance(row, Item)
-            else Row(block_lines([row], width))
+            else Row(block_lines([row], width, self.session.view.ruleset()))
             for row in check.rows(self.session)
         ]
 

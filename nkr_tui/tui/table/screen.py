@@ -1,4 +1,4 @@
-"""The table: four panes over a command bar. It is its session's front end."""
+"""The table: its panes over a command bar. It is its session's front end."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -10,7 +10,6 @@ from textual.containers import Container, Horizontal
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.book_entities import BookChange
-from nkr_tui.game.characters import Character
 from nkr_tui.game.conversation import Conversation
 from nkr_tui.game.pending import Pending
 from nkr_tui.link.messages import Goodbye, Update
@@ -21,17 +20,18 @@ from nkr_tui.present.panes.anywhere import ANYWHERE, GROUPS, action_called
 from nkr_tui.present.session import SeatSession
 from nkr_tui.present.typed_lines import run_line
 from nkr_tui.tui.base_app import BaseApp, Input
-from nkr_tui.tui.book.page_pane import PagePane
-from nkr_tui.tui.drawing.spans import Line, Span, joined, width_of
+from nkr_tui.tui.drawing.spans import Line, Span, width_of
 from nkr_tui.tui.keys import Hint, moving_keys
 from nkr_tui.tui.pane_screen import THREE_COLUMNS, PaneScreen, message_lines
 from nkr_tui.tui.table import status_lines
+from nkr_tui.tui.table.arrangement import Arrangement
 from nkr_tui.tui.table.check_pane import CheckPane
 from nkr_tui.tui.table.command_bar import CommandBar
 from nkr_tui.tui.table.layout import arrange
 from nkr_tui.tui.table.own_commands import own_commands
 from nkr_tui.tui.table.panes import EncounterPane, LogPane, PartyPane
 from nkr_tui.tui.table.place_layout import PLACE_HAS_COLUMN, CheckUse, widened, with_place
+from nkr_tui.tui.table.place_pane import PlacePane
 from nkr_tui.tui.widgets.canvas import Lines
 
 _PANES = {"encounter": encounter, "party": party, "check": check, "log": log, "place": page}
@@ -54,19 +54,15 @@ class TableScreen(PaneScreen):
         self.bar = CommandBar(session, self._typed)
         self.encounter, self.check = EncounterPane(session), CheckPane(session, self.bar)
         self.log_pane = LogPane(session)
-        self.page_pane = PagePane("5 Place", session, at_table=True)
-        panes = (self.encounter, PartyPane(session), self.check, self.log_pane, self.page_pane)
+        self.place = PlacePane(session)
+        panes = (self.encounter, PartyPane(session), self.check, self.log_pane, self.place)
         self.panes = dict(zip(_PANES, panes, strict=True))
-        # The id of what the place pane was last given to show, if anything.
-        self._subject = self._place = ""
-        self._arranged: object = None
+        self._arrangement = Arrangement(self.panes)
         self._heading = Lines(lambda width: [status_lines.heading(app.client, self._alert, width)])
         self._prompt = Lines(lambda _: [status_lines.prompt(self.bar, app.size.width)], "prompt")
         # Of the panes that share a place, the one in sight. It is never the log.
         self.front = self._tab = "check"
         self._alert = ""
-        # How many entries by others have come while the log was out of sight.
-        self._unread = 0
 
     def compose(self) -> ComposeResult:
         yield self._heading
@@ -77,7 +73,7 @@ class TableScreen(PaneScreen):
         self.app.client.listeners.append(self._hear)
         await self._read_log()
         self.say(self.app.client.notice)
-        self.call_after_refresh(self._read_book)
+        self.call_after_refresh(self.place.read_book)
         if self.session.view.pending or not self.session.is_gm:
             self.go_to("check")
         else:
@@ -92,30 +88,8 @@ class TableScreen(PaneScreen):
         self.session.check.start_from(max((it.id for it in self.log_pane.entries), default=0))
         self.check.redraw()
 
-    def _read_book(self) -> None:
-        async def read() -> None:
-            with self.app.refusals_shown():
-                await self.app.client.read_book()
-
-        if not self.app.client.has_book:
-            self.run_worker(read())
-
-    def _follow_subject(self, go_there: bool = False) -> None:
-        """The place pane shows the place in play, or the card of the NPC under the cursor."""
-        subject = page.subject_in_play(self.session)
-        if self.front == "place" and self._subject and not go_there and not self.session.view.place:
-            subject = self.session.view.state.get(Character, self._subject)
-        id = getattr(subject, "id", "")
-        if id != self._subject or go_there:
-            self._subject = id
-            self.page_pane.heading = "5 NPC" if isinstance(subject, Character) else "5 Place"
-            self.page_pane.opened.show(subject, self.session.view)
-        if self.front == "place" and not id:
-            self.go_to("encounter")
-        self._arrange()
-
     def on_pane_moved(self) -> None:
-        self._follow_subject()
+        self._arrange()
 
     def _hear(self, update: Update | Goodbye) -> None:
         if isinstance(update, Goodbye):
@@ -134,35 +108,28 @@ class TableScreen(PaneScreen):
         if draft is not state.draft and not self._typing:
             self.bar.follow(state.draft)
         self.check.redraw()
-        if any(kind == BookChange.kind for (kind, _), _ in update.entities):
-            self._read_book()
         self.log_pane.take(update.entries, update.withdrawn)
         if update.entities:
             self.encounter.take(update)
             self.panes["party"].redraw()
-        self._take_place(update)
+        if self.place.take(update) and not state.draft:
+            self._show_place()
         mine = (isinstance(it, Pending) and session.view.awaited(it) for _, it in update.entities)
         if any(mine) and not update.welcome:
             self._bring_call_into_sight()
         if not (self.log_pane.display or update.welcome):
-            self._unread += sum(it.author != session.view.seat.name for it in update.entries)
-            self._arrange()
+            others = (it for it in update.entries if it.author != session.view.seat.name)
+            self._arrangement.unread += len(list(others))
+        self._arrange()
         self._heading.redraw()
         self.redraw_hints()
 
-    def _take_place(self, update: Update) -> None:
-        """A GM who has just gone to a place has its text in front of them."""
-        view = self.session.view
-        was, self._place = self._place, view.place.id if view.place else ""
-        own = any(entry.author == view.seat.name for entry in update.entries)
-        if self._place not in ("", was) and own and not self.session.check.draft:
-            self.session.check.result, self.session.check.holding_result = None, False
-            self.session.pane = self.front = self._tab = "place"
-            self._follow_subject(go_there=True)
-            if not self._typing:
-                self.go_to("place")
-        self.page_pane.redraw()
-        self._follow_subject()
+    def _show_place(self) -> None:
+        self.session.check.result, self.session.check.holding_result = None, False
+        self.session.pane = self.front = self._tab = "place"
+        self.place.follow()
+        if not self._typing:
+            self.go_to("place")
 
     def _bring_call_into_sight(self) -> None:
         """It does not take the keys from someone who is using them."""
@@ -180,55 +147,40 @@ class TableScreen(PaneScreen):
         self._arrange()
         self.redraw_hints()
 
+    @property
     def _check_use(self) -> CheckUse:
         state = self.session.check
-        if state.draft or self.bar.reading.dice or (state.pending and self.front != "place"):
+        if self.front == "place" and self.app.size.width < PLACE_HAS_COLUMN:
+            return "idle"
+        if state.draft or state.pending or self.bar.reading.dice:
             return "busy"
         if state.result and self._tab == "check":
             return "result"
         return "busy" if self.front == "check" else "idle"
 
     def _arrange(self) -> None:
+        self.place.follow()
+        if self.front == "place" and not self.place.subject:
+            self.go_to("encounter")
+            return
         width, height = self.app.size
         height -= 3 + max(self.message.size.height, 1)
         front, tab = ("check" if it == "place" else it for it in (self.front, self._tab))
-        places = arrange(width, max(height, 3), front, tab, self.check.maximised)
-        places = widened(places) if self._place else places
-        if self._subject:
-            use = (
-                self._check_use() if self.front != "place" or width >= PLACE_HAS_COLUMN else "idle"
-            )
-            places = with_place(places, use)
-        hidden = [name for name in self._pane_names if name not in places]
-        self._unread *= "log" in hidden
-        arranged = places, hidden, self._unread, self.page_pane.heading
-        if arranged == self._arranged:
-            return
-        self._arranged = arranged
-        for name, pane in self.panes.items():
-            tabs = (self._tab_for(it, it == name, width) for it in _PANES if it in (name, *hidden))
-            shares = name != "log" if width < THREE_COLUMNS else name in ("check", "place")
-            tabbed = hidden and (shares or len(places) == 1)
-            gap = Span("  " if width > 56 and len(hidden) < 3 else " ")
-            pane.tabs = joined(tabs, gap) if tabbed else ()
-            pane.place(places.get(name))
+        regions = arrange(width, max(height, 3), front, tab, self.check.maximised)
+        regions = widened(regions) if self.place.in_play else regions
+        regions = with_place(regions, self._check_use) if self.place.subject else regions
+        self._arrangement.show(regions, self._pane_names, width)
 
     @property
     def _pane_names(self) -> list[str]:
-        return [name for name in _PANES if name != "place" or self._subject]
-
-    def _tab_for(self, name: str, shown: bool, width: int) -> Line:
-        click = f"screen.go_to('{name}')"
-        tab = Span(self.panes[name].heading, "accent bold underline" if shown else "muted", click)
-        unread = name == "log" and self._unread
-        return (tab, Span(f" ●{min(self._unread, 99)}", "mixed bold", click)) if unread else (tab,)
+        return [name for name in _PANES if name != "place" or self.place.subject]
 
     def _maximise(self, text: str = "") -> None:
         self.check.maximised = not self.check.maximised
         self._arrange()
 
     def go_to(self, pane: str) -> None:
-        if pane == "place" and not self._subject:
+        if pane == "place" and not self.place.subject:
             raise Refusal("No place from the book is in play. /scene TITLE goes to one.")
         self.front, self._tab = pane, self._tab if pane == "log" else pane
         self.session.pane = pane
@@ -236,7 +188,7 @@ class TableScreen(PaneScreen):
         self.set_focus(
             self.bar if self.bar.conversation else self.panes[pane], scroll_visible=False
         )
-        self._follow_subject()
+        self._arrange()
         self.redraw_hints()
 
     def on_descendant_focus(self) -> None:
@@ -270,7 +222,6 @@ class TableScreen(PaneScreen):
 
     async def view_changed(self) -> None:
         self.bar.forget()
-        self._read_book()
         self.app.unfinished_forms.clear()
         self.log_pane.clear()
         await self._read_log()
@@ -401,9 +352,7 @@ class TableScreen(PaneScreen):
             return [(Span(f" {words}", "accent bold", "screen.do('table.waiting')"),)]
         view = self.session.view
         if view.state.all(BookChange) and not (view.encounter or self.session.check.draft):
-            words = (
-                f"Press {self.key_for('table.book')} for the book, and choose where the party is."
-            )
+            words = f"Press {self.key_for('table.book')} for the book, to choose a place."
             return [(Span(f" {words}", "accent", "screen.do('table.book')"),)]
         self.panes[self.front].settle()
         return [(Span(f" {_PANES[self.front].advice(self.target)}", "muted"),)]
