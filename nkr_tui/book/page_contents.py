@@ -23,11 +23,11 @@ _FRONT_MATTER_LIMIT = 100_000
 _CODE = re.compile(r"^```(?!ad-).*?^```|`(?!dice)[^`\n]+`", re.MULTILINE | re.DOTALL)
 _ANCHOR = re.compile(r"""<[a-z][^<>]{0,200}?\b(?:id|name)=["']([^"'<>]+)|\{:? ?#([\w-]+)""")
 _HREF = re.compile(r"""<a\b[^<>]{0,200}?\bhref=["']([^"'<>]+)""")
-_MAY_HAVE_TABLE = re.compile(
-    r"^[^|\n]*+\|.*+\n[^|\n]*+\||(?i:<table)|^[-*+>_ \t]*[0-9]", re.MULTILINE
+_ROWS = re.compile(
+    r"^[^|\n]*+\|.*+\n[^|\n]*+\||(?i:<table)|^[-*+>_ \t]*+[0-9]", re.MULTILINE
 )
-_HAS_BULLETS = re.compile(r"^[> \t]*[-*+] ", re.MULTILINE)
-_DICE_OR_ID = re.compile(r"(?i)(?<![a-z])[dw][0-9%]|\^")
+_DICE = re.compile(r"(?i)(?<![a-z])[dw][0-9%]")
+_BULLET = re.compile(r"^[> \t]*+[-*+] ", re.MULTILINE)
 
 
 def properties(text: str) -> dict[str, Any]:
@@ -64,15 +64,22 @@ def with_contents(page: BookPage) -> tuple[BookPage, list[str]]:
         tables=(),
         table_lines=(),
     )
-    may_have_table = _MAY_HAVE_TABLE.search(text) or (
-        _HAS_BULLETS.search(text) and _DICE_OR_ID.search(f"{page.title}\n{text}")
-    )
+    may_have_table = _may_have_table(page)
     if not (may_have_table or "nkr" in text.lower() or TASK.search(text)):
         return page, []
     parsed = parse(text)
     with placed(f"the page {quoted(page.title)}"):
         page = page.but(threads=tuple(_threads(parsed)), stock=tuple(_stock(parsed)))
     return with_tables(page, parsed) if may_have_table else (page, [])
+
+
+def _may_have_table(page: BookPage) -> bool:
+    """Spares most pages a parse. Bullets need an id, or dice in the title or the line above."""
+    if _ROWS.search(page.text):
+        return True
+    ends = [found.start() for found in _BULLET.finditer(page.text)]
+    above = (page.text[max(end - 400, 0) : end].rstrip("> \n").rpartition("\n")[2] for end in ends)
+    return bool(ends) and ("^" in page.text or any(map(_DICE.search, (page.title, *above))))
 
 
 def _unique(found: Iterable[str]) -> tuple[str, ...]:
