@@ -202,7 +202,7 @@ class Book:
 
     @cached_property
     def _search_index(self) -> SearchIndex:
-        return SearchIndex(self.pages.values())
+        return SearchIndex((page, len(self.backlinks(at))) for at, page in self.pages.items())
 
     def search(self, text: str, limit: int) -> list[Hit]:
         return self._search_index.search(text, limit)

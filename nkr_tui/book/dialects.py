@@ -4,12 +4,15 @@ Their boxes become callouts, and lines that only lay out a printed page become b
 """
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from nkr_tui.book.callouts import CALLOUT, is_box_class, is_for_gm, is_secret
+from nkr_tui.common.refusal import Refusal
 
+_MOST_DEPTH = 20
 _FENCE = re.compile(r" {0,3}(`{3,}+(?=[^`]*$)|~{3,}+) *(\S*)")
 _BOX_MARK = re.compile(
     r"\{\{(?P<classes>[^\s{}]*)|\}\}|^ *(?P<colons>:{3,}) *\{?\.?(?P<name>[\w-]*)\}?(?P<title>.*)"
@@ -67,6 +70,10 @@ def simplify(text: str) -> Simplified:
         for start in opening.get(number, ()):
             written += [">" * depth, f"{'>' * (depth + 1)} {start}"]
             depth += 1
+            if depth > _MOST_DEPTH:
+                raise Refusal(
+                    f"line {number + 1} is in over {_MOST_DEPTH} boxes. Close some of them."
+                )
         if number not in scan.dropped:
             written.append(f"{'>' * depth} {line}" if depth else line)
         if number in closing:
@@ -92,10 +99,10 @@ class _Scan:
         for number in range(len(lines)):
             if not self._take_fence(number):
                 self._take_line(number)
+        ends = [*(at for at, line in enumerate(lines) if _HEADING.match(line)), len(lines)]
         for first, opening in (it for stack in self._open.values() for it in stack):
             if opening is not None:  # a box that is never closed ends at the next heading
-                ends = (at for at in range(first + 1, len(lines)) if _HEADING.match(lines[at]))
-                self.boxes.append(_Box(first, next(ends, len(lines)) - 1, opening))
+                self.boxes.append(_Box(first, ends[bisect_right(ends, first)] - 1, opening))
 
     def _close(self, mark: str, number: int) -> None:
         first, opening = self._open[mark].pop() if self._open[mark] else (0, None)

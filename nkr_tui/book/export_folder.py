@@ -10,7 +10,7 @@ from nkr_tui.book.manifest import Manifest, read_manifest
 from nkr_tui.book.pages import digest
 from nkr_tui.book.reading import read_book
 from nkr_tui.common.new_files import write_new_file
-from nkr_tui.common.refusal import Refusal
+from nkr_tui.common.refusal import Refusal, placed
 from nkr_tui.common.text import counted, listed
 from nkr_tui.common.user_files import EXPORT_LIST, read_text
 
@@ -47,7 +47,8 @@ def write_export(folder: Path, files: Mapping[str, str], manifest: Manifest, boo
 
 def _earlier(folder: Path, campaign: str) -> Manifest:
     text = _text(folder, EXPORT_LIST)
-    earlier = Manifest(campaign=campaign) if text is None else read_manifest(text)
+    with placed(str(folder)):
+        earlier = Manifest(campaign=campaign) if text is None else read_manifest(text)
     if earlier.campaign != campaign:
         raise Refusal(
             f"{folder} holds the export of another campaign, {earlier.campaign}. "

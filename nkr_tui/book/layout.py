@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from markdown_it.rules_block.table import escapedSplit
@@ -65,9 +65,8 @@ class _Layout:
         words = [Words(text=text.rstrip().expandtabs(4).replace("\\|", "|"), style="code")]
         return tuple(it for it in with_comments(words, self._parsed.comments) if it.text)
 
-    def _placed(self, node: SyntaxTreeNode, block: PageBlock) -> Placed:
-        token = node.nester_tokens.opening if node.nester_tokens else node.to_tokens()[0]
-        return Placed(block, *self._parsed.span(token))
+    def _span(self, node: SyntaxTreeNode) -> tuple[int, int]:
+        return self._parsed.span(node.map)
 
     def _all(self, nodes: Iterable[SyntaxTreeNode], depth: int) -> Iterator[Placed]:
         for node in nodes:
@@ -77,7 +76,8 @@ class _Layout:
                 yield from self._list(node, depth)
             else:
                 blocks = (it.but(depth=depth) if depth else it for it in self._leaf(node))
-                yield from (self._placed(node, it) for it in blocks if it.words or it.rows)
+                span = self._span(node)
+                yield from (Placed(it, *span) for it in blocks if it.words or it.rows)
 
     def _leaf(self, node: SyntaxTreeNode) -> Iterator[PageBlock]:
         if node.type in ("paragraph", "heading"):
@@ -131,45 +131,48 @@ class _Layout:
                 done=bool(task and task[1] in "xX-"),
                 secret=callouts.opens_as_gm_note(source),
             )
-            yield self._placed(item, block)
+            yield Placed(block, *self._span(item))
             for it in self._all(inner, depth + 1):
                 yield it._replace(block=hidden(it.block)) if block.secret or task else it
 
     def _quote(self, node: SyntaxTreeNode, depth: int) -> Iterator[Placed]:
-        """One block, unless a table or a thread is in it. Those stay blocks of their own."""
-        first = node.children[0].children[:1] if node.children else []
-        opening = first[0].content if first and first[0].type == "inline" else ""
-        whole = PageBlock(kind="passage", depth=depth)
-        if found := callouts.CALLOUT.match(opening):
-            kind, title = found[1], self._words(found[2])
-            first[0].to_tokens()[0].content = opening[found.end() :]
-            said = "".join(it.text for it in title if not it.secret).strip()
-            whole = whole.but(label=said, secret=callouts.is_secret(kind, said))
-            if not callouts.is_read_aloud(kind, said):
-                whole = whole.but(kind="callout", label=said or kind.partition("|")[0].capitalize())
-        elif callouts.opens_as_gm_note(opening) or _STAT_BLOCK.search(self._source(node)):
-            whole = whole.but(kind="callout", secret=True)
-        inner = list(self._all(node.children, 0))
-        if found and title and not (inner and all(not (it.link or it.secret) for it in title)):
+        """One block, but for what is used on its own, such as a table or a thread."""
+        whole, title = self._take_opening(node)
+        inner, span = list(self._all(node.children, 0)), self._span(node)
+        if title and (not inner or any(it.link or it.secret for it in title)):
             # The title is all that there is, or has more in it than a label can hold.
-            inner.insert(0, self._placed(node, PageBlock(kind="paragraph", words=title)))
+            inner.insert(0, Placed(PageBlock(kind="paragraph", words=title), *span))
             whole = whole.but(label="")
-        run: list[PageBlock] = []
-        for it in [*inner, None]:
-            if (
-                it
-                and it.block.kind not in ("table", "thread", "stock")
-                and not (
-                    whole.kind == "callout" and it.block.kind == "passage" and not whole.secret
-                )
-            ):
-                run.append(it.block)
+
+        def stands_alone(it: Placed) -> bool:
+            is_passage_in_box = it.block.kind == "passage" and whole.kind == "callout"
+            return is_passage_in_box or it.block.kind in ("table", "thread", "stock")
+
+        for at, (alone, group) in enumerate(groupby(inner, stands_alone)):
+            run = list(group)
+            box = whole.but(depth=depth, label="" if at else whole.label)
+            if not alone:
+                yield Placed(box.but(words=_joined(run)), run[0].start, run[-1].end)
                 continue
-            if run or (whole.label and it):
-                yield self._placed(node, whole.but(words=_joined(run)))
-                run, whole = [], whole.but(label="")
-            if it:
-                yield it._replace(block=hidden(it.block)) if whole.secret else it
+            if box.label:
+                yield Placed(box, span[0], span[0])
+            yield from (it._replace(block=hidden(it.block)) if box.secret else it for it in run)
+
+    def _take_opening(self, quote: SyntaxTreeNode) -> tuple[PageBlock, tuple[Words, ...]]:
+        """What kind of block a quote is, and its title. A callout's first line is taken off it."""
+        first = quote.children[0].children[:1] if quote.children else []
+        opening = first[0].content if first and first[0].type == "inline" else ""
+        found = callouts.CALLOUT.match(opening)
+        if not found:
+            for_gm = callouts.opens_as_gm_note(opening) or _STAT_BLOCK.search(self._source(quote))
+            return PageBlock(kind="callout" if for_gm else "passage", secret=bool(for_gm)), ()
+        first[0].to_tokens()[0].content = opening[found.end() :]
+        kind, title = found[1], self._words(found[2])
+        label = "".join(it.text for it in title if not it.secret).strip()
+        if callouts.is_read_aloud(kind, label):
+            return PageBlock(kind="passage", label=label), title
+        secret, label = callouts.is_secret(kind, label), label or kind.split("|")[0].capitalize()
+        return PageBlock(kind="callout", label=label, secret=secret), title
 
     def _source(self, node: SyntaxTreeNode) -> str:
         start, end = node.map or (0, 0)
@@ -206,9 +209,9 @@ class _Layout:
         return PageBlock(kind="table", rows=tuple(map(tuple, rows)))
 
 
-def _joined(blocks: Sequence[PageBlock]) -> tuple[Words, ...]:
+def _joined(run: Sequence[Placed]) -> tuple[Words, ...]:
     words: list[Words] = []
-    for block in blocks:
+    for block, _, _ in run:
         lead = ""
         if block.label:
             lead = "  " * block.depth + block.label + (" " if block.kind == "item" else ": ")

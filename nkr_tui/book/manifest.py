@@ -46,7 +46,7 @@ def read_manifest(text: str) -> Manifest:
         try:
             return validated(Manifest, orjson.loads(text))
         except orjson.JSONDecodeError:
-            raise Refusal("it is damaged. The files import without it, so delete it.") from None
+            raise Refusal("it is damaged, or is not from nkr export.") from None
 
 
 def as_listed(

@@ -23,9 +23,7 @@ _FRONT_MATTER_LIMIT = 100_000
 _CODE = re.compile(r"^```(?!ad-).*?^```|`(?!dice)[^`\n]+`", re.MULTILINE | re.DOTALL)
 _ANCHOR = re.compile(r"""<[a-z][^<>]{0,200}?\b(?:id|name)=["']([^"'<>]+)|\{:? ?#([\w-]+)""")
 _HREF = re.compile(r"""<a\b[^<>]{0,200}?\bhref=["']([^"'<>]+)""")
-_ROWS = re.compile(
-    r"^[^|\n]*+\|.*+\n[^|\n]*+\||(?i:<table)|^[-*+>_ \t]*+[0-9]", re.MULTILINE
-)
+_ROWS = re.compile(r"^[^|\n]*+\|.*+\n[^|\n]*+\||(?i:<table)|^[-*+>_ \t]*+[0-9]", re.MULTILINE)
 _DICE = re.compile(r"(?i)(?<![a-z])[dw][0-9%]")
 _BULLET = re.compile(r"^[> \t]*+[-*+] ", re.MULTILINE)
 
@@ -106,13 +104,13 @@ def _threads(parsed: Parsed) -> Iterator[Thread]:
         if item.type == "list_item_open" and (task := TASK.match(inline.content)):
             words = plain_words(inline.content[task.end() :])
             if inline.type == "inline" and words:
-                yield Thread(text=words, done=task[1] in "xX-", line=parsed.span(item)[0])
+                yield Thread(text=words, done=task[1] in "xX-", line=parsed.span(item.map)[0])
 
 
 def _stock(parsed: Parsed) -> Iterator[str]:
     for token in parsed.tokens:
         if token.type == "fence" and token.info.strip().lower() == "nkr":
-            yield from read_stock(PLACEHOLDER.sub("", token.content), parsed.span(token)[0] + 2)
+            yield from read_stock(PLACEHOLDER.sub("", token.content), parsed.span(token.map)[0] + 2)
 
 
 def with_thread_ids(pages: Sequence[BookPage], before: Iterable[BookPage]) -> list[BookPage]:

@@ -63,7 +63,7 @@ def with_tables(page: BookPage, parsed: Parsed) -> tuple[BookPage, list[str]]:
         ]
         try:
             tables.append(build_table(draft, name))
-            places.append((min(rows), max(rows)))
+            places.append(min(rows))
         except Refusal as refusal:
             faults.append(f"the table {quoted(name)}: {_ADVICE.sub('', str(refusal))}")
     return page.but(tables=tuple(tables), table_lines=tuple(places)), faults

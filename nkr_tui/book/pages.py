@@ -58,8 +58,8 @@ class BookPage(Model):
     threads: tuple[Thread, ...] = ()
     stock: tuple[str, ...] = ()
     tables: tuple[RandomTable, ...] = ()
-    # For each table, the lines of its first and last row.
-    table_lines: tuple[tuple[int, int], ...] = ()
+    # For each table, the line of its first row.
+    table_lines: tuple[int, ...] = ()
 
     def __hash__(self) -> int:
         """Quick, however large its tables are."""

@@ -61,9 +61,9 @@ class Parsed:
     # What would close a comment or code that runs to the end of the text.
     missing: str
 
-    def span(self, token: Token) -> tuple[int, int]:
-        """A block's first line in the text, and the line after its last."""
-        start, end = token.map or (0, 1)
+    def span(self, block: Sequence[int] | None) -> tuple[int, int]:
+        """From a token's `map`: its first line in the text, and the line after its last."""
+        start, end = block or (0, 1)
         last = unmasked(self.lines[end - 1], self.comments)
         return self.origins[start], self.origins[end - 1] + 1 + last.count("\n")
 

@@ -11,7 +11,7 @@ from nkr_tui.book.layout import DEFINITION, lay_out
 from nkr_tui.book.manifest import Manifest, as_listed
 from nkr_tui.book.names import file_name, folded, folded_words, link_key, without_suffix
 from nkr_tui.book.page_contents import as_title, named_properties, with_contents
-from nkr_tui.book.pages import BookPage, check_page_count, check_page_size
+from nkr_tui.book.pages import PAGE_LIMIT, BookPage, check_page_count, check_page_size
 from nkr_tui.book.parsing import clean_markdown, front_matter, trimmed
 from nkr_tui.book.sections import Section, divide, nested
 from nkr_tui.common.refusal import Refusal, placed
@@ -20,6 +20,8 @@ from nkr_tui.common.text import quoted
 _INDEX_NAMES = ("index", "_index", "readme")
 # Where a site builder or Templater puts the title.
 _TEMPLATE = re.compile(r"\{\{ ?[\w.]*title ?\}\}|<%.*title.*%>")
+# With it, a text that is far too long is refused before it is parsed.
+_MAY_BE_HEADING = re.compile(r"^ *+(?:#|<[hH][1-6]|[-=]++[ \t]*$).*", re.MULTILINE)
 _BRACKETED = re.compile(r"(?<!\[)\[([^\[\]\n]+)\](?![:(])")
 
 
@@ -84,15 +86,17 @@ class _Reader:
 
     def _read_file(self, file: str, text: str, folder: str) -> None:
         """`folder` is the one that the file stands for, if any."""
-        (own, *sections), closed = divide(text)
-        own, sections = self._with_title(own, sections, file_name(folder or file), file)
         try:
+            if len(text) > 2 * PAGE_LIMIT:
+                check_page_size(file_name(file), max(_MAY_BE_HEADING.split(text), key=len).strip())
+            (own, *sections), closed = divide(text)
+            own, sections = self._with_title(own, sections, file_name(folder or file), file)
             for section in (own, *sections):
                 check_page_size(section.title, section.text)
         except Refusal as refusal:
             if self._alone:
                 raise Refusal(f"{file}: {refusal}") from None
-            self._faults.append(f"{file}: all of it, for {refusal}")
+            self._faults.append(f"{file}: the whole file, since {refusal}")
             return
         last = (own, *sections)[-1]
         if closed and (closed[0] not in "`~" or "\n#" in last.text):

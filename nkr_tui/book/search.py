@@ -7,14 +7,18 @@ from typing import NamedTuple
 
 from nkr_tui.book.names import folded_words, without_number
 from nkr_tui.book.pages import MOST_PAGES, BookPage
+from nkr_tui.common.text import fold_text
 
 EXCERPT_LENGTH = 120
 _MOST_WORDS = 20
+# Fewer letters than this are found only at the start of a word.
+_SHORTEST_PART = 3
 # Scripts that put no spaces between words: Thai, Lao, Burmese, Khmer, Japanese and Chinese.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]")
 _MARKUP = re.compile(
-    r"^[-+>#\s]+(?:\[.\] )?|\[![\w|-]+\][-+]?|!?\[\[|\]\]|\]\([^()]*\)|</?[a-z][^<>]*>"
-    r"|<!--|-->|%%|[*`\[]|(?<!\w)_+|_+(?!\w)"
+    r"^[-+>#\s]+(?:\[.\] )?|\[![^\]]{1,80}\][-+]?|!?\[\[(?:[^\[\]]{0,300}[|#])?|\]\]"
+    r"|\]\([^()]{0,300}\)|</?[a-z][^<>]{0,300}>|<!--|-->|%%|[*`]|\[(?=[^\[\]]{0,300}\]\()"
+    r"|(?<!\w)_+|_++(?!\w)"
 )
 
 
@@ -23,59 +27,86 @@ class Hit(NamedTuple):
     excerpt: str
 
 
+class _Entry(NamedTuple):
+    names: str
+    text: str
+    page: BookPage
+    backlinks: int
+
+
 @lru_cache(maxsize=6 * MOST_PAGES)
 def _searchable(text: str) -> str:
-    """Line for line, the folded words, each with a space before it."""
-    return "\n".join(f" {' '.join(folded_words(line))} " for line in text.split("\n"))
+    """Line for line, the folded words, each with a space before it and after it."""
+    return "".join(f"\n {' '.join(folded_words(line))} " for line in text.split("\n")) + "\n"
 
 
 class SearchIndex:
-    def __init__(self, pages: Iterable[BookPage]) -> None:
+    def __init__(self, pages: Iterable[tuple[BookPage, int]]) -> None:
+        """Each page comes with its number of backlinks."""
         self._entries = [
-            (page, _searchable(_names(page)), _searchable(page.text)) for page in pages
+            _Entry(_searchable(_names(page)), _searchable(page.text), page, backlinks)
+            for page, backlinks in pages
         ]
 
     def search(self, typed: str, limit: int) -> list[Hit]:
+        """Pages that have the letters only inside a word, as Undercrypt has crypt, come last."""
         words = folded_words(typed)[:_MOST_WORDS]
         starts = [word if _UNSPACED.match(word) else f" {word}" for word in words]
-        found = self._entries if words else []
-        for start in sorted(starts, key=len, reverse=True):
-            found = [it for it in found if start in it[1] or start in it[2]]
-        phrase = "".join(starts)
-
-        def rank(entry: tuple[BookPage, str, str]) -> tuple[int, int]:
-            page, names, text = entry
-            if phrase in names:
-                lines = f"\n{names}\n"
-                closeness = (f"\n{phrase} \n" not in lines) + (f"\n{phrase}" not in lines)
-                return closeness, not page.file
-            missing = sum(start not in names for start in starts)
-            if not missing:
-                return 3, 0
-            return 4 if phrase in text else 5, missing
-
-        best = sorted(found, key=rank)[:limit]
-        return [Hit(page, _excerpt(page.text, text, [phrase, *starts])) for page, _, text in best]
+        parts = [it.lstrip() if len(it) > _SHORTEST_PART else it for it in starts]
+        near = _having(parts, self._entries if words else [])
+        best = _ranked(starts, _having(starts, near))[:limit]
+        if len(best) < limit:
+            known = {entry.page.id for entry in best}
+            best += _ranked(parts, [it for it in near if it.page.id not in known])
+        return [
+            Hit(it.page, _excerpt(it, ["".join(starts), *starts, *parts])) for it in best[:limit]
+        ]
 
 
 def _names(page: BookPage) -> str:
     return "\n".join((page.title, without_number(page.title), *page.aliases))
 
 
-def _excerpt(text: str, searchable: str, starts: Sequence[str]) -> str:
-    """The line with the first of `starts` that the text has, or else its opening line."""
-    at = next((at for at in map(searchable.find, starts) if at >= 0), None)
-    if at is None:
-        body = re.sub(r"\A---\n.*?\n---\n", "", text[:4000], flags=re.DOTALL)
+def _having(words: Sequence[str], entries: list[_Entry]) -> list[_Entry]:
+    for word in sorted(words, key=len, reverse=True):
+        entries = [it for it in entries if word in it.names or word in it.text]
+    return entries
+
+
+def _ranked(words: Sequence[str], entries: list[_Entry]) -> list[_Entry]:
+    """Names come first: whole, then by their start. Of two, the one that is linked to more."""
+    phrase = "".join(words)
+    whole, opening = f"\n{phrase} \n", f"\n{phrase}"
+
+    def rank(entry: _Entry) -> tuple[int, ...]:
+        names = entry.names
+        missing = len([word for word in words if word not in names])
+        if missing:
+            return 3, len(words) > 1 and phrase not in entry.text, missing
+        closeness = 0 if whole in names else 1 if opening in names else 2
+        return closeness, -entry.backlinks, len(entry.page.title)
+
+    return sorted(entries, key=rank)
+
+
+def _excerpt(entry: _Entry, wanted: Sequence[str]) -> str:
+    """The line with the first of `wanted` that the text has, or else its opening line."""
+    text = entry.page.text
+    found = next((it for it in wanted if it in entry.text), "")
+    if not found:
+        body = re.sub(r"(?s)\A---\n.*?\n---(?:\n|\Z)", "", text[:4000])
         lines = (_plain(line[: 4 * EXCERPT_LENGTH]) for line in body.split("\n"))
         return _cut(next(filter(None, lines), ""))
-    number = searchable.count("\n", 0, at)
-    line = text.split("\n", number + 1)[number]
-    # Folding changes lengths, so the place in the line is found by counting words.
-    before = searchable.count(" ", searchable.rfind("\n", 0, at) + 1, at)
-    lead = re.match(rf"(?:[\W_]*+[^\W_]++){{0,{max(before - 5, 0)}}}\S*", line)
-    start = lead.end() if lead and before > 8 else 0
-    return _cut("…" * bool(start) + _plain(line[start : start + 4 * EXCERPT_LENGTH]))
+    number = entry.text.count("\n", 0, entry.text.find(found))
+    line = _plain(text.split("\n", number)[number - 1])
+    folded, word = fold_text(line), found.split()[0]
+    at = max(folded.find(found), 0) or max(folded.find(word), 0)
+    if at < EXCERPT_LENGTH // 3:
+        return _cut(line)
+    # Folding changes lengths but not spaces, so the place is found by counting words.
+    start = folded.count(" ", 0, at) - 3
+    rest = line.split(" ", start)[-1] if start > 0 else line[at - 10 :]
+    return _cut(f"…{rest}")
 
 
 def _plain(line: str) -> str:

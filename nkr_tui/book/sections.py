@@ -62,7 +62,7 @@ def divide(text: str) -> Divided:
     for token, inline in zip(parsed.tokens, parsed.tokens[1:], strict=False):
         if token.type != "heading_open" or token.level:
             continue
-        first, end = parsed.span(token)
+        first, end = parsed.span(token.map)
         written = unmasked(inline.content, parsed.comments).replace("\\|", "|")
         if token.markup in ("-", "=") and not _is_underlined_title(
             written, lines[first - 1 : first]

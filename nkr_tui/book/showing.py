@@ -6,7 +6,7 @@ from functools import lru_cache
 from nkr_tui.book.blocks import PageBlock, Words
 from nkr_tui.book.book import Book
 from nkr_tui.book.inline import tidied
-from nkr_tui.book.layout import Placed, hidden, lay_out
+from nkr_tui.book.layout import hidden, lay_out
 from nkr_tui.book.mentions import KnownNames, with_mentions
 from nkr_tui.book.names import file_name, folded
 from nkr_tui.book.pages import BookPage
@@ -40,22 +40,22 @@ class _Linker:
     def blocks(self) -> Iterator[PageBlock]:
         yield from self._rest_of_heading()
         threads = {thread.line: thread.id for thread in self._page.threads}
-        tables = list(
-            zip(self._page.table_lines, self._book.tables_on(self._page.id), strict=False)
-        )
+        names = [table.name for table in self._book.tables_on(self._page.id)]
+        tables = list(zip(self._page.table_lines, names, strict=False))[::-1]
         for placed in lay_out(self._page.text, self._page.references):
             block = self._linked(placed.block)
             if block.kind == "thread":
                 yield block.but(target=threads.get(placed.start, ""))
                 continue
-            names = [table.name for lines, table in tables if _holds(placed, lines)]
+            names = []
+            while tables and tables[-1][0] < placed.end:
+                names.append(tables.pop()[1])
             if block.kind == "table" and names:
                 block = block.but(target=names.pop(0))
             # A list, or a table beside another, is rolled from a line of its own.
             for name in names:
                 link = Words(text=name, link="table", target=name)
                 yield PageBlock(kind="paragraph", words=(link,), target=name, secret=True)
-            tables = [it for it in tables if it[1].name not in names]
             yield block
 
     def _rest_of_heading(self) -> Iterator[PageBlock]:
@@ -90,14 +90,6 @@ class _Linker:
             if name := names.get(place) or names.get(file_name(file)):
                 return [words.but(link=names.kind, target=name)]
         return [words.but(link="", target="")]
-
-
-def _holds(placed: Placed, lines: tuple[int, int]) -> bool:
-    """Whether a block has rows of a table. A quote around a table has none of its own."""
-    is_quote = placed.block.kind in ("passage", "callout")
-    if is_quote and (not placed.block.words or "\n" not in placed.block.text):
-        return False
-    return placed.start <= lines[1] and lines[0] < placed.end
 
 
 def without_secrets(blocks: Iterable[PageBlock]) -> tuple[PageBlock, ...]:

@@ -13,6 +13,7 @@ from nkr_tui.common.refusal import Refusal
 if TYPE_CHECKING:
     from nkr_tui.game.commands.campaign import Import
     from nkr_tui.link.messages import Link
+    from nkr_tui.storage.archive import Archive
 
 _OPEN_ELSEWHERE = (
     "That campaign is open in an nkr that this shell cannot reach, such as another user's. "
@@ -37,11 +38,14 @@ def import_command(
     from nkr_tui.common.user_files import read_text
     from nkr_tui.game.importing import report
     from nkr_tui.game.importing.files import import_path
+    from nkr_tui.storage.opening import open_archive
 
     folder = find_campaign(saves, name)
-    command = import_path(path, lambda typed: read_text(Path(typed)), table, roll)
+    archive = open_archive(folder)
+    ruleset = archive.gm_view().ruleset()
+    command = import_path(path, lambda typed: read_text(Path(typed)), table, roll, ruleset)
     if dry_run:
-        notice = _try_out(command, folder)
+        notice = _try_out(command, folder, archive)
         lines = [*report.preview_lines(command), notice]
         lines.append("This was a dry run, so nothing has changed.")
     else:
@@ -55,7 +59,7 @@ def import_command(
     )
 
 
-def _try_out(command: "Import", folder: Path) -> str:
+def _try_out(command: "Import", folder: Path, archive: "Archive") -> str:
     """Refuses, or gives a notice, as the table would, from the campaign as it is saved."""
     import time
     from random import Random
@@ -64,14 +68,12 @@ def _try_out(command: "Import", folder: Path) -> str:
     from nkr_tui.hosting.owner_link import OwnerFile
     from nkr_tui.storage.campaign_folder import CampaignFolder
     from nkr_tui.storage.locking import AlreadyOpen, take_lock
-    from nkr_tui.storage.opening import open_archive
 
     try:
         take_lock(CampaignFolder(folder)).close()
     except AlreadyOpen:
         if OwnerFile(folder).link() is None:
             raise Refusal(_OPEN_ELSEWHERE) from None
-    archive = open_archive(folder)
     return decide(command, archive.gm_view(), archive.state, archive, Random(), time.time()).notice
 
 

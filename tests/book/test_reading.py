@@ -188,7 +188,7 @@ def test_the_limits():
         Shelf(long)
     shelf = Shelf({"Inn.md": long, "Fen.md": "Wet."})
     assert shelf.outline == ["Fen"]
-    assert shelf.faults[0].startswith("Inn.md: all of it")
+    assert shelf.faults[0].startswith("Inn.md: the whole file")
     with pytest.raises(Refusal, match="at most 5,000 pages"):
         Shelf("## Cell\n" * MOST_PAGES)
 
@@ -196,7 +196,7 @@ def test_the_limits():
 def test_search_takes_words_as_they_are_typed():
     shelf = Shelf(
         {
-            "Fen.md": "Dry.\n\n" + "Reeds, " * 40 + "and a **drowned** [[bell]] tower.",
+            "Fen.md": "Dry.\n\n" + "Reeds, " * 40 + "and a **drowned** [[Fen#Top|bell]] tower.",
             "3. Béll tower.md": "---\nmood: grim\n---\nTall.",
             "Inn.md": "---\nalias: The Bell and Eel\n---\nWarm. 古い鐘楼がある",
         }
@@ -208,11 +208,14 @@ def test_search_takes_words_as_they_are_typed():
     assert found("BEL") == ["3. Béll tower", "Inn", "Fen"]
     assert found("tow bell drown") == ["Fen"]
     assert found("鐘楼") == ["Inn"]
-    assert found("ell") == found("") == found("**") == []
+    assert found("ll") == found("") == found("**") == []
+    assert found("eel") == ["Inn"]
+    assert found("row") == ["Fen"]
+    assert found("tal") + found("all") == ["3. Béll tower"] * 2
     assert len(shelf.book.search("bell", 2)) == 2
     first, last = shelf.book.search("bell tower", 5)
     assert first.excerpt == "Tall."
-    assert last.excerpt == "…Reeds, Reeds, and a drowned bell tower."
+    assert last.excerpt == "…Reeds, and a drowned bell tower."
 
 
 def test_a_book_is_opened_without_its_readers():

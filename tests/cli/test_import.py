@@ -105,3 +105,26 @@ def test_a_dry_run_sees_a_served_tables_latest_play(served, party):
     assert "Character: Zoë" in run_nkr("import", "Test", party, "--dry-run").stdout
     assert run_nkr("import", "Test", party).returncode == 0
     assert "already someone called Zoë" in run_nkr("import", "Test", party, "--dry-run").stderr
+
+
+def test_an_adventure_says_what_came_in_and_what_to_do_next(game, tmp_path):
+    game.table.close()
+    vault = tmp_path / "vault"
+    (vault / ".obsidian").mkdir(parents=True)
+    for number in range(40):
+        (vault / f"Room {number}.md").write_text("Dark.\n\nRoll 1d2:\n\n1. Rat\n2. Bat\n")
+        (vault / f"map {number}.png").write_bytes(b"\0")
+    preview = run_nkr("import", "Test", vault, "--dry-run").stdout.splitlines()
+    assert preview[0] == "Found 40 pages and 40 tables from vault."
+    assert len(preview) <= 30
+    assert "Left out: .obsidian: hidden" in preview
+    assert "and 37 more files" in preview[-2]
+
+    found = json.loads(run_nkr("import", "Test", vault, "--json").stdout)
+    assert found["pages"] == [table["name"] for table in found["tables"]]
+    assert (found["pages"][:3], len(found["left_out"])) == (["Room 0", "Room 1", "Room 2"], 41)
+
+    (vault / "Room 0.md").write_text("Light.")
+    said = run_nkr("import", "Test", vault).stdout.splitlines()
+    assert said[1] == "Pages: 1 updated."
+    assert said[-1] == "Next: nkr play test, then B for the book."

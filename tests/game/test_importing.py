@@ -291,3 +291,22 @@ def test_files_that_cannot_be_read(gm, tmp_path, name, data, cause):
     (tmp_path / name).write_bytes(data)
     with pytest.raises(Refusal, match=cause):
         gm.do(f"/import {tmp_path / name}")
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("# Tide\nRoll 1d2:\n\n1. Ebb\n2. Flood\n", "tables"),
+        ("# Names\n- Ana\n- Bo\n", "tables"),
+        ("# Party\n| Name | Player |\n|-|-|\n| Mira | Ana |\n", "sheets"),
+        ("# Inn\nThey drink here.\n\n| Name | Notes |\n|-|-|\n| Eel | Old |\n", "pages"),
+        ("# Plan\nIt is simple.\n\n1. Go in\n2. Get out\n", "pages"),
+        ("# Inn\nThe taproom smells of\npeat smoke and wet dog,\nand is full.\n", "pages"),
+        ("# Inn\n> Warm, and loud.\n", "pages"),
+        ("# Jobs\n- [ ] Pay\n- [ ] Sleep\n", "pages"),
+        ("| d2 | Tide |\n|-|-|\n| 1 | Ebb |\n| 2 | Flood |\n\n%%\nIt never ebbs\n%%\n", "pages"),
+    ],
+)
+def test_markdown_is_a_book_unless_it_holds_only_tables_or_a_party(text, kind):
+    found = read_import(PurePath("a.md"), text)
+    assert [it for it in ("tables", "sheets", "pages") if getattr(found, it)] == [kind]

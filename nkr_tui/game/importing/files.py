@@ -8,11 +8,20 @@ from nkr_tui.book.manifest import read_manifest
 from nkr_tui.book.reading import read_book
 from nkr_tui.common.refusal import Refusal, placed
 from nkr_tui.common.text import NAME_LIMIT, clean_name, fold_text, printable
-from nkr_tui.common.user_files import EXPORT_LIST, FolderGiven, ReadFile, is_markdown, read_folder
+from nkr_tui.common.user_files import (
+    EXPORT_LIST,
+    FILE_LIMIT,
+    FolderGiven,
+    ReadFile,
+    is_markdown,
+    read_folder,
+)
 from nkr_tui.game.commands.campaign import Import
 from nkr_tui.game.commands.sheets import Sheet
+from nkr_tui.game.importing.exported import is_exported, read_exported
 from nkr_tui.game.importing.markdown_kinds import holds_only_one_grid, holds_only_tables
 from nkr_tui.game.importing.party import find_heading, party_from_grid, party_from_toml
+from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.table_reading import read_tables
 from nkr_tui.rules.table_reading.formats import Format
 from nkr_tui.rules.tables import Names, RandomTable, with_note
@@ -30,7 +39,13 @@ _FORMATS: dict[str, Format] = {
 _PAPERWORK = ("readme", "license", "licence", "changelog", "requirements")
 
 
-def import_path(path: PurePath, read_file: ReadFile, table: str = "", dice: str = "") -> Import:
+def import_path(
+    path: PurePath,
+    read_file: ReadFile,
+    table: str = "",
+    dice: str = "",
+    ruleset: Ruleset | None = None,
+) -> Import:
     """Reads a file or a folder. Naming a `table`, or its `dice`, says that it is one table."""
     if path.suffix.lower() in _WORKBOOKS:
         raise Refusal(f"{path.name} is a workbook. Save the sheet as CSV, and import that.")
@@ -39,25 +54,29 @@ def import_path(path: PurePath, read_file: ReadFile, table: str = "", dice: str 
     except FolderGiven as given:
         if table or dice:
             raise Refusal("A name or dice can be given to one file, not to a folder.") from None
-        return _import_folder(given.path, *read_folder(given.path, _why_not_read))
-    return read_import(path, text, table, dice)
+        return _import_folder(given.path, *read_folder(given.path, _why_not_read), ruleset)
+    return read_import(path, text, table, dice, ruleset)
 
 
-def read_import(path: PurePath, text: str, table: str = "", dice: str = "") -> Import:
+def read_import(
+    path: PurePath, text: str, table: str = "", dice: str = "", ruleset: Ruleset | None = None
+) -> Import:
     source = _source_name(path.name)
-    if is_markdown(path) and not (table or dice) and _is_prose(text):
+    if is_markdown(path) and not (table or dice) and _is_prose(text, ruleset):
         whole_path = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
         book = read_book({_file_name(PurePath(path.name)): text}, _source(whole_path), alone=True)
         return Import(source=source, pages=tuple(book.pages), left_out=tuple(book.faults))
     with placed(source):
-        sheets, tables, left_out = _read(PurePath(path.name), text, table, dice)
+        sheets, tables, left_out = _read(PurePath(path.name), text, ruleset, table, dice)
     notes = tuple(f"{source}: {note}" for note in left_out)
     return Import(source=source, sheets=sheets, tables=tables, left_out=notes)
 
 
-def _is_prose(text: str) -> bool:
-    is_party = find_heading(text, is_grid=False) and holds_only_one_grid(text)
-    return bool(text.strip()) and not (is_party or holds_only_tables(text))
+def _is_prose(text: str, ruleset: Ruleset | None) -> bool:
+    is_party = (
+        len(text) <= FILE_LIMIT and find_heading(text, False, ruleset) and holds_only_one_grid(text)
+    )
+    return bool(text.strip()) and not (is_party or is_exported(text) or holds_only_tables(text))
 
 
 def _source(path: Path) -> str:
@@ -73,7 +92,12 @@ def _source_name(name: str) -> str:
 
 
 def _read(
-    path: PurePath, text: str, table: str = "", dice: str = "", alone: bool = True
+    path: PurePath,
+    text: str,
+    ruleset: Ruleset | None,
+    table: str = "",
+    dice: str = "",
+    alone: bool = True,
 ) -> tuple[tuple[Sheet, ...], tuple[RandomTable, ...], list[str]]:
     """A file's characters or its tables, and what is left out. `alone` is false in a folder."""
     file = _file_name(path)
@@ -86,9 +110,11 @@ def _read(
     if suffix == ".toml":
         if is_table:
             raise Refusal("a table comes from Markdown, text, CSV or JSON. TOML holds a party.")
-        return party_from_toml(text), (), []
+        return party_from_toml(text, ruleset), (), []
+    if form == "markdown" and not is_table and is_exported(text):
+        return *read_exported(text, ruleset), []
     may_be_party = not is_table and form != "json" and (alone or form != "markdown")
-    heading = find_heading(text, form == "csv") if may_be_party else None
+    heading = find_heading(text, form == "csv", ruleset) if may_be_party else None
     if not heading or form == "markdown":
         name = (path.stem if suffix in _FORMATS else path.name).replace("_", " ")[:NAME_LIMIT]
         try:
@@ -98,7 +124,7 @@ def _read(
                 raise
         else:
             return (), tuple(it.but(file=file) for it in reading.tables), reading.left_out
-    sheets, left_out = party_from_grid(text, heading)
+    sheets, left_out = party_from_grid(text, heading, ruleset)
     return sheets, (), left_out
 
 
@@ -124,14 +150,22 @@ def _why_not_read(path: PurePath) -> str:
     return "" if suffix in (*_FORMATS, ".toml") else "not text that nkr reads"
 
 
-def _import_folder(folder: Path, files: dict[PurePath, str], left_out: list[str]) -> Import:
+def _import_folder(
+    folder: Path, files: dict[PurePath, str], left_out: list[str], ruleset: Ruleset | None
+) -> Import:
     """A file that cannot be read is named, and does not hold up the others."""
     sheets: list[Sheet] = []
     tables: list[RandomTable] = []
     name = folder.name or "/"
-    markdown = {path: text for path, text in files.items() if is_markdown(path)}
-    listing = files.pop(PurePath(EXPORT_LIST), None)
-    manifest = read_manifest(listing) if listing is not None else None
+    markdown = {
+        path: text for path, text in files.items() if is_markdown(path) and not is_exported(text)
+    }
+    manifest = None
+    if listing := files.pop(PurePath(EXPORT_LIST), ""):
+        try:
+            manifest = read_manifest(listing)
+        except Refusal as refusal:
+            left_out.append(str(refusal))
     markdown = markdown if manifest or _holds_book(markdown, len(files)) else {}
     texts = {_file_name(path): text for path, text in markdown.items()}
     book = read_book(texts, _source(folder), manifest=manifest)
@@ -140,7 +174,7 @@ def _import_folder(folder: Path, files: dict[PurePath, str], left_out: list[str]
         if path in markdown:
             continue
         try:
-            party, found, unread = _read(path, text, alone=False)
+            party, found, unread = _read(path, text, ruleset, alone=False)
         except Refusal as refusal:
             party, found, unread = (), (), [str(refusal)]
         sheets += party

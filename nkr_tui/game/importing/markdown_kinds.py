@@ -6,6 +6,7 @@ from nkr_tui.book.parsing import clean_markdown, parse
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.user_files import FILE_LIMIT
 from nkr_tui.rules.table_reading.formats import find_drafts
+from nkr_tui.rules.table_reading.markdown import BLOCK_COMMENTS
 
 # A paragraph that ends as a sentence, and does not say what to roll. It spares a long file a parse.
 _SENTENCE = re.compile(r"^(?:#.*)?\n(?!.*[Rr]oll)[A-Z][^|\n]* [^|\n]*[.!?]\n\n", re.MULTILINE)
@@ -24,7 +25,7 @@ def holds_only_tables(text: str) -> bool:
         found = find_drafts(text, "markdown", "", is_table=False)
     except Refusal:
         return False
-    if not found.drafts or len(found.prose) > found.captions:
+    if not found.drafts or BLOCK_COMMENTS in found.left_out or len(found.prose) > found.captions:
         return False
     if any(first != last or len(words) > _LONGEST_CAPTION for first, last, words in found.prose):
         return False

@@ -27,6 +27,7 @@ from nkr_tui.rules.table_reading.markdown_text import (
 from nkr_tui.rules.table_reading.ranges import split_range
 from nkr_tui.rules.table_titles import dice_in, dice_to_roll
 
+BLOCK_COMMENTS = "the comments between %% marks"
 _BLOCKS = MarkdownIt().enable("table").disable("inline")
 _COMMENT = re.compile(r"%%(?:[^%]|%(?!%))*+%%")
 _ID_OR_RANGE = re.compile(r"\^|^\W*[0-9]+ ?[-–] ?[0-9]")
@@ -45,7 +46,7 @@ def find_in_markdown(text: str, is_table: bool = False) -> Findings:
     if findings.prose:
         findings.left_out.append(_prose_named(findings.prose))
     if shown != text:
-        findings.left_out.append("the comments between %% marks")
+        findings.left_out.append(BLOCK_COMMENTS)
     return findings
 
 
