@@ -17,13 +17,14 @@ _UNIT = (
 )
 # A number that says how big a thing is, and not how many there are.
 MEASURE = re.compile(rf"\b[0-9][0-9.,]*(?:[ -]?{_UNIT}|['’\"”])", re.I)
+_CURRENCIES = "$£€"
 _NUMBER = r"([0-9](?:[0-9]|[.,'’](?=[0-9])| (?=0[0-9]{2}\b))*+)"
 _COUNTS = tuple(
     re.compile(pattern, re.I)
     for pattern in (
         rf"^{_NUMBER} ?(?:×|x(?= ))",
         rf"^[x×]?{_NUMBER}(?:(?= )(?! {_UNIT} )|(?=[cegps]p$)|$)",
-        rf"(?<=^[$£€]){_NUMBER}$",
+        rf"(?<=^[{_CURRENCIES}]){_NUMBER}$",
         rf"(?: x ?| ?× ?|: ){_NUMBER}$",
         rf"\((?:[x×] ?)?{_NUMBER}\)$",
     )
@@ -133,4 +134,6 @@ def write_item(item: Trait) -> str:
     name = f"{signed(item.value)} {name}" if item.value else name
     if item.count is None:
         return name
+    if name in tuple(_CURRENCIES):
+        return f"{name}{item.count:,}"
     return f"{item.count:,}{'×' * name[:1].isdigit()} {name}"

@@ -150,19 +150,24 @@ def stacked(held: Items, more: Iterable[Trait]) -> Items:
     return tuple(items)
 
 
+def restated(item: Trait, held: Iterable[Trait]) -> Items:
+    """The held items that one with no count may stand for."""
+    return tuple(it for it in held if item.count is None and same_thing(it.name, item.name))
+
+
 def with_items(held: Items, added: Iterable[Trait]) -> Items:
     """One with a count is so many more. One without is new, or a new bonus for one that is held."""
     items, new = list(held), []
     for item in added:
-        alike = [it for it in items if item.count is None and same_thing(it.name, item.name)]
+        alike = restated(item, items)
         if not alike:
             new.append(item)
-        elif not held_of(item, tuple(alike)):
+        elif not held_of(item, alike):
             if alike[0].count:
                 raise Refusal(
-                    f"A number with a sign is a bonus. For more or fewer, /item and /use take "
-                    f"{abs(item.value) or 1} {item.name}. "
-                    f"For one with a bonus, write {write_item(item.but(count=1))}."
+                    "A number with a sign is a bonus, and a count has none. Write "
+                    f"{abs(item.value) or 1} {item.name} after /item or /use, "
+                    f"or {write_item(item.but(count=1))} for one with a bonus."
                 )
             items[items.index(alike[0])] = alike[0].but(value=item.value)
     return stacked(tuple(items), new)

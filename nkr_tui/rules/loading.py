@@ -19,6 +19,8 @@ BUNDLED = (
     "nkr-cowboy",
     "nkr-d8",
     "nkr-d4d8",
+    "nkr-horror",
+    "nkr-dungeon",
     "scale",
     "one-roll",
 )

@@ -158,10 +158,10 @@ def track(text: str, context: Context) -> MoveTrack | EditSheet:
     if not names:
         raise Refusal(f"{character.name} has no track that you can change.")
     found = re.search(r"(?<!\S)[-+] ?[0-9]\S*|[-+][0-9]+$|=.*", plain_signs(rest))
-    typed = (rest[: found.start()] + rest[found.end() :] if found else rest).strip()
-    if not found:
+    typed = (rest[: found.start()] + rest[found.end() :]).strip() if found else ""
+    if not (found and (typed or len(names) == 1)):
         raise Refusal(
-            f"Say how it changes: /track {character.name} {names[0]} +1 moves it, and =1 sets it."
+            f"Name a track and its change: /track {character.name} {names[0]} +1, or =1 to set it."
         )
     alike = [name for name in names if key_form(name) == key_form(typed) or not typed]
     name = alike[0] if len(alike) == 1 else choose(typed, names, "/track")

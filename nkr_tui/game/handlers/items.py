@@ -1,5 +1,7 @@
 """Gaining, giving and using items."""
 
+from collections.abc import Iterable
+
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import listed, signed
 from nkr_tui.game.characters import Character, Holder, Stash, Trait
@@ -11,7 +13,7 @@ from nkr_tui.game.items import (
     Items,
     held_of,
     require_spender,
-    same_thing,
+    restated,
     stacked,
     stash_of,
     with_items,
@@ -19,6 +21,8 @@ from nkr_tui.game.items import (
 )
 from nkr_tui.game.seats import GM_ONLY
 from nkr_tui.game.sheets import required_name
+
+_FROM_STASH = " from the party's stash"
 
 
 def _holder(transaction: Transaction, id: str) -> Holder:
@@ -34,7 +38,7 @@ def _is_unseen(holder: Holder) -> bool:
     return isinstance(holder, Character) and holder.secret
 
 
-def _words(items: Items) -> str:
+def _words(items: Iterable[Trait]) -> str:
     return listed(map(write_item, items))
 
 
@@ -47,8 +51,19 @@ def _take(transaction: Transaction, holder: Holder, items: Items) -> tuple[Items
     return tuple(it.but(count=count or (it.count and 1)) for it, count in held if it), left
 
 
+def _spender(transaction: Transaction, holder: Holder) -> Holder:
+    """A player who reaches into the stash does it as their character."""
+    own = transaction.view.own_characters
+    return own[0] if own and isinstance(holder, Stash) else holder
+
+
 def _log(
-    transaction: Transaction, text: str, holder: Holder, public: bool, gain: bool, *details: Detail
+    transaction: Transaction,
+    text: str,
+    holder: Holder,
+    public: bool,
+    gain: bool = False,
+    details: tuple[Detail, ...] = (),
 ) -> None:
     who = {"who": holder.name, "actor": holder.id} if isinstance(holder, Character) else {}
     audience = None if public else GM_ONLY
@@ -56,53 +71,59 @@ def _log(
 
 
 def gain_items(transaction: Transaction, id: str, items: Items) -> None:
-    def held(item: Trait) -> list[Trait]:
-        return [it for it in holder.items if item.count is None and same_thing(it.name, item.name)]
-
     holder = _holder(transaction, id)
+    gained, marked, had, totals = [], [], [], []
+    after = with_items(holder.items, items)
     for item in items:
         required_name(item.name)
-    after = with_items(holder.items, items)
-    if had := [it for item in items if held(item) and (it := held_of(item, holder.items))]:
+        held = held_of(item, holder.items)
+        if not restated(item, holder.items):
+            gained.append(item)
+            totals += [total] if held and (total := held_of(item, after)) else []
+        elif held:
+            had.append(held)
+        else:
+            bonus = signed(item.value) if item.value else "ordinary"
+            marked.append(f"{holder.subject}'s {item.name} is now {bonus}")
+    if had:
+        another = write_item(had[0].but(count=1))
         transaction.notice = (
-            f"{holder.subject} already has {_words(tuple(had))}. "
-            f"For another, write {write_item(had[0].but(count=1))}."
+            f"{holder.subject} already has {_words(had)}. For another, write {another}."
         )
-    if after == holder.items:
-        return
-    transaction.put(holder.but(items=after))
-    gained = tuple(item for item in items if not held(item))
-    sentences = [f"{holder.subject} gains {_words(gained)}"] if gained else []
-    sentences += (
-        f"{holder.subject}'s {item.name} is now {signed(item.value) if item.value else 'ordinary'}"
-        for item in items
-        if held(item) and not held_of(item, holder.items)
-    )
-    totals = tuple(
-        it for item in gained if held_of(item, holder.items) and (it := held_of(item, after))
-    )
-    details = [Detail(text=f"Now {_words(totals)}")] if totals else []
-    _log(transaction, ". ".join(sentences), holder, not _is_private(holder), bool(gained), *details)
+    if after != holder.items:
+        transaction.put(holder.but(items=after))
+        text = ". ".join([f"{holder.subject} gains {_words(gained)}"] * bool(gained) + marked)
+        details = (Detail(text=f"Now {_words(totals)}"),) if totals else ()
+        _log(transaction, text, holder, not _is_private(holder), bool(gained), details)
 
 
 @handle.register
 def use_items(command: UseItems, transaction: Transaction) -> None:
     def with_rest(item: Trait) -> str:
         rest = held_of(item, left)
-        return write_item(item) + (
-            f" ({rest.count:,} left)" if rest else " (none left)" * bool(item.count)
-        )
+        remains = f" ({f'{rest.count or 1:,}' if rest else 'none'} left)" if item.count else ""
+        return write_item(item) + remains
 
     holder = _holder(transaction, command.holder)
     if command.dropped and not transaction.seat.is_gm:
         raise Refusal("Only the GM can take an item off a sheet. You can /use or /give it.")
     taken, left = _take(transaction, holder, command.items)
+    spender = _spender(transaction, holder)
     if command.dropped:
         text = f"{holder.subject} loses {_words(taken)}"
     else:
         uses = "uses" if taken[0].count else "uses up"
-        text = f"{holder.subject} {uses} {listed(map(with_rest, taken))}"
-    _log(transaction, text, holder, not _is_private(holder), False)
+        text = f"{spender.subject} {uses} {listed(map(with_rest, taken))}"
+        text += _FROM_STASH * (spender is not holder)
+    _log(transaction, text, spender, not _is_private(holder))
+
+
+def _gift_words(giver: Holder, spender: Holder, receiver: Holder, words: str) -> str:
+    if isinstance(receiver, Stash):
+        return f"{giver.name} puts {words} in the party's stash"
+    if isinstance(giver, Stash) and spender.id in (giver.id, receiver.id) and not receiver.npc:
+        return f"{receiver.name} takes {words}{_FROM_STASH}"
+    return f"{spender.subject} gives {receiver.name} {words}{_FROM_STASH * (spender is not giver)}"
 
 
 @handle.register
@@ -112,25 +133,15 @@ def give_items(command: GiveItems, transaction: Transaction) -> None:
         raise Refusal(f"{giver.subject} cannot be both the one who gives and the one who gets.")
     taken = _take(transaction, giver, command.items)[0]
     transaction.put(receiver.but(items=stacked(receiver.items, taken)))
-    words = _words(taken)
-    if isinstance(receiver, Stash):
-        text = f"{giver.name} puts {words} in the party's stash"
-    elif isinstance(giver, Stash) and not receiver.npc:
-        text = f"{receiver.name} takes {words} from the party's stash"
-    else:
-        text = f"{giver.subject} gives {receiver.name} {words}"
+    spender, words = _spender(transaction, giver), _words(taken)
+    text = _gift_words(giver, spender, receiver, words)
     public = not (_is_private(giver) and _is_private(receiver))
+    # Moving things in and out of the stash is no part of the story.
     gain = not _is_private(receiver) and (_is_private(giver) or type(giver) is type(receiver))
+    whole = (Detail.for_gm(text),)
     if public and _is_unseen(giver):
-        _log(
-            transaction,
-            f"{receiver.subject} gains {words}",
-            receiver,
-            True,
-            gain,
-            Detail.for_gm(text),
-        )
+        _log(transaction, f"{receiver.subject} gains {words}", receiver, True, gain, whole)
     elif public and _is_unseen(receiver):
-        _log(transaction, f"{giver.subject} loses {words}", giver, True, gain, Detail.for_gm(text))
+        _log(transaction, f"{giver.subject} loses {words}", giver, True, gain, whole)
     else:
-        _log(transaction, text, receiver if isinstance(giver, Stash) else giver, public, gain)
+        _log(transaction, text, receiver if isinstance(spender, Stash) else spender, public, gain)

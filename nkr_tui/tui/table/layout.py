@@ -1,10 +1,9 @@
-"""Where the four panes go at each size of terminal."""
+"""Where the panes go at each size of terminal."""
 
 from textual.geometry import Region
 
 from nkr_tui.tui.pane_screen import THREE_COLUMNS, TWO_COLUMNS
 
-PANES = ("encounter", "party", "check", "log")
 
 
 def arrange(width: int, height: int, front: str, tab: str, maximised: bool) -> dict[str, Region]:
@@ -15,7 +14,7 @@ def arrange(width: int, height: int, front: str, tab: str, maximised: bool) -> d
         left = max(width * 21 // 40, 38)
         return {tab: Region(0, 0, left, height), "log": Region(left, 0, width - left, height)}
     left = min(width * 27 // 100, 48)
-    middle = min(width * 36 // 100, 64)
+    middle = min(width * 77 // 200, 64)
     upper = height // 2
     return {
         "encounter": Region(0, 0, left, upper),
