@@ -59,7 +59,7 @@ def test_whatever_looks_like_dice_is_not_a_check():
 
 def test_rules_lists_the_rulesets_and_shows_a_file(tmp_path):
     listing = answer("rules").splitlines()
-    assert len(listing) == 8 and "Experimental" in listing[4]
+    assert len(listing) == 10 and "Experimental" in listing[4]
     (tmp_path / "grim.toml").write_text(GRIM)
     rows = [line.split() for line in run_nkr("rules", tmp_path / "grim.toml").stdout.splitlines()]
     assert (rows[-11][0], rows[-5], rows[-1][0]) == ("−5", ["+1", "25%", "75%"], "+5")

@@ -5,7 +5,6 @@ from textual.geometry import Region
 from nkr_tui.tui.pane_screen import THREE_COLUMNS, TWO_COLUMNS
 
 
-
 def arrange(width: int, height: int, front: str, tab: str, maximised: bool) -> dict[str, Region]:
     """The panes in sight. `front` had the focus last, and `tab` is the last such but the log."""
     if maximised or width < TWO_COLUMNS:
