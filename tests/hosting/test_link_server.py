@@ -1,6 +1,7 @@
 """The table's own guard, met by a link that skips every check that a screen would make."""
 
 import asyncio
+from typing import Literal, get_args, get_origin
 
 import pytest
 
@@ -23,16 +24,13 @@ from nkr_tui.link.queries import ShowPlayersView
 from nkr_tui.link.socket_link import SocketLink
 from tests.support import final_classes
 
-# A value for each field that some command requires.
+# A value for each field that some command requires: by its name, or else by its type.
 FILLERS = {
-    **dict.fromkeys(["text", "character", "formula", "pending", "name", "source"], "x"),
-    **dict.fromkeys(["title", "scene", "clock", "id"], "x"),
-    **dict.fromkeys(["revision", "option", "own", "theirs", "size"], 1),
     **{field: {"name": "x"} for field in ["stunt", "pick", "sheet"]},
     **{field: {} for field in ["draft", "values"]},
     **dict.fromkeys(["traits", "modifiers"], ()),
-    "harm": "dead",
-    "step": "new",
+    "items": [{"name": "x"}],
+    **{str: "x", int: 1, bool: True},
 }
 
 
@@ -52,15 +50,14 @@ async def sit(links, role="player", valid=lambda: True):
 
 
 def example(kind, table):
-    special = {
-        "SaveTable": {"table": table},
-        "DrawFromTable": {"table": "gradient"},
-        "Remove": {"kind": "clock"},
-    }
-    values = FILLERS | {"kind": "skills"} | special.get(kind.__name__, {})
-    return kind(
-        **{name: values[name] for name, it in kind.model_fields.items() if it.is_required()}
-    )
+    def value(name, field):
+        if get_origin(field.annotation) is Literal:
+            return get_args(field.annotation)[0]
+        known = FILLERS | {type(table): table}
+        return known[field.annotation] if field.annotation in known else known[name]
+
+    required = {name: it for name, it in kind.model_fields.items() if it.is_required()}
+    return kind(**{name: value(name, field) for name, field in required.items()})
 
 
 @pytest.mark.parametrize("role", ["player", "spectator"])
