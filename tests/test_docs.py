@@ -29,7 +29,7 @@ def test_examples_run_in_order(page, tmp_path, monkeypatch, new_game):
     monkeypatch.setenv("PATH", str(Path(NKR).parent), prepend=os.pathsep)
     gm = None
     for kind, text in blocks(page):
-        if named := re.match(r"# (\S+\.(?:toml|csv|txt))\n", text):
+        if named := re.match(r"# (\S+\.(?:toml|csv|txt|md))\n", text):
             Path(named[1]).write_text(text[named.end() :], encoding="utf-8")
         elif kind == "nkr":
             gm = gm or new_game(name="Examples").gm

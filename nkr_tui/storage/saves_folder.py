@@ -1,6 +1,5 @@
 """The folder of campaigns."""
 
-import re
 import time
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from nkr_tui.common.new_files import is_reserved_name
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import NAME_LIMIT, did_you_mean, fold, listed, quoted, slug
 from nkr_tui.game.entries import Entry
@@ -140,8 +140,7 @@ def set_name(folder: Path, name: str) -> None:
 def _stem(name: str) -> str:
     # ASCII, so that the folder has the same name under any locale and on any system.
     stem = slug(name)[:60] or "campaign"
-    reserved_by_windows = re.fullmatch("con|prn|aux|nul|(com|lpt)[0-9]", stem)
-    return f"{stem}-campaign" if reserved_by_windows else stem
+    return f"{stem}-campaign" if is_reserved_name(stem) else stem
 
 
 def _is_campaign(campaign_folder: CampaignFolder) -> bool:

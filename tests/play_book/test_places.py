@@ -49,6 +49,11 @@ def test_each_room_has_its_own_guard_but_one_who_left_is_not_pulled_back(crypt):
     assert list(npcs_here(crypt.gm.view)) == ["Guard"]
 
 
+def test_an_npc_who_waits_in_the_cast_is_not_made_twice(crypt):
+    crypt.gm.do("/end", "/npc Guard 2 rating=5", "/scene Zzhall")
+    assert npcs_here(crypt.gm.view)["Guard 2"].rating == 5
+
+
 def test_one_undo_takes_the_stocking_back(crypt):
     crypt.gm.do("/undo")
     view = crypt.gm.view

@@ -40,7 +40,8 @@ def import_file(text: str, context: Context) -> Import:
     if not typed:
         raise Refusal("Name the file, as in /import party.csv.")
     path = PurePath(typed_path(typed.strip()))
-    return import_path(path, _file_reader(context), values.get("table", ""), values.get("roll", ""))
+    table, dice = values.get("table", ""), values.get("roll", "")
+    return import_path(path, _file_reader(context), table, dice, context.view.ruleset())
 
 
 @CAMPAIGN_VERBS.verb(

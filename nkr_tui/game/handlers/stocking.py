@@ -14,6 +14,7 @@ from nkr_tui.book.stock import STOCK_VERBS, stock_lines
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import NAME_LIMIT, fold, quoted
 from nkr_tui.common.user_files import describe
+from nkr_tui.game.book_entities import Appearance, Place
 from nkr_tui.game.characters import Character
 from nkr_tui.game.commands.command import Command
 from nkr_tui.game.entities import (
@@ -94,12 +95,20 @@ def _add_npc(transaction: Transaction, npc: Character) -> Character:
     view = transaction.gm_view
     known = view.by_name.get(fold(npc.name))
     bare = npc == Character(id=npc.id, name=npc.name, npc=True, unmet=True, hidden=npc.hidden)
-    if known and known.npc and (bare or (npc.count == 1 and transaction.view.book.named(npc.name))):
-        npc = known.but(hidden=known.hidden or npc.hidden)
-    else:
-        npc = npc.but(name=next(it for it in _names(npc.name) if fold(it) not in view.by_name))
+    if not (known and known.npc and (bare or (npc.count == 1 and view.book.named(npc.name)))):
+        namesakes = ((name, view.by_name.get(fold(name))) for name in _names(npc.name))
+        name, known = next(it for it in namesakes if not it[1] or _has_no_place(it[1], view))
+        npc = npc.but(name=name)
+    npc = known.but(hidden=known.hidden or npc.hidden) if known else npc
     transaction.put(npc)
     return npc
+
+
+def _has_no_place(npc: Character, view: View) -> bool:
+    """Such as one who was imported with the adventure, and waits in the cast."""
+    groups = (it.members for it in (*view.encounters, *view.state.all(Place)))
+    placed = any(member.id == npc.id for members in groups for member in members)
+    return npc.npc and npc.unmet and not (placed or view.state.get(Appearance, npc.id))
 
 
 def _names(name: str) -> Iterator[str]:
