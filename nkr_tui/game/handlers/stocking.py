@@ -106,7 +106,7 @@ def _add_npc(transaction: Transaction, npc: Character) -> Character:
 
 def _has_no_place(npc: Character, view: View) -> bool:
     """Such as one who was imported with the adventure, and waits in the cast."""
-    groups = (it.members for it in (*view.encounters, *view.state.all(Place)))
+    groups = [it.members for it in view.encounters] + [it.members for it in view.state.all(Place)]
     placed = any(member.id == npc.id for members in groups for member in members)
     return npc.npc and npc.unmet and not (placed or view.state.get(Appearance, npc.id))
 
