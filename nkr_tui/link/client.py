@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import replace
+from importlib import import_module
 from itertools import count
 from threading import Thread
 from typing import Any, cast
@@ -71,6 +72,8 @@ class Client:
         """Fetch what the seat lacks of the book, and tell the listeners."""
         async with self._reading_book:
             while not self.has_book:
+                # Before anything else needs it: two threads that import it at once can deadlock.
+                await asyncio.to_thread(import_module, "nkr_tui.book.showing")
                 names = book_file_names(self.view.state)
                 for name in (it for it in names if it not in self._book_files):
                     self._book_files[name] = (await self.ask(ReadBookFile(name=name))).edit
