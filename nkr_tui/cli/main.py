@@ -24,6 +24,7 @@ MODULES = {
     "log": "reviewing",
     "stats": "reviewing",
     "import": "importing",
+    "export": "exporting",
     "backup": "campaigns",
     "restore": "campaigns",
     "rename": "campaigns",
@@ -32,6 +33,7 @@ MODULES = {
     "roll": "rolling",
     "odds": "rolling",
     "rules": "rulesets",
+    "workshop": "workshop",
 }
 
 

@@ -24,8 +24,15 @@ class WithTerms(click.Command):
         options: list[str] = []
         terms: list[str] = []
         words = iter(args)
+        side = False
         for word in words:
-            if word == "--":
+            # What follows --you or --them describes that side, with no need of quotes.
+            if side and not word.startswith("-"):
+                options[-1] += f" {word}"
+                continue
+            if side := word.partition("=")[0] in ("--you", "--them"):
+                options.append(word if "=" in word else f"{word}=")
+            elif word == "--":
                 terms += words
             elif word in ("-r", "--rules", "--ruleset"):
                 options += [word, *islice(words, 1)]
@@ -79,10 +86,27 @@ def roll_command(terms: tuple[str, ...], ruleset: str, as_json: bool) -> None:
 
 @click.command("odds", cls=WithTerms)
 @click.argument("terms", nargs=-1)
+@click.option(
+    "--you",
+    multiple=True,
+    metavar="SIDE",
+    help="Your side in a whole fight: rating=, weapon=, armour= and count=.",
+)
+@click.option("--them", multiple=True, metavar="SIDE", help="The other side, in the same way.")
 @ruleset_option
 @json_option
-def odds_command(terms: tuple[str, ...], ruleset: str, as_json: bool) -> None:
-    """Show the exact odds of a check or of free dice."""
+def odds_command(
+    terms: tuple[str, ...], you: tuple[str, ...], them: tuple[str, ...], ruleset: str, as_json: bool
+) -> None:
+    """Show the exact odds of a check, of free dice, or of a whole fight.
+
+    For a fight: nkr odds --you rating=1 weapon=2 --them count=4
+    """
+    if you or them:
+        if terms:
+            raise Refusal(f"A whole fight takes no other terms, such as {terms[0]}. Use rating=.")
+        _show_fight(ruleset, " ".join(you), " ".join(them), as_json)
+        return
     from nkr_tui.common.text import clean_text
     from nkr_tui.game.grammar.free_rolls import is_free_dice, parse_odds
     from nkr_tui.game.grammar.terms import parse_draft
@@ -113,3 +137,14 @@ def odds_command(terms: tuple[str, ...], ruleset: str, as_json: bool) -> None:
         click.echo(json.dumps({"outcomes": outcomes, **extras}, ensure_ascii=False))
     else:
         click.echo("\n".join(lines))
+
+
+def _show_fight(ruleset: str, you: str, them: str, as_json: bool) -> None:
+    from nkr_tui.rules.loading import load_source, parse_ruleset
+    from nkr_tui.workshop.fight_report import fight_lines
+    from nkr_tui.workshop.fights import Fighter, fight_odds
+
+    rules = parse_ruleset(load_source(ruleset)[1])
+    sides = Fighter.read(you, rules), Fighter.read(them, rules)
+    odds = fight_odds(rules, *sides)
+    click.echo(odds.model_dump_json() if as_json else "\n".join(fight_lines(sides, odds)))

@@ -1,10 +1,13 @@
 """Pages that explain the game in play."""
 
+from collections.abc import Sequence
+
+from nkr_tui.book.blocks import PageBlock, Words
 from nkr_tui.game.view import View
-from nkr_tui.journal.rulebook import odds_table
 from nkr_tui.present.dialogs import Page
 from nkr_tui.present.items import Block, DiceShown, Text
 from nkr_tui.rules.dice import Die
+from nkr_tui.rules.ruleset import Ruleset
 
 _KINDS_OF_DIE = {
     "a base die": Die(sides=6, face=5),
@@ -15,8 +18,24 @@ _KINDS_OF_DIE = {
 
 
 def rules_page(view: View) -> Page:
-    ruleset = view.ruleset()
-    blocks: list[Block] = [it for text in ruleset.explained() for it in (Text(text), Text(""))]
-    blocks += (Text(row, "quiet") for row in odds_table(ruleset, (-2, 0, 2)))
+    return ruleset_page(view.ruleset())
+
+
+def ruleset_page(ruleset: Ruleset) -> Page:
+    from nkr_tui.journal.rules_text import describe  # a launch does not need it
+
+    blocks: list[Block] = []
+    for title, body in describe(ruleset):
+        blocks.append(Text(title, "heading"))
+        blocks += (
+            Text(it) if isinstance(it, str) else _table(it.headings, *it.rows) for it in body
+        )
+        blocks.append(Text(""))
+    blocks.append(Text("How dice are drawn", "heading"))
     blocks += (DiceShown((die,), words) for words, die in _KINDS_OF_DIE.items())
     return Page(f"How the dice work: {ruleset.name}", blocks)
+
+
+def _table(*rows: Sequence[str]) -> PageBlock:
+    cells = tuple(tuple((Words(text=cell),) for cell in row) for row in rows)
+    return PageBlock(kind="table", rows=cells)

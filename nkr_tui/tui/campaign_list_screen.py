@@ -27,6 +27,7 @@ _OTHER_ROWS = {
     "demo": ("Try the demo", "a game in mid-scene, ready to roll"),
     "new": ("New campaign", ""),
     "restore": ("Restore a campaign", "deleted, or backed up"),
+    "workshop": ("Make a game", "your own dice and rules, with live odds"),
 }
 
 
@@ -125,6 +126,13 @@ class CampaignListScreen(PaneScreen):
     @CAMPAIGNS.action("u", "Restore a campaign that was deleted or backed up", "Restore")
     def restore(self) -> object:
         return forms.restore_dialog(self._campaigns, self._done)
+
+    @CAMPAIGNS.action("w", "Make or tune a game in the workshop", "Workshop")
+    def workshop(self) -> object:
+        from nkr_tui.tui.workshop.screen import WorkshopScreen  # a launch does not need it
+        from nkr_tui.workshop.design import Design
+
+        return self.app.push_screen(WorkshopScreen(Design()))
 
     @CAMPAIGNS.action("q Q", "Quit", "Quit")
     def quit(self) -> None:

@@ -20,7 +20,7 @@ from nkr_tui.game.handlers import decide
 from nkr_tui.game.importing.files import read_import
 from nkr_tui.game.sheets import SHEET_KEYS
 from nkr_tui.journal.reports import REPORTS, report
-from nkr_tui.journal.rulebook import odds_table
+from nkr_tui.journal.rules_text import describe
 from nkr_tui.journal.wording import entry_text
 from nkr_tui.rules.free import split_formula
 from nkr_tui.rules.loading import bundled_sources, parse_ruleset
@@ -133,7 +133,7 @@ def test_rulesets(source, value, data):
     except Refusal as refusal:
         assert str(refusal).startswith("mine.toml: ")
     else:
-        assert len(list(odds_table(ruleset, [-1, 1]))) == 3
+        assert "The odds" in dict(describe(ruleset, reach=1))
 
 
 # A comma that ends a term is punctuation, and so is not part of a draft.

@@ -1,0 +1,109 @@
+"""The fight calculator: two sides to set, and how their fight goes."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from nkr_tui.common.text import signed
+from nkr_tui.present.dialogs import Field, Form, Values
+from nkr_tui.rules.ruleset import Ruleset
+from nkr_tui.tui.drawing.spans import BLANK, Line, Span, fit, prose, styled, width_of
+from nkr_tui.tui.keys import moving_keys
+from nkr_tui.tui.widgets.pane import Pane
+from nkr_tui.tui.workshop.panes import TURNING_KEYS, dial
+from nkr_tui.workshop.fight_report import remarks, side_rows, track_rows
+from nkr_tui.workshop.fights import FIGHTER_KEYS, SIDE_NAMES, Fighter, FightOdds
+
+LABEL_WIDTH, WIDEST_COLUMN = 15, 14
+_CELLS = [(side, key) for side in (0, 1) for key in FIGHTER_KEYS]
+
+
+class FightPane(Pane):
+    BINDINGS = [*TURNING_KEYS, *moving_keys(("up", "move(-1)"), ("down", "move(1)"))]
+
+    def __init__(self, ruleset: Ruleset, changed: Callable[[], None]) -> None:
+        super().__init__("3 Fight", "fight")
+        self._ruleset, self._changed = ruleset, changed
+        self.sides = [Fighter(), Fighter()]
+        # The last answer, or why there is none.
+        self.odds: FightOdds | str = ""
+        self.counting = True
+        self._cell = 0
+
+    def use(self, ruleset: Ruleset) -> None:
+        """The sides forget any track that the game no longer has."""
+        self._ruleset, names = ruleset, {track.name for track in ruleset.tracks}
+        self.sides = [
+            side.but(tracks={name: text for name, text in side.tracks.items() if name in names})
+            for side in self.sides
+        ]
+        self._changed()
+
+    def body(self, width: int, height: int) -> Sequence[Line]:
+        self.foot = (Span("counting…", "accent"),) * self.counting
+        column = min((width - LABEL_WIDTH - 1) // 2, WIDEST_COLUMN)
+
+        def row(label: str, cells: Iterable[Line]) -> Line:
+            right = (it for cell in cells for it in (Span(" " * (column - width_of(cell))), *cell))
+            return (*fit((Span(f" {label}", "muted"),), LABEL_WIDTH), *right)
+
+        def figures(label: str, *cells: str, style: str) -> Line:
+            return row(label, ((Span(f"{cell} ", style),) for cell in cells))
+
+        lines = [row("", ((Span(f"{name} ", "accent bold"),) for name in SIDE_NAMES))]
+        lines += (row(key.capitalize(), self._dials(key)) for key in FIGHTER_KEYS)
+        lines += (figures(*it, style="") for it in track_rows(self.sides))
+        lines += [BLANK] * (height > 12)
+        style = "muted" if self.counting else "bold"
+        if isinstance(self.odds, str):
+            notes = [self.odds]
+        else:
+            lines += (figures(*it, style=style) for it in side_rows(self.odds))
+            notes = list(remarks(self.odds))
+        lines += (
+            (Span(" "), *line)
+            for line in prose(" ".join(notes), width - 2, "muted" * self.counting)
+        )
+        return [lines[y] for y in self.in_sight(len(lines), height)]
+
+    def _dials(self, key: str) -> Iterator[Line]:
+        for side, fighter in enumerate(self.sides):
+            cell, value = _CELLS.index((side, key)), getattr(fighter, key)
+            live = cell == self._cell and self.active
+            line = dial(
+                str(value) if key == "count" else signed(value), live, f"turn_cell({cell}, "
+            )
+            yield styled(line, "accent reverse" if live else "")
+
+    def action_move(self, steps: int) -> None:
+        self._cell = (self._cell + steps) % len(_CELLS)
+        self.redraw()
+
+    def action_turn(self, steps: int) -> None:
+        side, key = _CELLS[self._cell]
+        fighter = self.sides[side]
+        self.sides[side] = fighter.with_typed(
+            [(key, str(getattr(fighter, key) + steps))], self._ruleset
+        )
+        self._changed()
+
+    def action_turn_cell(self, cell: int, steps: int) -> None:
+        self._cell = cell
+        self.action_turn(steps)
+
+    def form(self) -> Form:
+        side = _CELLS[self._cell][0]
+
+        fighter = self.sides[side]
+
+        def submit(values: Values) -> None:
+            changed = fighter.with_typed(values.items(), self._ruleset)
+            changed.sheet(side, self._ruleset)  # which refuses a track that cannot be
+            self.sides[side] = changed
+            self._changed()
+
+        fields = [Field(key, key.capitalize(), str(getattr(fighter, key))) for key in FIGHTER_KEYS]
+        fields += (
+            Field(it.name, it.name, fighter.tracks.get(it.name, ""), f"{it.start}/{it.size}")
+            for it in self._ruleset.tracks
+            if it.is_on(npc=bool(side))
+        )
+        return Form(SIDE_NAMES[side], fields, submit)

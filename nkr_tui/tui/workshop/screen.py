@@ -1,0 +1,333 @@
+"""The workshop: a game's parts on the left, and what they come to on the right."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from nkr_tui.common.refusal import Refusal
+from nkr_tui.link.client import Client
+from nkr_tui.present.action import Action, ActionGroup
+from nkr_tui.present.dialogs import Dialog, Option, Page
+from nkr_tui.present.items import Step, Text
+from nkr_tui.present.pages import ruleset_page
+from nkr_tui.present.workshop import keeping
+from nkr_tui.rules.ruleset import Ruleset
+from nkr_tui.rules.systems.nkr import Nkr
+from nkr_tui.tui.drawing.spans import Line, Span, joined, spread, styled
+from nkr_tui.tui.keys import Hint, moving_keys
+from nkr_tui.tui.pane_screen import PaneScreen
+from nkr_tui.tui.review.latest_job import LatestJob
+from nkr_tui.tui.widgets.canvas import Lines
+from nkr_tui.tui.workshop.chart import Chart
+from nkr_tui.tui.workshop.fight_pane import FightPane
+from nkr_tui.tui.workshop.layout import arrange
+from nkr_tui.tui.workshop.panes import AdvicePane, GamePane, OddsPane
+from nkr_tui.workshop.advice import advise
+from nkr_tui.workshop.design import Design, Place
+from nkr_tui.workshop.fights import FightOdds, fight_odds
+from nkr_tui.workshop.files import short_path
+from nkr_tui.workshop.odds import is_quick, odds_of
+
+WORKSHOP = ActionGroup["WorkshopScreen"]("workshop", "The workshop")
+# A fight is counted once the keys have paused for this long, so that it never slows one.
+PAUSE_SECONDS = 0.15
+_MOVING_KEYS = (
+    ("↑ ↓", "Choose a row. In Odds, choose the net"),
+    ("← →", "Change the chosen value, or move the edge of an outcome. With shift, by 5"),
+    ("pgup pgdn", "Go to the section before or after"),
+    ("tab 1 2 3 4", "Go to another pane"),
+)
+
+
+def _offered(name: str, refusal: str) -> Callable[["WorkshopScreen"], Step]:
+    """Finds a step of the chosen row, for an action that needs it."""
+
+    def step(screen: "WorkshopScreen") -> Step:
+        found: Step | None = getattr(screen.game.part, name) if screen.front == "game" else None
+        if not found:
+            raise Refusal(refusal)
+        return found
+
+    return step
+
+
+class WorkshopScreen(PaneScreen):
+    BINDINGS = moving_keys(("tab", "cycle(1)"), ("shift+tab", "cycle(-1)"))
+    front = "game"
+
+    def __init__(self, design: Design, client: Client | None = None, alone: bool = False) -> None:
+        """`client` is at the table that it was opened from. `alone` has nothing to go back to."""
+        super().__init__()
+        self.design, self._client, self._alone = design, client, alone
+        self._rival: Ruleset | None = None
+        self._question: Dialog | None = None
+        self.game, self.odds, self.advice = GamePane(), OddsPane(), AdvicePane()
+        self.fight = FightPane(design.ruleset, self._recount_fight)
+        self.panes = {str(it.id): it for it in (self.game, self.odds, self.fight, self.advice)}
+        self._heading = Lines(self._heading_lines)
+        self._counting = LatestJob(self.app, self, self._count_odds)
+        self._fighting = LatestJob(self.app, self, self._count_fight)
+
+    def compose(self) -> ComposeResult:
+        panes = Container(*self.panes.values(), id="panes")
+        yield from (self._heading, panes, self.message, self.footer)
+
+    def on_mount(self) -> None:
+        self._work_on(self.design)
+        self.go_to("game")
+
+    def _work_on(self, design: Design) -> None:
+        self.design, design.changed = design, self._changed
+        self._changed(("base",) if isinstance(design.ruleset, Nkr) else ("name",))
+
+    def _changed(self, place: Place) -> None:
+        self._question = None
+        self.game.show(self.design, place)
+        self._heading.redraw()
+        self._draw_odds()
+        self.fight.use(self.design.ruleset)
+
+    @property
+    def _charted(self) -> list[Ruleset]:
+        return [self.design.ruleset, *filter(None, [self._rival])]
+
+    def _draw_odds(self) -> None:
+        """Large dice are counted on another thread, and the old chart stays until then."""
+        self.odds.counting = not all(map(is_quick, self._charted))
+        if self.odds.counting:
+            self._counting.request()
+        else:
+            self.odds.charts = [Chart(it, odds_of(it)) for it in self._charted]
+            self.advice.advice = advise(self.design, self.odds.charts[0].odds)
+            self.advice.redraw()
+        self._point_out()
+        self.odds.redraw()
+
+    async def _count_odds(self) -> None:
+        for ruleset in self._charted:
+            await asyncio.to_thread(odds_of, ruleset)
+        self._draw_odds()
+
+    def _recount_fight(self) -> None:
+        if not self.fight.counting or self.fight.active:
+            self.fight.counting = True
+            self.fight.redraw()
+        self._fighting.request()
+
+    async def _count_fight(self) -> None:
+        def asked() -> tuple[Any, ...]:
+            return self.design.ruleset, *self.fight.sides
+
+        question = asked()
+        await asyncio.sleep(PAUSE_SECONDS)
+        if question != asked():
+            return
+        answer: FightOdds | str
+        try:
+            answer = await asyncio.to_thread(fight_odds, *question)
+        except Refusal as refusal:
+            answer = str(refusal)
+        self.fight.odds, self.fight.counting = answer, question != asked()
+        self.fight.redraw()
+
+    def _point_out(self) -> None:
+        """The chart marks the outcome that the cursor is on."""
+        place, game, chosen = self.game.part.place, self.design.ruleset, None
+        if (
+            place[0] == "outcomes"
+            and place[1] != "+"
+            and isinstance(game, Nkr)
+            and not self.odds.counting
+        ):
+            chosen = sum(it.low < game.outcomes[place[1]].low for it in game.outcomes)
+        if chosen != self.odds.chosen:
+            self.odds.chosen = chosen
+            self.odds.redraw()
+
+    def on_pane_moved(self) -> None:
+        self._point_out()
+
+    def on_resize(self) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        width, height = self.app.size
+        places = arrange(width, max(height - 3, 3), self.front)
+        for name, pane in self.panes.items():
+            pane.place(places.get(name))
+        # The top pane on the right names those that are out of sight.
+        unseen = [it for name, it in self.panes.items() if name not in places]
+        host = max(places, key=lambda name: (places[name].x, -places[name].y))
+        for name, pane in self.panes.items():
+            tabs = (
+                (Span(it.heading, "bold" if it is pane else "muted", f"screen.go({it.id!r})"),)
+                for it in self.panes.values()
+                if it is pane or it in unseen
+            )
+            pane.tabs = joined(tabs, Span("  ")) if unseen and name == host else ()
+
+    def go_to(self, pane: str) -> None:
+        self.front = pane
+        self._arrange()
+        self.set_focus(self.panes[pane], scroll_visible=False)
+        self.redraw_hints()
+
+    def action_go(self, pane: str) -> None:
+        self.go_to(pane)
+
+    def action_cycle(self, steps: int) -> None:
+        order = list(self.panes)
+        self.go_to(order[(order.index(self.front) + steps) % len(order)])
+
+    def on_descendant_focus(self) -> None:
+        if self.focused and self.focused.id != self.front:
+            self.go_to(str(self.focused.id))
+
+    async def run_key(self, key: str, character: str) -> bool:
+        if character and character in "1234":
+            self.go_to(list(self.panes)[int(character) - 1])
+            return True
+        return await super().run_key(key, character)
+
+    def _heading_lines(self, width: int) -> Sequence[Line]:
+        design = self.design
+        left = (Span(" Workshop ", "accent bold reverse"), Span(f" {design.ruleset.name}", "bold"))
+        file = Span(f"{short_path(design.path)} " if design.path else "", "muted")
+        return [
+            styled(spread(left, (file, Span("not saved " * design.unsaved, "mixed")), width), "")
+        ]
+
+    def advice_lines(self, width: int) -> Sequence[Line]:
+        hints = {
+            "game": self.game.part.hint,
+            "odds": "↑ and ↓ choose the net. “wins” is a success or better.",
+            "fight": "Both sides start unhurt, and roll fights until one cannot go on.",
+        }
+        return [(Span(f" {hints.get(self.front, '')}", "muted"),)]
+
+    def actions(self) -> Iterable[Action[Any]]:
+        return WORKSHOP.actions
+
+    def hints(self) -> tuple[Iterable[Hint], Iterable[Hint]]:
+        *most, help, leave = self.actions()
+        turns = self.front == "fight" or (self.front == "game" and self.game.part.turn)
+        return [*[Hint("←→", "Change")] * bool(turns), *self.hints_for(most)], self.hints_for(
+            (help, leave)
+        )
+
+    def back(self) -> Step | None:
+        front = self.front
+        self.go_to("game")
+        return partial(self.go_to, front)
+
+    def question_before_quitting(self) -> Dialog | None:
+        self._question = self._question or keeping.unless_unsaved(
+            self.design, "quit", self.app.exit
+        )
+        return self._question
+
+    def _close(self) -> None:
+        """Any dialog over the workshop goes with it."""
+        while self in self.app.screen_stack:
+            self.app.pop_screen()
+
+    def _editor(self) -> Step:
+        return (
+            self.fight.form
+            if self.front == "fight"
+            else _offered("edit", "Go to a row of the game first.")(self)
+        )
+
+    @WORKSHOP.action("enter", "Open the form for the chosen row", "Edit", needs=_editor)
+    def edit(self, step: Step) -> object:
+        return step()
+
+    @WORKSHOP.action(
+        "e",
+        "Add an effect to an outcome, a reading's row or a stunt",
+        lambda screen: "Effect" * bool(screen.design.ruleset.tracks),
+        needs=_offered("add_effect", "Only an outcome, a reading's row or a stunt has effects."),
+    )
+    def effect(self, step: Step) -> object:
+        return step()
+
+    @WORKSHOP.action(
+        "x delete",
+        "Remove the chosen row",
+        "Remove",
+        needs=_offered("remove", "That cannot be removed."),
+    )
+    def take_out(self, step: Step) -> object:
+        return step()
+
+    @WORKSHOP.action("u ctrl+z", "Undo the last change", "Undo")
+    def undo(self) -> None:
+        self.design.undo()
+
+    @WORKSHOP.action("U ctrl+y", "Redo it")
+    def redo(self) -> None:
+        self.design.redo()
+
+    @WORKSHOP.action("s ctrl+s", "Save the game", "Save")
+    def save(self) -> object:
+        return keeping.save(self.design)
+
+    @WORKSHOP.action("S", "Save it under another name")
+    def save_as(self) -> object:
+        return keeping.save_form(self.design)
+
+    @WORKSHOP.action("c", "Chart another game beside this one", "Compare")
+    def compare(self) -> object:
+        def show(ruleset: Ruleset | None) -> None:
+            self._rival = ruleset
+            self._draw_odds()
+
+        now = Option(
+            "This game as it is now", partial(show, self.design.ruleset), "to see what changes do"
+        )
+        others = [*[Option("Nothing", partial(show, None))] * bool(self._rival), now]
+        return keeping.game_picker(
+            "Compare with", self._client, lambda it: show(it.ruleset), others
+        )
+
+    @WORKSHOP.action("g", "Play it: in this campaign, or else in a new one", "Play")
+    def play(self) -> object:
+        if self._client:
+            return keeping.play_here(self.design, self._client, self._close)
+        assert self.app.campaigns
+        return keeping.play_anew(self.design, self.app.campaigns, self.app.connect)
+
+    @WORKSHOP.action("p", "Write a page of rules and a character sheet, to print", "Print")
+    def print(self) -> object:
+        return keeping.print_form(self.design)
+
+    @WORKSHOP.action("r", "Read the rules as players will", "Rules")
+    def rules(self) -> object:
+        return ruleset_page(self.design.ruleset)
+
+    @WORKSHOP.action("o", "Open another game, or start a new one", "Open")
+    def open(self) -> object:
+        def ask(design: Design) -> object:
+            return keeping.after_asking(
+                self.design, "open the other", partial(self._work_on, design)
+            )
+
+        new = Option("A new game", lambda: ask(Design()))
+        return keeping.game_picker("Open", self._client, ask, [new])
+
+    @WORKSHOP.action("?", "List the keys", "Help")
+    def help(self) -> object:
+        keys = (*_MOVING_KEYS, *((self.key_of(it), it.description) for it in self.actions()))
+        return Page("The workshop's keys", [Text(words, lead=key) for key, words in keys])
+
+    @WORKSHOP.action(
+        "q Q", "Leave the workshop", lambda screen: "Quit" if screen._alone else "Leave"
+    )
+    def leave(self) -> object:
+        if self._alone:
+            return self.app.action_quit()
+        return keeping.after_asking(self.design, "leave", self._close)

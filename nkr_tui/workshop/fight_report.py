@@ -1,0 +1,49 @@
+"""A fight's odds in words."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from nkr_tui.journal.rules_text.sections import Table
+from nkr_tui.rules.check import percent
+from nkr_tui.workshop.fights import FIGHTER_KEYS, SIDE_NAMES, Fighter, FightOdds
+
+
+def _figure(number: Fraction) -> str:
+    return f"{float(number):,.1f}".removesuffix(".0")
+
+
+def track_rows(sides: Sequence[Fighter]) -> Iterator[tuple[str, ...]]:
+    for name in dict.fromkeys(name for it in sides for name, text in it.tracks.items() if text):
+        yield name, *(it.tracks.get(name) or "usual" for it in sides)
+
+
+def side_rows(odds: FightOdds) -> Iterator[tuple[str, ...]]:
+    """A label, and a figure for each side."""
+    sides = odds.you, odds.them
+    yield "Left standing", *(percent(side.standing) for side in sides)
+    if any(side.death is not None for side in sides):
+        yield "Dead", *("" if side.death is None else percent(side.death) for side in sides)
+    if any(side.death is None for side in sides):
+        yield "Mean losses", *(_figure(side.lost) * (side.death is None) for side in sides)
+
+
+def remarks(odds: FightOdds) -> Iterator[str]:
+    if odds.endless:
+        yield "It never ends." if odds.endless == 1 else f"It never ends: {percent(odds.endless)}."
+    if odds.endless == 1:
+        yield "No roll can put either side out."
+    if odds.mean_rolls == 1:
+        yield "It is over in one roll."
+    elif odds.mean_rolls:
+        most = f" 9 fights in 10 take {odds.most_rolls} or fewer." * bool(odds.most_rolls)
+        yield f"It takes {_figure(odds.mean_rolls)} rolls on average.{most}"
+    if odds.neither:
+        yield f"Both fall: {percent(odds.neither)}."
+
+
+def fight_lines(sides: Sequence[Fighter], odds: FightOdds) -> Iterator[str]:
+    given = ([key.capitalize(), *(str(getattr(it, key)) for it in sides)] for key in FIGHTER_KEYS)
+    yield from Table(
+        ("", *SIDE_NAMES), [*given, *track_rows(sides), *side_rows(odds)], figures=2
+    ).lines()
+    yield from remarks(odds)

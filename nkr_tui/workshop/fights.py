@@ -1,0 +1,225 @@
+"""The fight calculator: `/check You fight=Them`, again and again, until a side cannot go on.
+
+What each roll does comes from the table's own planning and effects.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple
+
+from pydantic import Field
+
+from nkr_tui.common.model import Model
+from nkr_tui.common.refusal import Refusal
+from nkr_tui.common.text import listed, whole_number
+from nkr_tui.game.characters import Character
+from nkr_tui.game.consequences import consequences
+from nkr_tui.game.draft import Draft
+from nkr_tui.game.effects import suffer
+from nkr_tui.game.entries import Entry
+from nkr_tui.game.events import Effect
+from nkr_tui.game.planning import Planned, set_up
+from nkr_tui.game.seats import GM
+from nkr_tui.game.sheet_keys import TrackKey, sheet_key, sheet_keys
+from nkr_tui.game.state import State, key_of
+from nkr_tui.game.view import View
+from nkr_tui.rules.check import NET_LIMIT
+from nkr_tui.rules.ruleset import Ruleset
+from nkr_tui.workshop.chains import Chain, Numbered
+
+SIDE_NAMES = ("You", "Them")
+FIGHTER_KEYS = ("rating", "weapon", "armour", "count")
+_MODIFIERS, _LIMITS = (-NET_LIMIT, NET_LIMIT), {"count": (1, 1000)}
+MOST_STATES = 5000
+# In sums of two fractions. Planning a roll on new terms takes as long as `PLAN_WORK` of them.
+MOST_WORK, PLAN_WORK = 300_000, 150
+MOST_ROLLS_COUNTED = 100
+
+
+class Fighter(Model):
+    rating: int = 0
+    weapon: int = 0
+    armour: int = 0
+    count: int = 1
+    # Tracks that do not start as usual, by name, and as /pc and /npc take them.
+    tracks: dict[str, str] = Field(default_factory=dict)
+
+    @classmethod
+    def read(cls, text: str, ruleset: Ruleset) -> "Fighter":
+        """From words such as "weapon=2 count=4"."""
+        pairs = (word.partition("=") for word in text.replace(",", " ").split())
+        return cls().with_typed(((key, value) for key, _, value in pairs), ruleset)
+
+    def with_typed(self, values: Iterable[tuple[str, str]], ruleset: Ruleset) -> "Fighter":
+        given: dict[str, str] = {}
+        for typed, text in values:
+            key = sheet_key(typed, ruleset)
+            if key.key in given:
+                raise Refusal(f"{key.key}= is given twice.")
+            if key.key not in FIGHTER_KEYS and key.kind != "track":
+                raise Refusal(f"A side takes {listed((*FIGHTER_KEYS, 'tracks'))}, not {key.key}.")
+            given[key.key] = text
+        numbers = {
+            key: whole_number(given.pop(key), key.capitalize(), *_LIMITS.get(key, _MODIFIERS))
+            for key in FIGHTER_KEYS
+            if key in given
+        }
+        return self.but(**numbers, tracks=self.tracks | given)
+
+    def sheet(self, side: int, ruleset: Ruleset) -> Character:
+        name, npc = SIDE_NAMES[side], bool(side)
+        sheet = Character(id=name, name=name, npc=npc, **self.model_dump(exclude={"tracks"}))
+        for key in sheet_keys(ruleset):
+            if isinstance(key, TrackKey) and (text := self.tracks.get(key.key)):
+                if not key.is_on(npc):
+                    raise Refusal(f"{name}: only {'PCs' if npc else 'NPCs'} have {key.key}.")
+                sheet = key.put(sheet, key.first_text(text, npc))
+        if not sheet.standing:
+            raise Refusal(f"{name}: that is out of the fight before it starts.")
+        return sheet
+
+
+class SideOdds(Model):
+    # The chance that it is left standing when the other is not.
+    standing: Fraction
+    # A group has none: its members are put out of the fight, and their fate is the GM's to tell.
+    death: Fraction | None
+    # How many are out of the fight at the end, on average.
+    lost: Fraction
+
+
+class FightOdds(Model):
+    you: SideOdds
+    them: SideOdds
+    # The chances that both fall, that the fight never ends, and that anyone who stands alone dies.
+    neither: Fraction
+    endless: Fraction
+    death: Fraction
+    mean_rolls: Fraction | None
+    # Nine fights in ten take no more.
+    most_rolls: int | None
+
+
+class Standing(NamedTuple):
+    """How a fight stands: the number of each side's sheet, and the name of any that is beaten."""
+
+    you: int
+    them: int
+    beaten: str = ""
+
+
+@dataclass(frozen=True)
+class _Arena(View):
+    """A table that has two fighters, and a ruleset that no campaign need hold."""
+
+    rules: Ruleset = field(kw_only=True)
+
+    def ruleset(self, name: str = "") -> Ruleset:
+        return self.rules
+
+
+# The effects on each side, by their numbers, and the name of any side that is beaten.
+_Exchange = tuple[tuple[int, ...], tuple[int, ...], str]
+
+
+class _Fight:
+    """Sheets and effects are numbered as they turn up, since numbers are quick to look up."""
+
+    def __init__(self, ruleset: Ruleset, fighters: tuple[Fighter, Fighter]) -> None:
+        self.ruleset = ruleset
+        self._sheets = Numbered(*(it.sheet(side, ruleset) for side, it in enumerate(fighters)))
+        self._effects: Numbered[Effect] = Numbered()
+        self._exchanges: dict[str, Mapping[_Exchange, Fraction]] = {}
+        self._after: dict[tuple[int, tuple[int, ...]], int] = {}
+        self._states = self._work = 0
+
+    def spend(self, work: int) -> None:
+        self._work += work
+        if self._work > MOST_WORK or self._states > MOST_STATES:
+            raise Refusal(
+                "This fight can go too many ways to count exactly. Try smaller groups or tracks."
+            )
+
+    def sheet(self, state: Standing, side: int) -> Character:
+        return self._sheets.things[state.them if side else state.you]
+
+    def stands(self, state: Standing, side: int) -> bool:
+        return self.sheet(state, side).standing and state.beaten != SIDE_NAMES[side]
+
+    def following(self, state: Standing) -> Mapping[Standing, Fraction]:
+        if not (self.stands(state, 0) and self.stands(state, 1)):
+            return {}
+        exchanges = self._exchanges_at(state)
+        self._states += 1
+        self.spend(len(exchanges))
+        odds: dict[Standing, Fraction] = defaultdict(Fraction)
+        for (yours, theirs, beaten), chance in exchanges.items():
+            odds[Standing(self._hit(state.you, yours), self._hit(state.them, theirs), beaten)] += (
+                chance
+            )
+        return odds
+
+    def _exchanges_at(self, state: Standing) -> Mapping[_Exchange, Fraction]:
+        sheets = (self.sheet(state, 0), self.sheet(state, 1))
+        view = _Arena(GM, State().updated((key_of(it), it) for it in sheets), rules=self.ruleset)
+        setup = set_up(Draft(actor=sheets[0].id, opponents=(sheets[1].id,), fight=True), view)
+        # Most of a track's values leave the terms as they are.
+        terms = repr(setup.terms)
+        if terms not in self._exchanges:
+            planned = Planned(setup, self.ruleset.plan(setup.terms), Entry(kind="check"))
+            odds: dict[_Exchange, Fraction] = defaultdict(Fraction)
+            for effects, chance in consequences(planned).items():
+                yours, theirs = (
+                    tuple(self._effects.number(it) for it in effects if it.target == name)
+                    for name in SIDE_NAMES
+                )
+                odds[yours, theirs, "".join(it.beaten for it in effects)] += chance
+            self._exchanges[terms] = {
+                exchange: chance for exchange, chance in odds.items() if chance
+            }
+            self.spend(PLAN_WORK + 10 * len(odds))
+        return self._exchanges[terms]
+
+    def _hit(self, number: int, effects: tuple[int, ...]) -> int:
+        if (number, effects) not in self._after:
+            sheet = self._sheets.things[number]
+            for effect in effects:
+                sheet = suffer(sheet, self._effects.things[effect], self.ruleset)
+            self._after[number, effects] = self._sheets.number(sheet)
+            self.spend(10)
+        return self._after[number, effects]
+
+
+def fight_odds(ruleset: Ruleset, you: Fighter, them: Fighter) -> FightOdds:
+    """You are a PC or a group of them, and they are NPCs. Every choice takes its default."""
+    fight = _Fight(ruleset, (you, them))
+    chain = Chain(Standing(0, 1), fight.following, fight.spend)
+    ends, mean_rolls = chain.endings()
+
+    def mean(worth: Callable[[Standing], int]) -> Fraction:
+        return sum((chance * n for end, chance in ends.items() if (n := worth(end))), Fraction(0))
+
+    def dies(end: Standing, side: int) -> bool:
+        return (you, them)[side].count == 1 and fight.sheet(end, side).harm == "dead"
+
+    def side_odds(side: int, count: int) -> SideOdds:
+        def lost(end: Standing) -> int:
+            return count - fight.sheet(end, side).count * fight.stands(end, side)
+
+        return SideOdds(
+            standing=mean(lambda end: fight.stands(end, side)),
+            death=mean(lambda end: dies(end, side)) if count == 1 else None,
+            lost=mean(lost),
+        )
+
+    return FightOdds(
+        you=side_odds(0, you.count),
+        them=side_odds(1, them.count),
+        neither=mean(lambda end: not (fight.stands(end, 0) or fight.stands(end, 1))),
+        endless=1 - mean(lambda end: 1),
+        death=mean(lambda end: dies(end, 0) or dies(end, 1)),
+        mean_rolls=mean_rolls,
+        most_rolls=chain.steps_until(0.9, MOST_ROLLS_COUNTED) if mean_rolls else None,
+    )
