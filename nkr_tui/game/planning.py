@@ -83,18 +83,18 @@ class Planned:
 
 
 def plan_check(draft: Draft, view: View) -> Planned:
-    return plan_setup(set_up(draft, view), view)
+    return plan_setup(set_up(draft, view))
 
 
-def plan_setup(setup: Setup, view: View, earlier: Planned | None = None) -> Planned:
+def plan_setup(setup: Setup, earlier: Planned | None = None) -> Planned:
     """Most keys change only a draft's words, and then the `earlier` odds still hold."""
-    draft, terms = setup.draft, setup.terms
+    draft, terms, view = setup.draft, setup.terms, setup.view
     _check_terms(draft, setup.ruleset)
     if earlier and _same_odds(earlier.setup, setup):
         plan, details = earlier.plan, earlier.entry.details
     else:
         plan = _plan(setup)
-        details = (*(Detail(text=note) for note in plan.notes), *_risks(setup, plan, view))
+        details = (*(Detail(text=note) for note in plan.notes), *_risks(setup, plan))
     if draft.faces:
         read_faces(draft.faces, plan.dice)
     roll = Roll(
@@ -298,8 +298,8 @@ def _check_costs(setup: Setup, plan: Plan) -> None:
                 raise Refusal(f"{payer.name} has {has}, and cannot pay for {name}.")
 
 
-def _risks(setup: Setup, plan: Plan, view: View) -> Iterator[Detail]:
-    targets = setup.targets
+def _risks(setup: Setup, plan: Plan) -> Iterator[Detail]:
+    targets, view = setup.targets, setup.view
     hurt = targets.hit_on("actor")[0]
     plain = not any(row.label for row in setup.ruleset.harm.rolled_rows)
     if setup.draft.purpose == "harm" and plain and (hurt.harm, hurt.count) == ("unharmed", 1):

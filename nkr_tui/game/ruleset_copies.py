@@ -24,8 +24,8 @@ def named_ruleset(typed: str, view: View) -> UseRuleset:
 
 def copy_notes(view: View) -> Iterator[str]:
     """For the GM: what else the campaign can play by, and whether its rules are out of date."""
-    name = view.campaign.ruleset
-    yield f"This campaign can also use: {', '.join(dict.fromkeys((*view.ruleset_names, *BUNDLED)))}."
+    name, others = view.campaign.ruleset, dict.fromkeys((*view.ruleset_names, *BUNDLED))
+    yield f"This campaign can also use: {', '.join(others)}."
     if name in BUNDLED and (
         view.ruleset().model_dump() != parse_ruleset(bundled_sources()[name]).model_dump()
     ):

@@ -33,7 +33,7 @@ class Preview:
         self.items: list[Item] | None = None
         try:
             self.setup = set_up(draft, view)
-            self.planned = plan_setup(self.setup, view, last.planned if last else None)
+            self.planned = plan_setup(self.setup, last.planned if last else None)
         except Refusal as refusal:
             self.trouble = str(refusal)
 
