@@ -113,7 +113,7 @@ def side_factors(
         before, heads = ruleset.numbers_worth(heads, theirs.heads), heads + helper.count
         value = ruleset.numbers_worth(heads, theirs.heads) - before
         value = 1 if ruleset.helpers == "each" else value
-        label, worth = f"{helper.name} helps", "" if value else "adds no more"
+        label, worth = f"{helper.name} helps", "" if value else "no bonus"
         factors.append(Factor(label=label, value=value, worth=worth, hidden=veil([helper])))
     return factors, strength(theirs.name, theirs.members, heads, -1)
 

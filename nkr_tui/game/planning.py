@@ -145,6 +145,8 @@ def _plan(setup: Setup) -> Plan:
 
 def _check_terms(draft: Draft, ruleset: Ruleset) -> None:
     if draft.purpose == "harm":
+        if not ruleset.harm.is_used:
+            raise Refusal(f"{ruleset.name} has no harm roll. /track changes a track by hand.")
         extras = (draft.picks, draft.helpers, draft.stunts, draft.answers, draft.fight)
         if not draft.actor or any(extras) or draft.harm is not None:
             raise Refusal("Harm takes who is hurt, then +N or -N, vs= for the striker, and dice=.")

@@ -10,6 +10,8 @@ from nkr_tui.rules.check import Chance, Factor
 
 UNSEEN = "unseen"
 
+_BLIND_CALL = Detail(text="A blind roll: only the GM will see the terms and the result")
+_BLIND_RESULT = Detail(text="Rolled blind: only the GM sees the result")
 _SEVERAL_UNSEEN = re.compile(rf"{UNSEEN}(?:(?:, | and ){UNSEEN}\b)+")
 
 
@@ -51,12 +53,13 @@ def veiled(entry: Entry) -> Entry:
 
 def blinded(entry: Entry) -> Entry:
     """A blind call or roll without its terms and result. What is left does not depend on them."""
-    rolled = entry.kind != "call"
-    said = "Rolled blind" if rolled else "A blind roll"
-    detail = Detail(
-        text=f"{said}: only the GM sees the {'result' if rolled else 'terms and the result'}"
-    )
-    return entry.but(kind="call", roll=None, details=(detail,), milestone="")
+    said = _BLIND_CALL if entry.kind == "call" else _BLIND_RESULT
+    return entry.but(kind="call", roll=None, details=(said,), milestone="")
+
+
+def is_blind_result(entry: Entry) -> bool:
+    """Whether it is what a player is told in place of a blind roll."""
+    return entry.blind and _BLIND_RESULT in entry.details
 
 
 def _summed_factor(hidden: list[Factor]) -> Iterator[Factor]:

@@ -4,6 +4,7 @@ from nkr_tui.game.draft import Draft
 from nkr_tui.game.entries import ROLLS, Detail, Entry
 from nkr_tui.game.pending import Pending
 from nkr_tui.game.perspective import as_seen_by, own_side
+from nkr_tui.game.veiling import is_blind_result
 from nkr_tui.link.client import Client
 from nkr_tui.link.messages import Update
 from nkr_tui.present.check_preview import Preview
@@ -102,7 +103,9 @@ class CheckState:
 
     def _take_entry(self, entry: Entry) -> bool:
         view, result = self._client.view, self.result
-        if entry.kind in ROLLS and entry.id > self._newest and entry.roll:
+        if entry.id > self._newest and (
+            (entry.kind in ROLLS and entry.roll) or is_blind_result(entry)
+        ):
             own = entry.author == view.seat.name
             if self.is_own_result and not (own or own_side(entry, view)):
                 return False

@@ -81,6 +81,11 @@ class HarmRules(Model):
     most_lost: Caps = Field(default_factory=dict)
     group_blow: float = Field(default=0.5, ge=0, le=10)
 
+    @property
+    def is_used(self) -> bool:
+        """A game of hit points may have no ladder at all."""
+        return self.mode != "none" or bool({"steps", "rolled"} & self.model_fields_set)
+
     @cached_property
     def ladder(self) -> tuple[Step, ...]:
         standard = (

@@ -13,6 +13,18 @@ OWN_HARM = """
 base = "1d4"
 rolled = [{range = "1-3", harm = "unharmed"}, {range = "4", harm = "dead"}]
 """
+LABELLED = OWN_HARM.replace('"dead"', '"dead", label = "Head shot"')
+TRACK = GRIM + '[[tracks]]\nname = "Stress"\nsize = 6\n'
+READING = '[[readings]]\nname = "damage"\ndie = "highest"\n'
+
+
+def with_effect(effect, more=""):
+    """On the outcome that is a success."""
+    return TRACK.replace('it off"', f'it off"\neffects = [{{{effect}}}]') + more
+
+
+def with_steps(steps, more=""):
+    return f"{GRIM}[harm]\nsteps = [{steps}]\n{more}"
 
 
 def test_the_least_that_it_takes():
@@ -38,12 +50,23 @@ def test_each_systems_numbers_can_be_changed():
 
 
 def test_a_ruleset_can_bring_its_own_harm_roll(new_game, tmp_path):
-    (tmp_path / "grim.toml").write_text(GRIM + OWN_HARM)
+    (tmp_path / "grim.toml").write_text(GRIM + LABELLED)
     gm = new_game(tmp_path / "grim.toml").gm
     gm.do("/pc Mira", "/harm Mira dice=3")
     assert gm.sheet("Mira").harm == "unharmed"
     gm.do("/harm Mira +1 dice=1,4")
-    assert gm.sheet("Mira").harm == "dead"
+    assert (gm.sheet("Mira").harm, gm.last.roll.label) == ("dead", "Head shot")
+
+
+def test_a_harm_row_is_called_by_its_label_in_a_fight():
+    rules = GRIM + LABELLED
+    assert "The blow of the actor: Head shot" in repr(
+        entry("/check fight=X harm=rolled dice=7,4,1", rules)
+    )
+
+
+def test_a_campaigns_copy_still_works_with_a_key_that_does_nothing():
+    assert odds("", SCALE + "[harm]\ncritical = 3")["success"] == Fraction(1, 2)
 
 
 def test_a_campaign_keeps_its_own_copy(game, tmp_path):
@@ -81,6 +104,40 @@ def test_a_campaign_keeps_its_own_copy(game, tmp_path):
         (SCALE + "difficulty = 11", "difficulty: it should be less than or equal to 10"),
         (ONE_ROLL + 'impact = [{range = "1-9", label = "x"}]', "impact: there is a gap at 10"),
         (ONE_ROLL + "attrition_dice = [8, 4]", "attrition_dice: "),
+        (
+            with_effect('track = "Stres", change = 1'),
+            "2, effects 1: .*“Stres”. Did you mean Stress",
+        ),
+        (with_effect('track = "Stress", change = 0'), "effects 1, change: it should be from 1"),
+        (with_effect('track = "Stress", change = 1.5'), "change: it should be a whole number"),
+        (with_effect('track = "Stress", change = "-dmg"'), "effects 1: there is no reading “dmg”"),
+        (with_effect('track = "Stress", change = 1, who = "foe"'), "effects 1, who: it should"),
+        (with_effect('track = "Stress", change = "damage"', READING), "none lands on the actor"),
+        (TRACK + 'levels = [{at = 5, label = "A"}, {at = 3, label = "B"}]', "out of order"),
+        (TRACK + '[stunts.x]\ncost = {track = "Luck", change = 1}', "x, cost: there is no track"),
+        (TRACK + '[stunts.x]\ncost = {track = "Stress"}', "stunts, x, cost.*“change” is missing"),
+        (GRIM + "[stunts]\ntrip = 21", "stunts, trip, cost.*less than or equal to 20"),
+        (GRIM + "[stunts]\ntrip = 1\nTrip = 2", "stunts: two are called “trip”"),
+        (GRIM + READING * 2, "readings: two are called “damage”"),
+        (GRIM + READING + 'rows = [{range = "1-12", harm = "hurt"}]', "rows 1, harm: .*“hurt”"),
+        (GRIM + READING + 'rows = [{range = "1-12", spares_unhurt = true}]', "a harm that kills"),
+        (
+            GRIM + READING + 'rows = [{range = "1-12", harm = "dead"}]\n[harm]\nmode = "rolled"',
+            "harm.mode: it cannot be",
+        ),
+        (with_steps(""), "harm.steps: a ladder needs a step"),
+        (with_steps('{name = "a"}, {name = "A"}'), "harm.steps: it already has “a”"),
+        (with_steps('{name = "a", out = true}, {name = "b"}'), "“b” cannot come after “a”"),
+        (with_steps('{name = "a", dead = true, modifier = -1}'), "the dead make no checks"),
+        (with_steps('{name = "a"}', "injury_modifier = -2"), "injury_modifier would go unused"),
+        (with_steps('{name = "a"}', "automatic = {injured = 1}"), "automatic: .* not “injured”"),
+        (with_steps('{name = "a"}', 'second_injury = "b"'), "second_injury: .* or a, not “b”"),
+        (GRIM + "[harm]\nautomatic = {injured = 1}", "automatic: the key “downed” is missing"),
+        (GRIM + "[harm]\nautomatic = {injured = 3, downed = 2, dead = 4}", "must rise"),
+        (GRIM + "[harm]\nmost_lost = 3", "harm, most_lost: "),
+        (GRIM + "[harm]\ntally = {injured = 1, downed = 2, dead = 3}", "tally: only a one-roll"),
+        (SCALE + "[harm]\ncritical = 3", "harm.critical: the scale has no criticals"),
+        (ONE_ROLL + "fight_die = 12", "fight_die: it should be 4, 6, 8 or 10"),
         (GRIM + "#" * 2_000_000, "at most 2 MB"),
     ],
     ids=lambda text: text[-30:],
