@@ -1,5 +1,6 @@
 """From a draft to its dice, odds and risks. Seats preview with this, and the table rolls it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -138,9 +139,8 @@ def _same_odds(one: Setup, other: Setup) -> bool:
 def _plan(setup: Setup) -> Plan:
     if setup.draft.purpose == "harm":
         return plan_harm(setup.ruleset.harm, setup.terms.factors, setup.terms.diceless)
-    plan = setup.ruleset.plan(setup.terms)
-    _check_costs(setup, plan)
-    return plan
+    _check_costs(setup)
+    return setup.ruleset.plan(setup.terms)
 
 
 def _check_terms(draft: Draft, ruleset: Ruleset) -> None:
@@ -276,7 +276,7 @@ def _picks(
 
 
 def stunt_factor(stunt: Stunt, ruleset: Ruleset) -> Factor:
-    price = ruleset.price_of(stunt.name) if stunt.cost is None else stunt.cost
+    price = ruleset.price_of(stunt.name, stunt.cost)
     return Factor(label=stunt.name, value=-price, kind="stunt")
 
 
@@ -289,13 +289,19 @@ def _harm_mode(draft: Draft, ruleset: Ruleset) -> HarmMode:
     return "automatic" if graded else ruleset.harm.mode
 
 
-def _check_costs(setup: Setup, plan: Plan) -> None:
-    for name in setup.terms.stunts if plan.blows else ():
-        cost = setup.ruleset.stunt(name).cost
-        for payer in setup.targets.hit_on("actor") if isinstance(cost, TrackCost) else ():
-            assert isinstance(cost, TrackCost)
+def _check_costs(setup: Setup) -> None:
+    """Refuse stunts that would take a track past its end, and so cost less than their price."""
+    owed: Counter[str] = Counter()
+    for name, times in Counter(map(fold, setup.terms.stunts)).items():
+        stunt = setup.ruleset.stunt(name)
+        if times > 1 and (stunt.bonus or stunt.effects):
+            raise Refusal(f"The stunt {name} is named twice in this check.")
+        if not isinstance(cost := stunt.cost, TrackCost):
+            continue
+        owed[fold(cost.track)] += cost.change * times
+        for payer in setup.targets.hit_on("actor"):
             gauge = gauge_of(payer, setup.targets.ruleset, cost.track)
-            if not gauge or not 0 <= gauge.value + cost.change <= gauge.size:
+            if not gauge or not 0 <= gauge.value + owed[fold(cost.track)] <= gauge.size:
                 has = gauge.text if gauge else f"no {cost.track}"
                 raise Refusal(f"{payer.name} has {has}, and cannot pay for {name}.")
 

@@ -132,11 +132,11 @@ class Ruleset(Model):
     def stunt(self, name: str) -> StuntRule:
         return self._stunts.get(fold(name)) or StuntRule()
 
-    def price_of(self, name: str) -> int:
-        """The dice that a stunt gives up. Below zero, it gains them."""
+    def price_of(self, name: str, given: int | None = None) -> int:
+        """The dice that a stunt gives up. Below zero, it gains them. `given` is the GM's price."""
         stunt = self.stunt(name)
-        dice = 0 if isinstance(stunt.cost, TrackCost) else stunt.cost
-        return (self.stunt_cost if dice is None else dice) - stunt.bonus
+        own = 0 if isinstance(stunt.cost, TrackCost) else stunt.cost
+        return next(it for it in (given, own, self.stunt_cost) if it is not None) - stunt.bonus
 
     def numbers_worth(self, heads: int, against: int) -> int:
         """What a side gains from how many it is."""

@@ -81,7 +81,7 @@ def test_a_difficulty_is_chosen_by_its_own_number(play, game):
 def test_a_spend_is_moved_a_step_at_a_time_and_a_refusal_asks_again(play, game):
     done = play(
         "/check Mira hunt vs=Wolves rules=one-roll attrition=d6 dice=10,3,3",
-        *("/menu", "Check", "Wolves takes: more", "Wolves takes: less", "Spend"),
+        *("/menu", "Check", "Wolves takes: more", "Mira takes: more", "Spend"),
     )
     assert done.stderr
     assert (game.gm.sheet("Mira").tally, game.gm.sheet("Wolves").tally) == (1, 4)
@@ -129,9 +129,9 @@ def test_the_panes_act_on_the_chosen_row(play, game):
 
 
 def test_the_seats_menu_comes_back_with_what_was_done(play):
-    done = play("/menu", "Host over ssh", "Invite someone", "Ana", "", "", "")
+    done = play("/menu", "Seats:", "Invite someone", "Ana", "", "", "")
     assert "Invite code:" in done.stdout
-    done = play("/menu", "Host over ssh", "Ana", "Revoke", "Revoke it", "")
+    done = play("/menu", "Seats:", "Ana", "Revoke", "Revoke it", "")
     assert "No one is invited yet." in done.stdout.partition("1 invited")[2]
 
 

@@ -73,6 +73,8 @@ def test_a_stunt_that_cannot_be_paid_for_is_refused(gm):
     for who, cause in (("Mira", "Stress 5/6"), ("Ogre", "no Stress")):
         with pytest.raises(Refusal, match=f"{who} has {cause}, and cannot pay for push"):
             gm.do(f"/check {who} stunt=push")
+    with pytest.raises(Refusal, match="push is named twice"):
+        gm.do("/check Oskar stunt=push stunt=Push")
 
 
 @pytest.mark.parametrize("system, faces", [("scale", "9"), ("one-roll", "9")])
@@ -138,7 +140,7 @@ def test_players_learn_nothing_of_where_an_npcs_track_stands(new_game):
 
 def test_a_game_with_no_ladder_has_no_harm_roll(gm):
     gm.do("/rules nkr-dungeon")
-    with pytest.raises(Refusal, match="no harm roll. /track"):
+    with pytest.raises(Refusal, match="has no harm roll"):
         gm.do("/harm Mira")
 
 
@@ -176,7 +178,9 @@ def test_a_fate_is_a_step_of_the_ladder(gm):
 def test_harm_keeps_its_meaning_under_another_ladder(gm):
     gm.do("/set Mira harm=bleeding", "/set Oskar harm=slain", "/harm Ogre to=gm dice=12")
     gm.request(UseRuleset(name="tracked", source=LADDER.replace("out cold", "senseless")))
-    gm.do("/reveal", "/rules nkr-d20", "/check Mira vs=Ogre harm=+0 without=bleed without=Ogre dice=1")
+    gm.do(
+        "/reveal", "/rules nkr-d20", "/check Mira vs=Ogre harm=+0 without=bleed without=Ogre dice=1"
+    )
     words = [gm.sheet(name).harm_word for name in ("Mira", "Oskar", "Ogre")]
     assert (words, net(gm, "Mira")) == (["bleeding", "slain", "senseless"], -1)
     gm.do("/harm Mira dice=5")
