@@ -137,9 +137,12 @@ def _options(text: str, view: View) -> Iterator[str]:
 
 
 def _rules(text: str, view: View) -> Iterator[str]:
+    from nkr_tui.journal.rules_text import describe  # a launch does not need these
+    from nkr_tui.journal.rules_text.sections import plain_lines
+
     ruleset = view.ruleset()
     yield ruleset.name
-    yield from ruleset.explained()
+    yield from plain_lines(describe(ruleset))
     if view.seat.is_gm:
         yield from copy_notes(view)
 

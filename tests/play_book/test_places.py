@@ -54,6 +54,11 @@ def test_an_npc_who_waits_in_the_cast_is_not_made_twice(crypt):
     assert npcs_here(crypt.gm.view)["Guard 2"].rating == 5
 
 
+def test_a_signed_size_does_not_shrink_a_clock(crypt):
+    with pytest.raises(Refusal, match="/tick Torch"):
+        crypt.gm.do("/clock Torch +2")
+
+
 def test_one_undo_takes_the_stocking_back(crypt):
     crypt.gm.do("/undo")
     view = crypt.gm.view

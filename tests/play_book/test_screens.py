@@ -59,7 +59,7 @@ async def test_choosing_an_npc_shows_their_card(crypt):
         await screen.see("Zzadvice")
         await screen.press("1", "up", "up")
         card = screen.pane("place")
-        assert "Zzspear" in card and "Last seen: A damp cave" in card
+        assert "Zzspear" in card and "Here now" in card and "Dust lies" in card
 
 
 async def test_a_note_is_pinned_from_the_log(crypt):

@@ -131,5 +131,7 @@ async def test_a_link_in_a_handout_leads_only_to_another_that_is_held(crypt):
 def test_a_part_of_a_title_shows_nothing(crypt):
     with pytest.raises(Refusal, match="Did you mean The letter"):
         crypt.gm.do("/show The let")
-    crypt.gm.do("/scene Zzha")
+    with pytest.raises(Refusal, match="Did you mean Zzhall"):
+        crypt.gm.do("/scene Zzha")
+    crypt.gm.do("/scene Zzha page=no")
     assert (crypt.gm.view.encounter.title, crypt.gm.view.place) == ("Zzha", None)

@@ -22,7 +22,8 @@ def page_labels(view: View) -> Iterable[str]:
 
 def page_named(typed: str, view: View) -> BookPage | None:
     """By a whole name only. For what players will see, a guess could give a secret away."""
-    pages = view.book.named(typed) or view.book.named(unquoted(typed))
+    spellings = (typed, unquoted(typed), f"the {typed}")
+    pages = next(filter(None, map(view.book.named, spellings)), [])
     if len(pages) > 1:
         labels = listed(map(view.book.label, pages[:5]), "or")
         raise Refusal(f"{quoted(typed)} could be {labels}.")
@@ -40,7 +41,8 @@ def find_page(typed: str, view: View) -> BookPage:
 def name_for_players(typed: str, page: BookPage) -> str:
     """No more of a page's title than the GM has typed, and none of the pages that it is under."""
     typed = unquoted(typed)
-    if fold(typed) == fold(page.title) or fold(typed).endswith(f"/ {fold(page.title)}"):
+    title = fold(page.title)
+    if title in (fold(typed), f"the {fold(typed)}") or fold(typed).endswith(f"/ {title}"):
         return page.title
     return typed.rpartition("/")[2].strip() if "/" not in page.title else typed
 

@@ -61,6 +61,9 @@ def rules(text: str, context: Context) -> UseRuleset | LocalCommand:
     return UseRuleset(name=path.stem, source=source)
 
 
+CAMPAIGN_VERBS.local_verb("/workshop [RULESET|FILE]", "Make or tune a game, with live odds")
+
+
 @CAMPAIGN_VERBS.verb(
     "/option [trust=yes] [stats=no] [legendary=no]",
     "Show or set the campaign's switches",

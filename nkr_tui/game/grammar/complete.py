@@ -22,7 +22,11 @@ from nkr_tui.rules.systems import SYSTEM_KEYS
 
 MOST_COMPLETIONS = 40
 # The verbs that take a file, and the endings of the files that each is offered.
-_FILE_ENDINGS = {"import": (".csv", ".tsv", ".toml", ".txt", ".md"), "rules": (".toml",)}
+_FILE_ENDINGS = {
+    "import": (".csv", ".tsv", ".toml", ".txt", ".md"),
+    "rules": (".toml",),
+    "workshop": (".toml",),
+}
 
 ListFolder = Callable[[str], list[str]]
 
@@ -108,7 +112,7 @@ def _values(verb: Verb, term: Term, before: str, view: View) -> Iterable[str]:
             return view.ruleset_names
         case "side":
             return view.sides(view.encounter)
-        case "hidden" | "private" | "retired" | "trust" | "legendary":
+        case "hidden" | "page" | "private" | "retired" | "trust" | "legendary":
             return ("yes", "no")
         case "harm":
             return ("chosen", "automatic") if verb.keys == KEYS else view.ruleset().harm.names

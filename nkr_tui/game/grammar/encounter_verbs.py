@@ -1,10 +1,20 @@
 """Verbs for encounters."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import find, fold, listed, plain_signs, quoted, whole_number, yes_or_no
+from nkr_tui.common.text import (
+    did_you_mean,
+    find,
+    fold,
+    listed,
+    matches,
+    plain_signs,
+    quoted,
+    whole_number,
+    yes_or_no,
+)
 from nkr_tui.game.book_entities import Place
 from nkr_tui.game.commands.encounters import (
     EndEncounter,
@@ -15,14 +25,15 @@ from nkr_tui.game.commands.encounters import (
     StartEncounter,
     Tick,
 )
-from nkr_tui.game.grammar.book_verbs import find_page, name_for_players, page_labels, page_named
-from nkr_tui.game.grammar.free_rolls import given_keys
+from nkr_tui.game.grammar.book_verbs import name_for_players, page_labels, page_named
+from nkr_tui.game.grammar.free_rolls import given_keys, refuse_unused
 from nkr_tui.game.grammar.terms import character_ids
 from nkr_tui.game.grammar.verb import Context, VerbGroup, character_names
 from nkr_tui.game.grammar.words import require_who, split_keys, split_who
 from nkr_tui.game.view import View
 
 ENCOUNTER_VERBS = VerbGroup("Encounters")
+_SCENE_KEYS = ("as", "with", "private", "page")
 
 
 def _clock_names(view: View) -> Iterable[str]:
@@ -43,6 +54,22 @@ def place_named(typed: str, view: View) -> tuple[str, str]:
     return (page.id, name_for_players(typed, page)) if page else ("", typed)
 
 
+def _destination(typed: str, values: Mapping[str, str], view: View) -> tuple[str, str]:
+    if "page" in values and not yes_or_no(values["page"], "page="):
+        refuse_unused(values, ("page", "with", "private"), "an encounter that has no page")
+        return "", typed
+    page, title = place_named(typed, view)
+    # Part of a page's title could be meant as that place, or as a new encounter.
+    if not (page or _plain_encounter(typed, view)) and (near := matches(typed, page_labels(view))):
+        raise Refusal(
+            f"Did you mean {listed(near[:3], 'or')}? Tab completes a page's title. "
+            "For an encounter that has no page, add page=no."
+        )
+    if not page and ("as" in values or "page" in values):
+        raise Refusal(f"There is no page {quoted(typed)}.{did_you_mean(typed, page_labels(view))}")
+    return page, title
+
+
 def _plain_encounter(typed: str, view: View) -> bool:
     return any(not it.page and fold(it.title) == fold(typed) for it in view.encounters)
 
@@ -51,15 +78,12 @@ def _plain_encounter(typed: str, view: View) -> bool:
     "/scene TITLE [as=A damp cave] [with=Mira, Oskar] [private=yes]",
     "Go to a page of the book, start an encounter, or turn to one; with= splits the party",
     names=lambda view: (*(it.title for it in view.encounters), *page_labels(view)),
-    keys=["as", "with", "private"],
+    keys=_SCENE_KEYS,
     uses_book=True,
 )
 def encounter(text: str, context: Context) -> StartEncounter:
-    typed, values = given_keys(text, ["as", "with", "private"])
-    page, title = place_named(typed, context.view)
-    if "as" in values and not page:
-        whole = context.view.book.label(find_page(typed, context.view))
-        raise Refusal(f"as= goes with a page's whole title. Did you mean {whole}?")
+    typed, values = given_keys(text, _SCENE_KEYS)
+    page, title = _destination(typed, values, context.view)
     return StartEncounter(
         title=values.get("as", title),
         party=character_ids(values["with"], context.view) if "with" in values else (),
@@ -72,10 +96,12 @@ def encounter(text: str, context: Context) -> StartEncounter:
     "/prep [TITLE]",
     "Prepare an encounter or a place unseen; with no title, go back to play",
     names=lambda view: (*(it.title for it in view.encounters if it.prepared), *page_labels(view)),
+    keys=["page"],
     uses_book=True,
 )
 def prep(text: str, context: Context) -> PrepareEncounter:
-    page, title = place_named(text, context.view) if text else ("", "")
+    typed, values = given_keys(text, ["page"])
+    page, title = _destination(typed, values, context.view) if typed else ("", "")
     return PrepareEncounter(title=title, page=page)
 
 
@@ -106,6 +132,8 @@ def clock(text: str, context: Context) -> PutClock:
     name, _, size = words.rpartition(" ")
     if not name or not size[-1].isdigit():
         raise Refusal("Give a name and a number of steps, as in /clock Alarm 4.")
+    if plain_signs(size)[0] in "+-":
+        raise Refusal(f"A clock's size has no sign. /tick {name} {size} moves it.")
     return PutClock(name=name, size=whole_number(size, "A clock's size", 1, 24), hidden=hidden)
 
 

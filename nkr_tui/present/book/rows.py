@@ -74,9 +74,11 @@ def _card(character: Character, view: View) -> Iterator[PageRow]:
     yield PageRow(character)
     if character.npc:
         seen = view.state.get(Appearance, character.id)
+        here = view.encounter.side_of(character.id) if view.encounter else ""
         where = f"Last seen: {seen.title}, session {seen.session}" if seen else ""
-        if where or character.unmet:
-            yield PageRow(Text(where or "The party has not met them.", "quiet"))
+        where = f"Here now, on the side of {here}" if here else where
+        facts = ["Rating 0"] * (not character.rating) + [where or "Not yet met" * character.unmet]
+        yield PageRow(Text(". ".join(filter(None, facts)), "quiet"))
     yield from _pins(character.id, view)
 
 

@@ -30,6 +30,7 @@ def campaign_options(session: SeatSession) -> list[Option]:
         ),
         Option("Export the log", partial(_export_form, session)),
         Option("Change the rules", partial(_ruleset_picker, session)),
+        Option("Make or tune a game", partial(run_line, session, "/workshop"), "in the workshop"),
         Option("Campaign switches", partial(_switches_form, view), ", ".join(OPTIONS)),
         *([reopen] if view.campaign.closed_to_players else []),
     ]

@@ -28,6 +28,8 @@ from nkr_tui.present.session import SeatSession, own_command
 PAGE = ActionGroup[SeatSession]("place", "Place, and the book")
 # The exits end with this many pages of the sections around the place.
 MOST_COUSINS = 60
+# The last words of headings under which there are no exits.
+_NOT_PLACES = {"handouts", "people", "npcs", "characters", "cast", "monsters", "items", "tables"}
 _LINK_WORDS = {"page": "Open", "npc": "Open", "table": "Draw", "dice": "Roll"}
 
 # What reads Markdown is imported on first use, for a quick launch.
@@ -217,13 +219,19 @@ def _exits(session: SeatSession, place: BookPage) -> list[tuple[BookPage, str]]:
     )
     exits: dict[str, tuple[BookPage, str]] = {}
     for page, note in ((page, note) for pages, note in groups for page in pages):
-        if page.id != place.id and fold(page.title) not in view.by_name and not _is_table(page):
+        if (
+            page.id != place.id
+            and fold(page.title) not in view.by_name
+            and _may_be_place(page, view)
+        ):
             exits.setdefault(page.id, (page, note))
     return list(exits.values())
 
 
-def _is_table(page: BookPage) -> bool:
-    return any(fold(table.name) == fold(page.title) for table in page.tables)
+def _may_be_place(page: BookPage, view: View) -> bool:
+    is_table = any(fold(table.name) == fold(page.title) for table in page.tables)
+    sections = (fold(it.title).split()[-1:] for it in view.book.path(page)[-3:])
+    return not (is_table or any(_NOT_PLACES.intersection(last) for last in sections))
 
 
 def _needs_roll(session: SeatSession) -> Callable[[To], object]:

@@ -43,6 +43,11 @@ def own_commands(app: BaseApp, session: SeatSession) -> dict[str, Callable[[str]
 
         return edit_outside(app, session.view.page(page))
 
+    def workshop(text: str) -> object:
+        from nkr_tui.tui.workshop.opening import open_at_table
+
+        return open_at_table(app, text)
+
     def theme(name: str) -> object:
         from nkr_tui.tui import preferences
 
@@ -77,6 +82,7 @@ def own_commands(app: BaseApp, session: SeatSession) -> dict[str, Callable[[str]
     return {
         "review": review,
         "book": book,
+        "workshop": workshop,
         "find": in_book("find", book),
         "page": in_book("page", page),
         "threads": in_book("threads", lambda _: book(subject=ThreadList())),
