@@ -82,7 +82,7 @@ def tell(entries: Iterable[Entry], state: State) -> Iterator[Paragraph]:
         audience = f"only {audience_words(entry.audience)}" if entry.audience else ""
         if entry.kind == "scene":
             yield from _ending(_marked(entry.details, "ending", "fall"), told)
-            place, told = entry.text, set()
+            place, told, question = entry.text, set(), None
             yield Paragraph(style="place", text=place, starred=entry.starred, audience=audience)
             if cast := _marked(entry.details, "cast"):
                 yield Paragraph(style="facts", text=sentences(cast))
@@ -92,13 +92,13 @@ def tell(entries: Iterable[Entry], state: State) -> Iterator[Paragraph]:
             asks = entry.kind == "say" and entry.author != GM.name and entry.text.endswith("?")
             question = entry if asks else None
             continue
-        # The GM's answer would make no sense without its question.
-        answered, question = question if paragraph.style == "narration" else None, None
+        told.update(_falls(entry))
         if paragraph.style not in LISTED_APART and entry.scene not in ("", place):
             place = entry.scene
             yield Paragraph(style="place", text=place)
-        if answered:
-            yield _speech(answered)
+        if question and paragraph.style == "narration":  # an answer makes no sense without it
+            yield _speech(question)
+        question = None
         yield paragraph.but(starred=entry.starred, audience=audience)
         if entry.starred and entry.marks and paragraph.style not in LISTED_APART:
             for remark in entry.marks.remarks:
@@ -152,10 +152,10 @@ def _paragraph(entry: Entry, state: State, told: set[str]) -> Iterator[Paragraph
             if entry.starred or entry.kind in ("note", "whisper"):
                 yield _speech(entry)
         case _ if entry.kind in ROLLS:
-            yield from _roll(entry, told)
+            yield from _roll(entry)
         case "choice" | "reveal" | "edit" | "item":
             own = entry.milestone or (entry.starred and entry.kind == "item")
-            if text := sentences([entry.text if own else "", *_fresh(_falls(entry), told)]):
+            if text := sentences([entry.text if own else "", *_falls(entry)]):
                 yield Paragraph(style="event", text=text, decisive=True)
 
 
@@ -175,11 +175,11 @@ def _speech(entry: Entry) -> Paragraph:
     return Paragraph(style="speech", lead=lead, text=entry.text)
 
 
-def _roll(entry: Entry, told: set[str]) -> Iterator[Paragraph]:
+def _roll(entry: Entry) -> Iterator[Paragraph]:
     """A roll decided something if it had stakes, felled someone, or was starred or narrated."""
     assert entry.roll
     narration = entry.marks.narration if entry.marks else ""
-    falls = _fresh(_falls(entry), told)
+    falls = _falls(entry)
     stakes = entry.roll.stakes and f"At stake: {entry.roll.stakes}"
     if narration or falls or stakes or entry.starred:
         text = sentences([*_marked(entry.details, "ending"), narration or stakes, *falls])
@@ -205,7 +205,8 @@ def _secret(entry: Entry) -> Paragraph:
 
 
 def _ending(texts: Iterable[str], told: set[str]) -> Iterator[Paragraph]:
-    if text := sentences(_fresh(texts, told)):
+    """It leaves out the falls that have been told in this place already."""
+    if text := sentences(text for text in texts if text not in told):
         yield Paragraph(style="ending", text=text)
 
 
@@ -217,14 +218,6 @@ def _falls(entry: Entry) -> list[str]:
     return _marked(entry.details, "fall") or [
         detail.text for detail in entry.details if _OLD_FALL.fullmatch(detail.text)
     ]
-
-
-def _fresh(texts: Iterable[str], told: set[str]) -> list[str]:
-    """An ending repeats what its last roll said, and the story says it once."""
-    fresh = [text for text in texts if text not in told]
-    told.clear()
-    told.update(fresh)
-    return fresh
 
 
 def in_brief(paragraphs: Iterable[Paragraph]) -> Iterator[str]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import islice
 
 from nkr_tui.book.pages import BookPage
-from nkr_tui.book.showing import page_blocks
 from nkr_tui.common.text import fold, listed
 from nkr_tui.game.book_entities import Place
 from nkr_tui.game.entities import Clock, Encounter
@@ -68,6 +67,8 @@ def _clocks(view: View) -> Lines:
 
 
 def _secrets(view: View) -> Lines:
+    from nkr_tui.book.showing import page_blocks  # only the GM's story needs a Markdown parser
+
     for npc in view.active:
         if npc.hidden and not npc.unmet:
             yield f"{npc.name}, unseen", npc.notes or "the party has not noticed them"

@@ -1,3 +1,4 @@
+import re
 import time
 
 import pytest
@@ -10,6 +11,9 @@ from nkr_tui.journal.exports import STORY_FORMS
 from nkr_tui.journal.story import labelled
 from nkr_tui.link.queries import ShowPlayersView
 from nkr_tui.link.review_queries import TellMissed, TellStory
+from nkr_tui.plain.session import PlainSession
+from nkr_tui.storage.opening import open_archive
+from nkr_tui.storage.sample import copy_sample
 from nkr_tui.table import story_service
 from nkr_tui.table.review_table import ReviewTable
 from tests.hosting import markers
@@ -257,3 +261,27 @@ def test_gains_are_gathered_and_what_is_used_up_is_not(ford):
     ford.gm.do("/item Mira 20 arrows", "/use Mira 3 arrows", "Night falls")
     *_, night, heading, gain = story(ford.gm, public=True)
     assert (night, heading) == ("Night falls", "Gained") and "20 arrows" in gain
+
+
+async def test_plain_mode_greets_a_returning_player_and_prints_the_story(ford):
+    async def lines():
+        yield "/story"
+
+    ford.seat("Ana").link.close()
+    ford.gm.do("The bridge fell")
+    printed = []
+    assert await PlainSession(ford.table.link(ANA), printed.append, pytest.fail).run(lines(), True)
+    greeting = printed.index("Since you were last here:"), printed.index("The latest at the table:")
+    assert "The bridge fell" in printed[slice(*greeting)]
+    assert printed[-1] == "The bridge fell"
+
+
+def test_the_demo_is_the_example_adventure_part_played(saves, tmp_path):
+    played = run_nkr("demo", "--plain", input="/read\n/story\n").stdout
+    assert "Read aloud: The stroke comes down" in played
+    assert "Handout: The sexton's note" in played and "Where is the bell's tongue?" in played
+    assert run_nkr("demo", "--example", tmp_path).returncode == 0
+    example = (tmp_path / "the-drowned-bell.md").read_text(encoding="utf-8")
+    pages = open_archive(copy_sample(tmp_path)).book().pages.values()
+    assert len(pages) == len(re.findall("^#", example, re.MULTILINE))
+    assert [page.title for page in pages if page.text not in example] == []

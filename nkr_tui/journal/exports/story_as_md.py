@@ -1,4 +1,4 @@
-"""The story as Markdown, which a chat or a wiki can show."""
+"""The story as Markdown, for GitHub and Obsidian."""
 
 from collections.abc import Iterator
 
