@@ -25,7 +25,7 @@ from nkr_tui.table.table import Table
 
 HERE = Path(__file__).parent
 SAVES = HERE.parent / "saves"
-SEED = 11
+SEED = 5
 
 
 class Clock:
