@@ -33,10 +33,10 @@ _SILENT_TAGS = re.compile(
     "a|abbr|aside|big|blockquote|center|col|colgroup|del|details|dl|figcaption|figure|font|iframe"
     "|input|ins|mark|ol|pre|s|section|small|span|su[bp]|table|tbody|t[dh]|thead|u|ul"
 )
-# Homebrewery's spans and styles, Kramdown's classes, and Obsidian's highlights.
+# Homebrewery's spans and styles, Kramdown's classes, and Obsidian's highlights and icons.
 _DECORATION = re.compile(
     r"\{\{[\w#-]*[,:][^\s{}]*\}\}|\{\{[\w#][^\s{}]* ([^{}]*)\}\}|\{:[^{}\n]*\}"
-    r"|(?<=\))\{[\w-]+[:,][^{}\n]*\}|==(?=\S)([^=\n]+)=="
+    r"|(?<=\))\{[\w-]+[:,][^{}\n]*\}|==(?=\S)([^=\n]+)==|:[A-Z][a-z]{1,2}[A-Z]\w{1,40}:"
 )
 
 
@@ -199,4 +199,6 @@ def _code_words(code: str) -> Words:
         return Words(text=words, style="code", link="table", target=target, secret=True)
     # Dataview's queries name other pages.
     is_query = code.startswith(("=", "$="))
-    return Words(text=found["formula"] if found else code, style="code", secret=is_query)
+    return Words(
+        text=found["formula"].partition("|")[0] if found else code, style="code", secret=is_query
+    )

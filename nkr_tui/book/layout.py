@@ -211,13 +211,15 @@ class _Layout:
 
 def _joined(run: Sequence[Placed]) -> tuple[Words, ...]:
     words: list[Words] = []
-    for block, _, _ in run:
+    for at, (block, _, _) in enumerate(run):
         lead = ""
         if block.label:
             lead = "  " * block.depth + block.label + (" " if block.kind == "item" else ": ")
         line = [Words(text=lead), *block.words]
         if block.kind == "heading":
             line = [it.but(style="strong") for it in line]
-        line = [_NEW_LINE, *line] if words else line
+        if at:
+            is_close = run[at - 1].block.kind == "heading" or block.kind == "item"
+            line.insert(0, Words(text="\n" if is_close else "\n\n"))
         words += [it.but(secret=True) for it in line] if block.secret else line
     return tidied(words)

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from nkr_tui.book.blocks import LinkKind, Words
-from nkr_tui.book.names import folded
+from nkr_tui.book.names import UNSPACED, folded
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.rules.free.prose import formula_around
 
-_WORD = re.compile(r"[^\W_]+")
+_WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
+_MID_WORD = re.compile(rf"[^\W_{UNSPACED}]{{2}}")
 # D4 and W4 with no count are the keys of rooms.
 _DICE = re.compile(r"(?<![\w'’/.#-])(?:[0-9]{1,3}[dDwW]|d)(?:[0-9]+|%|F\b)")
 
@@ -36,7 +37,7 @@ class KnownNames:
             for length in self._lengths.get(folded(word[0]), ()):
                 end = word.start() + length
                 name = self.get(text[word.start() : end])
-                if not name or end > len(text) or text[end : end + 1].isalnum():
+                if not name or end > len(text) or _MID_WORD.match(text, end - 1):
                     continue
                 # Will is an NPC, and "will" is not.
                 if end > word.end() or not (word[0].islower() and name[0].isupper()):

@@ -9,6 +9,7 @@ from nkr_tui.book.parsing import Parsed
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import quoted
 from nkr_tui.rules.table_reading.building import build_table
+from nkr_tui.rules.table_reading.drafts import Draft
 from nkr_tui.rules.table_reading.markdown import find_in_prose
 from nkr_tui.rules.table_reading.naming import name_drafts
 from nkr_tui.rules.table_titles import is_result_heading, name_from
@@ -44,7 +45,7 @@ def with_tables(page: BookPage, parsed: Parsed) -> tuple[BookPage, list[str]]:
         found = find_in_prose(parsed.tokens, lines, page.title, bool(page.file or not page.parent))
     except Refusal as refusal:
         return page, [f"a table: {refusal}"]
-    drafts = [it for it in found.drafts if it.dice or not _LOOKED_UP.search(it.range_heading)]
+    drafts = list(filter(_is_for_rolling, found.drafts))
     for draft in drafts:
         draft.title, draft.subtitle = _name(draft.title), _name(draft.subtitle)
         if _POINTS_AT_TABLE.search(draft.title) and draft.title != page.title:
@@ -65,8 +66,14 @@ def with_tables(page: BookPage, parsed: Parsed) -> tuple[BookPage, list[str]]:
             tables.append(build_table(draft, name))
             places.append(min(rows))
         except Refusal as refusal:
-            faults.append(f"the table {quoted(name)}: {_ADVICE.sub('', str(refusal))}")
+            if draft.dice or draft.block_id or draft.headings:  # or it is a list with numbers in it
+                faults.append(f"the table {quoted(name)}: {_ADVICE.sub('', str(refusal))}")
     return page.but(tables=tuple(tables), table_lines=tuple(places)), faults
+
+
+def _is_for_rolling(draft: Draft) -> bool:
+    """One row of numbers is a creature's scores."""
+    return bool(draft.dice) or (len(draft.rows) > 1 and not _LOOKED_UP.search(draft.range_heading))
 
 
 def _without_links(text: str) -> str:

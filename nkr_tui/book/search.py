@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from nkr_tui.book.names import folded_words, without_number
+from nkr_tui.book.names import UNSPACED, folded_words, without_number
 from nkr_tui.book.pages import MOST_PAGES, BookPage
 from nkr_tui.common.text import fold_text
 
@@ -13,8 +13,7 @@ EXCERPT_LENGTH = 120
 _MOST_WORDS = 20
 # Fewer letters than this are found only at the start of a word.
 _SHORTEST_PART = 3
-# Scripts that put no spaces between words: Thai, Lao, Burmese, Khmer, Japanese and Chinese.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 _MARKUP = re.compile(
     r"^[-+>#\s]+(?:\[.\] )?|\[![^\]]{1,80}\][-+]?|!?\[\[(?:[^\[\]]{0,300}[|#])?|\]\]"
     r"|\]\([^()]{0,300}\)|</?[a-z][^<>]{0,300}>|<!--|-->|%%|[*`]|\[(?=[^\[\]]{0,300}\]\()"

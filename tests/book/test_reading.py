@@ -140,6 +140,9 @@ GRID = "| d2 | {} |\n|-|-|\n| 1 | Ebb |\n| 2 | Flood |"
         ("## Plan\nThey take 1d6 damage.\n\n1. Go in\n2. Get out", []),
         ("## D2. Kitchen\n1. Go in\n2. Get out", []),
         ("## Foes\n| Level | Foe |\n|-|-|\n| 1 | Rat |\n| 2 | Eel |", []),
+        ("## Eel\n| STR | DEX |\n|-|-|\n| 10 | 12 |", []),
+        ("## Axe, d6 damage\n- Heavy\n- Blunt", []),
+        ("## Diary\n- 1-2 days of rain\n- 9 of fog", []),
         ("## Shop\n| Thing | Cost |\n|-|-|\n| Rope | 2 |\n| Lamp | 3 |", []),
         (
             f"## Inn\n### Tide\n{GRID.format('Tide')}\n## Fen\n### Tide\n{GRID.format('Tide')}",

@@ -83,6 +83,11 @@ def test_what_is_read_aloud_is_one_passage(text):
     assert passage.text.replace("\n\n", "\n") == "Cold air.\nA bell."
 
 
+def test_a_passage_keeps_its_paragraphs_apart_from_its_lines():
+    (block,) = shelf_with("> One  \n> two.\n>\n> Three:\n> - a\n> - b").shown("Inn")
+    assert block.text == "One\ntwo.\n\nThree:\n• a\n• b"
+
+
 def test_a_handout_is_a_callout_that_players_see():
     (block,) = shelf_with("> [!letter] To Ana\n> Come home.").shown("Inn")
     assert (block.kind, block.label, block.text) == ("callout", "To Ana", "Come home.")
@@ -97,6 +102,11 @@ def test_names_and_dice_are_links():
         ("2d6*10", "dice", "2d6*10"),
         ("Loot", "table", "Loot"),
     ]
+
+
+def test_a_name_is_found_in_a_script_with_no_spaces():
+    blocks = shelf_with("そこに田中がいる").blocks("Inn", npcs=["田中"])
+    assert [it.text for it in every_word(blocks) if it.link] == ["田中"]
 
 
 def test_a_link_to_the_id_of_a_table_rolls_it():

@@ -31,8 +31,10 @@ BLOCK_COMMENTS = "the comments between %% marks"
 _BLOCKS = MarkdownIt().enable("table").disable("inline")
 _COMMENT = re.compile(r"%%(?:[^%]|%(?!%))*+%%")
 _ID_OR_RANGE = re.compile(r"\^|^\W*[0-9]+ ?[-–] ?[0-9]")
-# As in "D4. Kitchen", which names no dice.
-_ROOM_KEY = re.compile(r"^(?:Area |Room )?[DW][0-9]+(?:[.)]|$)|^(?:Area|Room) [DW][0-9]+")
+# A heading whose dice are a room's key, as in "D4. Kitchen", or are those of a weapon.
+_OTHER_DICE = re.compile(
+    r"^[DW][0-9]+(?:[.)]|$)|^(?:Area|Room) [DW][0-9]+|^.*(?:[0-9] (?i:damage|dmg|charges|hp)\b).*"
+)
 _MOST_PLACES = 50
 
 Blocks = Sequence[SyntaxTreeNode]
@@ -154,7 +156,7 @@ class _Finder:
         self._any_numbered = any_numbered
         self._findings = Findings()
         self._heading, self._caption = heading, ""
-        self._heading_dice = dice_in(_ROOM_KEY.sub("", heading))
+        self._heading_dice = dice_in(_OTHER_DICE.sub("", heading))
         self._caption_dice: list[str] = []
 
     def find(self, blocks: Blocks) -> Findings:
