@@ -7,11 +7,11 @@ from pathlib import Path
 
 from nkr_tui.book.book import Book
 from nkr_tui.book.manifest import Manifest, read_manifest
+from nkr_tui.book.names import first_few
 from nkr_tui.book.pages import digest
 from nkr_tui.book.reading import read_book
 from nkr_tui.common.new_files import write_new_file
 from nkr_tui.common.refusal import Refusal, placed
-from nkr_tui.common.text import counted, listed
 from nkr_tui.common.user_files import EXPORT_LIST, read_text
 
 _MOST_NAMED = 3
@@ -60,9 +60,12 @@ def _earlier(folder: Path, campaign: str) -> Manifest:
 def _text(folder: Path, path: str) -> str | None:
     """None if nothing is there. A link, or what cannot be read, is no text that nkr wrote."""
     file = folder / path
-    with suppress(Refusal, ValueError):
+    with suppress(Refusal, OSError, ValueError):
         if Path(os.path.realpath(file)) == file and file.is_relative_to(folder):
-            return read_text(file) if os.path.lexists(file) else None
+            if not file.exists():
+                return None
+            if file.is_file():
+                return read_text(file)
     return "\0"
 
 
@@ -72,7 +75,7 @@ def _is_imported(path: str, text: str, earlier: Manifest, book: Book) -> bool:
         return False
     entries = tuple(it for it in earlier.pages if it.path == path)
     known = {it.written for it in entries}
-    known.update(it for page in book.pages.values() for it in (page.imported, page.exported))
+    known.update(it for page in book.pages.values() for it in (page.imported, page.exported[1]))
     with suppress(Refusal):
         pages = read_book({path: text}, "", manifest=earlier.but(pages=entries)).pages
         return bool(entries) and all(page.digest in known for page in pages if not page.is_folder)
@@ -82,8 +85,7 @@ def _is_imported(path: str, text: str, earlier: Manifest, book: Book) -> bool:
 def _refuse_clashes(folder: Path, paths: Sequence[str], earlier: Manifest) -> None:
     if not paths:
         return
-    rest = [counted(len(paths) - _MOST_NAMED, "more file")] if paths[_MOST_NAMED:] else []
-    names = listed([*paths[:_MOST_NAMED], *rest])
+    names = first_few(paths, _MOST_NAMED, "more file")
     if all(path in earlier.files for path in paths):
         cause = f"changed in {folder} since the last export. Import the folder first, or"
     else:

@@ -61,11 +61,10 @@ def as_listed(
     for page in pages:
         page = page.but(parent=ids.get(page.parent, ""))
         if entry := listed.get(page.id):
-            untouched = page.digest == entry.written
             page = page.but(
                 id=entry.id,
                 former_titles=entry.former_titles,
-                exported=page.digest if untouched else entry.digest,
+                exported=(entry.digest, entry.written),
             )
         if entry and entry.whole_file:
             stays = not entry.parent or entry.parent in present

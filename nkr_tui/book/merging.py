@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from nkr_tui.book.book import Book
 from nkr_tui.book.editing import NewId, renamed
 from nkr_tui.book.matching import match_pages
+from nkr_tui.book.names import first_few
 from nkr_tui.book.page_contents import as_title, with_thread_ids
 from nkr_tui.book.pages import BookEdit, BookPage, check_page_count
 from nkr_tui.book.sources import arrival
-from nkr_tui.common.text import NAME_LIMIT, counted, listed, quoted
+from nkr_tui.common.text import NAME_LIMIT, quoted
 
 _MOST_NAMED = 10
 _APP_VERSION = " (as edited in nkr)"
@@ -48,7 +49,7 @@ def merge(book: Book, imported: Sequence[BookPage], new_id: NewId) -> Merged:
                 copies.append(_app_version(old, new_id()))
                 both.append(page)
         else:
-            page = page.but(imported=page.digest, exported="")
+            page = page.but(imported=page.digest, exported=("", ""))
         pages.append(page.but(**place))
 
     matched = {page.id for page in known.values()}
@@ -95,20 +96,20 @@ def _parent_among(book: Book, page: BookPage, gone: Container[str]) -> str:
 
 def _reconciled(old: BookPage, new: BookPage, is_export: bool) -> tuple[BookPage, bool]:
     """The version that the book is to have, and whether both sides had changed."""
-    # An export says what the page was when it was written.
-    before = {old.imported, old.exported, new.exported} if is_export else {old.imported}
-    changed_outside = new.digest != old.digest and new.digest not in before
-    page = old if new.digest != old.digest and not changed_outside else new
-    page = page.but(former_titles=renamed(old, page.title).former_titles)
+    in_book, in_file = old.imported, old.imported
+    if is_export and new.exported[0]:
+        in_book, in_file = old.exported if old.exported[0] == new.exported[0] else new.exported
+    elif is_export and old.exported[1]:  # its heading was changed there
+        in_book, in_file = old.exported
+    page = old if new.digest == in_file != old.digest else new
+    is_both = page.text != old.text and old.digest not in (in_book, in_file)
+    page = page.but(former_titles=renamed(old, page.title).former_titles, exported=old.exported)
+    if is_export:
+        page = page.but(exported=(new.exported[0], new.digest))
     if is_export and old.source != new.source:
         # To the file that it first came from, this is an edit like one made in the app.
-        origin = {"source": old.source, "file": old.file, "imported": old.imported}
-        page = page.but(**origin, exported=new.digest)
-    else:
-        page = page.but(
-            source=new.source, file=new.file, imported=new.digest, exported=old.exported
-        )
-    return page, changed_outside and old.digest not in before
+        return page.but(source=old.source, file=old.file, imported=old.imported), is_both
+    return page.but(source=new.source, file=new.file, imported=new.digest), is_both
 
 
 def _differs(old: BookPage, new: BookPage) -> bool:
@@ -168,6 +169,4 @@ def _notes(
 
 
 def _titles(pages: Sequence[BookPage]) -> str:
-    titles = [quoted(page.title) for page in pages[:_MOST_NAMED]]
-    rest = len(pages) - len(titles)
-    return listed([*titles, counted(rest, "more page")] if rest else titles)
+    return first_few([quoted(page.title) for page in pages], _MOST_NAMED, "more page")

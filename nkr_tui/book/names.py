@@ -1,11 +1,12 @@
-"""The forms in which titles, file names and searches are compared."""
+"""The forms in which titles, file names and searches are compared and listed."""
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 from nkr_tui.book.pages import MOST_PAGES
-from nkr_tui.common.text import fold_text
+from nkr_tui.common.text import counted, fold_text, listed
 
 _NUMBER = re.compile(
     r"(?:(?:area|room|location|chapter|part|scene|act|level|hex|encounter|appendix) "
@@ -46,6 +47,11 @@ def without_number(title: str) -> str:
     """Folded, and "crypt" for "3. Crypt" or "Area 3: Crypt"."""
     found = _NUMBER.match(folded(title))
     return folded(title)[found.end() if found else 0 :]
+
+
+def first_few(names: Sequence[str], most: int, more: str) -> str:
+    """As in "a, b and 3 more files"."""
+    return listed([*names[:most], counted(len(names) - most, more)] if names[most:] else names)
 
 
 def without_suffix(file: str) -> str:

@@ -42,8 +42,9 @@ class BookPage(Model):
     file: str = ""
     # Its `digest` when it was last imported, which shows on which side it has changed since.
     imported: str = ""
-    # The same, for when it last came in from the book's own export.
-    exported: str = ""
+    # For a page from the book's own export: its digest in the book when that was written, and the
+    # last that its file is known to have had.
+    exported: tuple[str, str] = ("", "")
     # It is no page, but the trace of an imported one that was removed in the app.
     dismissed: bool = False
     # The addresses of its [reference][links], which are defined anywhere in its file.

@@ -69,14 +69,16 @@ def test_an_export_that_was_edited_comes_back_and_can_be_written_again(gm, vault
     out = tmp_path / "out"
     export(out)
     ids = list(gm.view.book.pages)
-    for word in ("Dry", "Dusty"):
+    for word in ("Dry", "Wet", "Dusty"):
         (out / "Town/Inn.md").write_text(INN.replace("Wet", word))
-        with pytest.raises(Refusal, match=r"Town/Inn\.md: changed in .* since the last export"):
-            export(out)
         assert gm.do(f"/import {out}") == "Pages: 1 updated."
+    (out / "Town/Inn.md").write_text(INN.replace("Wet", "Dusty").replace("Cellar", "Vault"))
+    with pytest.raises(Refusal, match=r"Town/Inn\.md: changed in .* since the last export"):
+        export(out)
+    assert gm.do(f"/import {out}") == "Pages: 1 updated."
     gm.do(f"/import {vault}")
     assert list(gm.view.book.pages) == ids
-    assert gm.view.book.named("Cellar")[0].text == "Dusty, and dark."
+    assert gm.view.book.named("Vault")[0].text == "Dusty, and dark."
     (vault / "Fen.md").unlink()
     gm.do(f"/import {vault}")
     export(out)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 
 from nkr_tui.book.book import Book
+from nkr_tui.book.names import first_few
 from nkr_tui.book.pages import BookEdit
 from nkr_tui.common.text import counted, listed
 from nkr_tui.game.commands.campaign import Import
@@ -84,8 +85,7 @@ def left_out_lines(left_out: tuple[str, ...]) -> list[str]:
         else:
             lines.append(f"Left out: {note}")
     for reason, names in files.items():
-        rest = counted(len(names) - _MOST_NAMED, "more file")
-        named = listed([*names[:_MOST_NAMED], rest])
+        named = first_few(names, _MOST_NAMED, "more file")
         lines.append(f"Left out: {named}: {reason}. nkr import --json names them all.")
     return lines
 
