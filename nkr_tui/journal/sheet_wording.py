@@ -10,7 +10,6 @@ from nkr_tui.game.sheet_keys import sheet_keys
 from nkr_tui.game.sheets import write_trait
 from nkr_tui.game.tracks import Gauge, gauges
 from nkr_tui.game.view import View
-from nkr_tui.rules.loading import DEFAULT_RULESET, bundled_sources, parse_ruleset
 from nkr_tui.rules.ruleset import Ruleset
 
 STASH_TITLE = "The party's stash"
@@ -27,12 +26,16 @@ def status_words(character: Character) -> list[str]:
     ]
 
 
-def number_words(character: Character, ruleset: Ruleset | None = None) -> str:
+def numbers(character: Character, ruleset: Ruleset) -> list[str]:
     """The fields and numbers that this game uses, and that are not blank."""
-    keys = sheet_keys(ruleset or parse_ruleset(bundled_sources()[DEFAULT_RULESET]))
+    keys = sheet_keys(ruleset)
     fields = (it for it in keys if it.added and it.kind != "track" and it.is_on(character.npc))
-    numbers = (it for it in keys if it.used and it.kind == "modifier")
-    return ", ".join(filter(None, (key.words(character) for key in (*fields, *numbers))))
+    modifiers = (it for it in keys if it.used and it.kind == "modifier")
+    return [words for key in (*fields, *modifiers) if (words := key.words(character))]
+
+
+def number_words(character: Character, ruleset: Ruleset) -> str:
+    return ", ".join(numbers(character, ruleset))
 
 
 def gauge_words(gauge: Gauge) -> str:
@@ -55,8 +58,8 @@ def _sheet_lines(character: Character, ruleset: Ruleset) -> Iterator[str]:
         for kind in TRAIT_KINDS
         if (traits := character.traits(kind))
     )
-    tracks, numbers = track_words(character, ruleset), number_words(character, ruleset)
-    lines = (tracks, *lists, numbers, *character.notes.splitlines())
+    tracks, rest = track_words(character, ruleset), number_words(character, ruleset)
+    lines = (tracks, *lists, rest, *character.notes.splitlines())
     yield from (f"  {line}" for line in lines if line)
 
 

@@ -54,7 +54,7 @@ def test_at_any_size_no_one_starts_on_a_level_and_the_ends_keep_theirs(start):
 def test_a_track_moves_stops_at_its_ends_and_puts_someone_out(delve):
     gm = delve.gm
     gm.do("/track Quill HP -8")
-    assert "Quill is Bloodied\n    Quill: HP 4/12 (−8)" in gm.log
+    assert "Quill: HP 4/12 (−8)\n    Quill is Bloodied" in gm.log
     gm.do("/track Quill hp −9")
     assert (tracks(gm, "Quill")[0], gm.sheet("Quill").standing) == ("HP 0/12", False)
     assert (gm.last.text, gm.last.milestone) == ("Quill is Down", "fall")

@@ -171,7 +171,7 @@ def _log_edit(
     private: list[str],
     in_prep: bool = False,
 ) -> None:
-    """`private` is for the GM alone. What has come of the edit, such as a fall, is said first."""
+    """`private` is for the GM alone. A fall is said first, so that a story can tell it alone."""
     news = track_news(before, after, transaction.view.ruleset())[0]
     fallen = after.harm in ("downed", "dead") and after.harm_word != before.harm_word
     if fallen:
@@ -179,7 +179,9 @@ def _log_edit(
         public = [words for words in public if words != f"harm {after.harm_word}"]
     secret = after.secret or in_prep or bool(private and not (public or news))
     public, private = (public + private, []) if secret else (public, private)
-    lines = [*news, *([f"{before.name}: {'; '.join(public)}"] if public else [])]
+    fall = fallen or bool(after.out and not before.out)
+    edits = [f"{before.name}: {'; '.join(public)}"] if public else []
+    lines = [*news, *edits] if fall else [*edits, *news]
     if before.hidden and not after.secret:
         lines = [f"{after.title} is revealed"]
     owner = (after.player,) if after.player else GM_ONLY
@@ -191,7 +193,7 @@ def _log_edit(
             *(Detail(text=line) for line in lines[1:]),
             *(Detail(text=words, hidden=True) for words in private),
         ),
-        milestone="fall" if fallen or (after.out and not before.out) else "",
+        milestone="fall" if fall else "",
     )
 
 

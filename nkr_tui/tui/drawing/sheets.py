@@ -5,10 +5,20 @@ from typing import NamedTuple
 
 from nkr_tui.game.characters import Character, Holder, Stash
 from nkr_tui.game.tracks import Gauge, gauges
-from nkr_tui.journal.sheet_wording import number_words, status_words
+from nkr_tui.journal.sheet_wording import numbers, status_words
 from nkr_tui.present.panes.party import Held, held_traits, tracked
 from nkr_tui.rules.ruleset import Ruleset
-from nkr_tui.tui.drawing.spans import Line, Span, crop, flow, joined, spread, styled, width_of, wrap
+from nkr_tui.tui.drawing.spans import (
+    Line,
+    Span,
+    crop,
+    flow,
+    joined,
+    prose,
+    spread,
+    styled,
+    width_of,
+)
 
 _HARM_STYLES = {"injured": "mixed", "downed": "failure", "dead": "failure"}
 _TRAIT_STYLES = {"skills": "", "stats": "italic", "items": "die-bonus", "conditions": "mixed"}
@@ -16,11 +26,14 @@ _GAP = Span("  ")
 LONGEST_BAR = 10
 
 
-class Drawn(NamedTuple):
-    # The name, and the tracks, which are the last things to be cut.
+class _Drawn(NamedTuple):
+    # The name and the tracks, which are the last things to be cut.
     head: Sequence[Line]
     rest: Sequence[Line]
-    whole: bool
+
+    @property
+    def height(self) -> int:
+        return len(self.head) + len(self.rest)
 
 
 def status_spans(character: Character) -> Line:
@@ -59,82 +72,124 @@ def brief_status(character: Character, ruleset: Ruleset) -> Line:
     return joined(filter(None, (status_spans(character), *map(gauge_spans, first))), Span(" "))
 
 
-def _head(
+def _player_span(character: Character) -> Span:
+    return Span(character.player and f" ({character.player})", "muted")
+
+
+def _full_head(
     character: Character, tracks: Sequence[Gauge], width: int, marked: int | None
 ) -> list[Line]:
-    """The fullest form that takes the fewest lines."""
+    """The tracks go under the name, with bars if those cost no line."""
 
-    def drawn(bar: bool, label: bool) -> list[Line]:
-        lines = (gauge_spans(gauge, bar, label) for gauge in tracks)
-        return [styled(it, "reverse") if at == marked else it for at, it in enumerate(lines)]
+    def below(bar: bool) -> list[Line]:
+        lines = (gauge_spans(gauge, bar, label=True) for gauge in tracks)
+        shown = (styled(it, "reverse") if at == marked else it for at, it in enumerate(lines))
+        return flow(shown, width + 1, _GAP.text, indent=1)
 
+    name = spread((name_span(character), _player_span(character)), status_spans(character), width)
+    return [name, *min(below(bar=True), below(bar=False), key=len)]
+
+
+def _brief_head(character: Character, tracks: Sequence[Gauge], width: int) -> list[Line]:
+    """The tracks go beside the name. If they do not all fit there, the first does."""
     name, status = name_span(character), status_spans(character)
-    player = Span(character.player and f" ({character.player})", "muted")
-
-    def beside(line: Line) -> Line | None:
-        right = joined(filter(None, (status, line)), _GAP)
-        for left in ((name, player), (name,)):
-            if width_of((*left, *right)) < width:
-                return spread(left, right, width)
-        return None
-
-    forms = [drawn(bar=True, label=True), drawn(bar=False, label=True)]
-    for form in forms:
-        if line := beside(joined(form, _GAP)):
-            return [line]
-    below = min((flow(form, width + 1, _GAP.text, indent=1) for form in forms), key=len)
-    if len(below) > 1 and (line := beside(forms[1][0])):
-        return [line, *flow(forms[1][1:], width + 1, _GAP.text, indent=1)]
-    return [beside(()) or spread((name,), status, width), *below]
+    labelled, bare = ([gauge_spans(it, label=label) for it in tracks] for label in (True, False))
+    for left, shown in (
+        ((name, _player_span(character)), labelled),
+        ((name,), labelled),
+        ((name,), bare),
+    ):
+        right = joined(filter(None, (status, *shown)), _GAP)
+        if width_of((*left, *right)) < width:
+            return [spread(left, right, width)]
+    right = joined(filter(None, (status, *bare[:1])), Span(" "))
+    return [spread((name,), right, width), *flow(labelled[1:], width + 1, _GAP.text, indent=1)]
 
 
 def _trait_span(held: Held, marked: bool) -> Line:
-    plain = held.kind == "items" and not held.trait.value
-    return (
-        Span(held.text, "reverse" if marked else "muted" if plain else _TRAIT_STYLES[held.kind]),
-    )
+    style = "muted" if held.kind == "items" and not held.trait.value else _TRAIT_STYLES[held.kind]
+    return (Span(held.text, "reverse" if marked else style),)
 
 
-def drawn_sheet(
-    holder: Holder, width: int, ruleset: Ruleset | None, marked: int | None, whole: bool
-) -> Drawn:
+def _drawn(
+    holder: Holder,
+    width: int,
+    ruleset: Ruleset,
+    marked: int | None = None,
+    whole: bool = False,
+    brief: bool = False,
+) -> _Drawn:
     """`marked` is the place of the part with the cursor. `whole` adds the numbers and notes."""
-    tracks = [it.gauge for it in tracked(holder, ruleset)] if ruleset else []
+    tracks = [it.gauge for it in tracked(holder, ruleset)]
     traits = [
         _trait_span(held, place == marked)
         for place, held in enumerate(held_traits(holder), len(tracks))
     ]
     if isinstance(holder, Stash):
-        traits[0] = (Span("Stash ", "bold"), *traits[0])
-        return Drawn((), flow(traits, width), whole)
+        return _Drawn((), flow([(Span("Stash ", "bold"), *traits[0]), *traits[1:]], width))
     rest = flow(traits, width, indent=1)
-    for text in filter(None, (number_words(holder, ruleset), holder.notes) if whole else ()):
-        rest += [(Span(" "), *line) for line in wrap((Span(text, "muted"),), width - 1)]
-    return Drawn(_head(holder, tracks, width, marked), rest, whole)
+    if whole:
+        rest += flow(((Span(it, "muted"),) for it in numbers(holder, ruleset)), width, indent=1)
+        notes = prose(holder.notes, width - 1, "muted") if holder.notes else ()
+        rest += [(Span(" "), *line) for line in notes]
+    if brief:
+        return _Drawn(_brief_head(holder, tracks, width), rest)
+    return _Drawn(_full_head(holder, tracks, width, marked), rest)
 
 
 def sheet_lines(
-    character: Character, width: int, ruleset: Ruleset | None = None, whole: bool = False
+    character: Character, width: int, ruleset: Ruleset, whole: bool = False
 ) -> list[Line]:
-    drawn = drawn_sheet(character, width, ruleset, None, whole)
+    drawn = _drawn(character, width, ruleset, whole=whole)
     return [*drawn.head, *drawn.rest]
 
 
-def _cut(sheet: Drawn, height: int, width: int) -> list[Line]:
-    lines = [*sheet.head, *sheet.rest]
-    if len(sheet.head) < height < len(lines):
-        following = lines[height][1:]
-        joint = (*lines[height - 1], Span(" "), *following, Span("…", "muted"))
-        return [*lines[: height - 1], crop(joint, width)]
-    return lines[:height]
+def _cut(sheet: _Drawn, height: int, width: int) -> list[Line]:
+    """A long list slides to keep the cursor in sight, and ends in as much more as will fit."""
+    room = height - len(sheet.head)
+    if room <= 0:
+        return list(sheet.head[:height])
+    marked = (y for y, line in enumerate(sheet.rest) if any(it.style == "reverse" for it in line))
+    top = max(min(next(marked, 0) - room // 2, len(sheet.rest) - room), 0)
+    shown = list(sheet.rest[top : top + room])
+    if following := sheet.rest[top + room : top + room + 1]:
+        shown[-1] = crop((*shown[-1], Span(" "), *following[0][1:], Span("…", "muted")), width)
+    return [*sheet.head, *shown]
 
 
-def fitted(sheets: Sequence[Drawn], height: int, width: int) -> list[list[Line]]:
-    """Every name is in sight if it can be. Then come the tracks, and then the lists, in turns."""
-    full = [len(it.head) + len(it.rest) for it in sheets]
-    heights = [most if it.whole else 1 for it, most in zip(sheets, full, strict=True)]
+def party_lines(
+    holders: Sequence[Holder],
+    ruleset: Ruleset,
+    size: tuple[int, int],
+    chosen: str,
+    marked: int | None,
+) -> list[list[Line]]:
+    """Each sheet's share of a pane. Unless all fit in full, all but the chosen one are brief.
+
+    Lines go first to the names, then to the chosen sheet, then to tracks, and then to lists.
+    """
+
+    def drawn(brief: bool) -> list[_Drawn]:
+        return [
+            _drawn(it, width, ruleset, marked, whole=True)
+            if it.id == chosen
+            else _drawn(it, width, ruleset, brief=brief)
+            for it in holders
+        ]
+
+    width, height = size
+    sheets = drawn(brief=True)
+    if sum(it.height for it in sheets) <= height:
+        full = drawn(brief=False)
+        sheets = full if sum(it.height for it in full) <= height else sheets
+    # In a list that must scroll anyway, the chosen sheet need not make room for the others.
+    most = height - len(holders) + 1 if 2 * len(holders) <= height + 2 else height
+    heights = [
+        min(it.height, most) if holder.id == chosen else 1
+        for holder, it in zip(holders, sheets, strict=True)
+    ]
     spare = height - sum(heights)
-    for wanted in ([len(it.head) for it in sheets], full):
+    for wanted in ([len(it.head) for it in sheets], [it.height for it in sheets]):
         while spare > 0 and (short := [n for n, has in enumerate(heights) if has < wanted[n]]):
             heights[min(short, key=heights.__getitem__)] += 1
             spare -= 1

@@ -14,7 +14,7 @@ def arrange(width: int, height: int, front: str, tab: str, maximised: bool) -> d
         return {tab: Region(0, 0, left, height), "log": Region(left, 0, width - left, height)}
     left = min(width * 27 // 100, 48)
     middle = min(width * 77 // 200, 64)
-    upper = height // 2
+    upper = (height - 1) // 2
     return {
         "encounter": Region(0, 0, left, upper),
         "party": Region(0, upper, left, height - upper),

@@ -7,7 +7,7 @@ from nkr_tui.present.items import Step
 from nkr_tui.present.panes import party
 from nkr_tui.present.session import SeatSession
 from nkr_tui.tui.drawing.rows import Row, encounter_rows
-from nkr_tui.tui.drawing.sheets import drawn_sheet, fitted
+from nkr_tui.tui.drawing.sheets import party_lines
 from nkr_tui.tui.drawing.spans import prose
 from nkr_tui.tui.keys import moving_keys
 from nkr_tui.tui.widgets.log_view import LogView
@@ -61,13 +61,9 @@ class PartyPane(SessionPane):
     def rows(self, width: int) -> Sequence[Row]:
         session = self.session
         self.heading = "2 Cast" if session.showing_cast else "2 Party"
-        ruleset, holders = session.view.ruleset(), party.holders(session)
-        here = self.cursor if self.active else ""
-        sheets = [
-            drawn_sheet(it, width, ruleset, session.trait if it.id == here else None, it.id == here)
-            for it in holders
-        ]
-        shown = fitted(sheets, self.size.height - 2, width)
+        holders, size = party.holders(session), (width, self.size.height - 2)
+        chosen = self.cursor if self.active else ""
+        shown = party_lines(holders, session.view.ruleset(), size, chosen, session.trait)
         rows = [Row(lines, it.id) for it, lines in zip(holders, shown, strict=True)]
         new = f" Press {session.front_end.key_for('party.new')} here to make a character."
         words = f"No one is here yet.{new * (session.view.seat.role != 'spectator')}"
