@@ -172,12 +172,11 @@ def sheet_keys(ruleset: Ruleset) -> tuple[SheetKey, ...]:
         return whole_number(text, key, 1, LARGEST_GROUP)
 
     harm, one_roll = ruleset.harm, ruleset.system == "one-roll"
-    has_ladder = harm.mode != "none" or harm.steps is not None
     return (
         _Attribute("name", "text", lambda text, _: clean_name(text), players=True),
         *map(_added, (*ruleset.fields, *ruleset.tracks)),
         _Attribute("notes", "prose", lambda text, _: clean_text(text), players=True),
-        _Harm("harm", "choice", harm, options=harm.names, used=has_ladder),
+        _Harm("harm", "choice", harm, options=harm.names, used=harm.is_used),
         _Attribute("tally", "number", tally, title="Attrition", used=one_roll),
         _Attribute("rating", "modifier", _modifier, on="npcs"),
         _Attribute("weapon", "modifier", _modifier),

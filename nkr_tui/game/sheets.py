@@ -19,6 +19,11 @@ HIGHEST_RANK = 10
 PLAYERS_TRAITS: tuple[TraitKind, ...] = ("skills", "stats")
 
 
+def default_ruleset() -> Ruleset:
+    """For a sheet that is read or shown outside any campaign."""
+    return parse_ruleset(bundled_sources()[DEFAULT_RULESET])
+
+
 def required_name(text: str, what: str = "name") -> str:
     name = clean_name(text)
     if not fold(name):
@@ -60,7 +65,7 @@ def filled_in(character: Character, sheet: Sheet, ruleset: Ruleset) -> Character
 
 
 def character_from(sheet: Sheet, id: str, ruleset: Ruleset | None = None) -> Character:
-    ruleset = ruleset or parse_ruleset(bundled_sources()[DEFAULT_RULESET])
+    ruleset = ruleset or default_ruleset()
     values = dict(sheet.values)
     for typed, text in sheet.values.items():
         if typed != "side" and isinstance(key := sheet_key(typed, ruleset), TrackKey):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nkr_tui.game.characters import Character, Holder, Stash
+from nkr_tui.game.sheets import default_ruleset
 from nkr_tui.game.tracks import Gauge, gauges
 from nkr_tui.journal.sheet_wording import numbers, status_words
 from nkr_tui.present.panes.party import Held, held_traits, tracked
@@ -138,9 +139,9 @@ def _drawn(
 
 
 def sheet_lines(
-    character: Character, width: int, ruleset: Ruleset, whole: bool = False
+    character: Character, width: int, ruleset: Ruleset | None, whole: bool = False
 ) -> list[Line]:
-    drawn = _drawn(character, width, ruleset, whole=whole)
+    drawn = _drawn(character, width, ruleset or default_ruleset(), whole=whole)
     return [*drawn.head, *drawn.rest]
 
 
