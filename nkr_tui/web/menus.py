@@ -25,9 +25,10 @@ _NOT_LISTED = (
     "help",
     "other_dice",
     "book",
+    "review",
     "preferences",
 )
-_FOR_READING = ("story", "review")
+_FOR_READING = ("story",)
 MOST_SESSIONS_LISTED = 20
 
 
@@ -67,6 +68,10 @@ def story_part(session: SeatSession) -> Part:
         f"session {it.id}": Option(it.heading, partial(_session_page, session, it.id), it.summary)
         for it in played[:MOST_SESSIONS_LISTED]
     }
+    if sessions:
+        sessions["review"] = Option(
+            "Highlights of every session", partial(log_reading.review, session, "")
+        )
     handouts = handout_picker(view).options if view.handouts else ()
     part = Part()
     part.handlers["search"] = lambda values: log_reading.review(session, *only(values, "words"))

@@ -5,6 +5,7 @@ import shutil
 from contextlib import ExitStack
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support import PATIENCE
@@ -87,10 +88,17 @@ class Device:
 
     def tap(self, *names):
         for name in names:
-            self.button(name).click()
+            self._click(self.button(name))
+
+    def _click(self, button):
+        """It skips the pause that guards against a double tap, but waits for the host's answer."""
+        button.wait_for()
+        self.page.evaluate("document.body.classList.remove('settling')")
+        button.click()
+        self.page.wait_for_function("() => !document.querySelector('[aria-busy]')")
 
     def tab(self, name):
-        self.page.get_by_role("navigation").get_by_role("button", name=name).click()
+        self._click(self.page.get_by_role("navigation").get_by_role("button", name=name))
 
     def fill(self, label, text):
         self.dialog.get_by_label(label, exact=True).fill(text)
@@ -104,6 +112,14 @@ class Device:
     def sees(self, *texts, within=None):
         for text in texts:
             expect(within or self.page.locator("body")).to_contain_text(text, use_inner_text=True)
+
+    def accessibility_faults(self):
+        """What axe finds to be serious or worse in what is now in sight."""
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(Axe().axe_script)
+        found = self.page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        serious = (it for it in found if it["impact"] in ("serious", "critical"))
+        return [(it["id"], node["html"][:200]) for it in serious for node in it["nodes"]]
 
     def unplug(self):
         """The socket drops, and no new one gets through until `plug_in`."""

@@ -84,7 +84,8 @@ connect({
     if (reason) $("#offline").textContent = reason;
     offline ??= setTimeout(say, QUIET_MS);
   },
-  ended(reason) {
+  ended(reason, mayJoinAgain) {
+    $("#ended a").hidden = !mayJoinAgain;
     $("#reason").textContent = reason;
     $("#ended").showModal();
   },

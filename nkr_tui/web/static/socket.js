@@ -2,16 +2,15 @@
 const LONGEST_FRAME = 64000;
 const PATIENCE_MS = 8000;
 const LONGEST_PAUSE_MS = 5000;
-// The host's reasons for closing. After the first two, coming back would be refused or unwelcome.
-const ENDED = [4000, 4001];
-const TABLE_CLOSED = 4002;
+// The host's reasons for closing. After the first two, coming back would be unwelcome or refused.
+const [DISMISSED, NO_SEAT, TABLE_CLOSED] = [4000, 4001, 4002];
 
 const unanswered = new Map();
 let socket, listener, retry, silence;
 let pause = 0;
 let ended = false;
 
-/** `to` has frame(frame), offline(reason) and ended(reason). */
+/** `to` has frame(frame), offline(reason) and ended(reason, mayJoinAgain). */
 export function connect(to) {
   listener = to;
   open();
@@ -52,8 +51,8 @@ function abandon() {
 
 function lost({ code, reason } = {}) {
   abandon();
-  ended = ENDED.includes(code);
-  if (ended) return listener.ended(reason);
+  ended = [DISMISSED, NO_SEAT].includes(code);
+  if (ended) return listener.ended(reason, code === DISMISSED);
   listener.offline(code === TABLE_CLOSED ? reason : "");
   retry = setTimeout(open, pause);
   pause = Math.min(pause * 2 + 250, LONGEST_PAUSE_MS);
