@@ -11,7 +11,7 @@ from nkr_tui.common.text import fold, signed
 from nkr_tui.game.characters import Character
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.perspective import as_seen_by
-from nkr_tui.game.sheets import write_trait
+from nkr_tui.game.tracks import gauges
 from nkr_tui.journal import sheet_wording, wording
 from nkr_tui.journal.outline import time_of_day
 from nkr_tui.present.book.handouts import handout_of_page
@@ -33,12 +33,12 @@ def in_columns(text: str) -> bool:
 
 _FILTERS = (
     as_seen_by,
+    gauges,
     name_colour,
     percent,
     signed,
     time_of_day,
     write_duration,
-    write_trait,
     sheet_wording.character_line,
     sheet_wording.status_words,
     wording.die_words,

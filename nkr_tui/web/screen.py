@@ -39,7 +39,11 @@ class Screen:
         if view.seat.role == "spectator":
             yield "stage", self.stage.part, None
         yield "talk", self._talk.part, self._talk.depends_on
-        yield "encounter", partial(_encounter_part, view), (things(view), view.party)
+        yield (
+            "encounter",
+            partial(_encounter_part, view),
+            (things(view), view.party, view.ruleset()),
+        )
         yield "sheets", partial(sheets.sheets_part, session), sheets.sheets_depend_on(session)
         yield "reading", partial(menus.story_part, session), menus.story_depends_on(session)
         yield "menu", partial(menus.menu_part, session), company

@@ -1,8 +1,8 @@
 """One browser's seat: it takes taps, and sends the parts of the page that have changed."""
 
-import time
 from collections.abc import Callable
 from functools import partial
+from time import time
 
 import orjson
 from pydantic import Field, ValidationError
@@ -90,7 +90,7 @@ class BrowserSeat:
         await self.open()
 
     def close(self) -> None:
-        self._left_at = time.time()
+        self._left_at = time()
         self._client.listeners.clear()
         self._client.close()
 
@@ -158,7 +158,7 @@ class BrowserSeat:
 
     async def _tell_what_was_missed(self) -> None:
         # No one may be there to close it on the room's screen.
-        if self._client.view.seat.role != "player" or time.time() - self._left_at < AWAY_SECONDS:
+        if self._client.view.seat.role != "player" or time() - self._left_at < AWAY_SECONDS:
             return
         missed = await since_last_here(self._session)
         if missed and not self._screen.dialogs.is_open:

@@ -1,49 +1,72 @@
-"""The party's sheets. A player's own come first, and can be tapped."""
+"""The party's sheets and its stash. A player's own come first, and can be tapped."""
 
 from functools import partial
+from typing import NamedTuple
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.characters import Character
-from nkr_tui.game.sheets import write_trait
-from nkr_tui.journal.sheet_wording import number_words
-from nkr_tui.present.dialogs import Picker
+from nkr_tui.game.characters import Holder, Stash
+from nkr_tui.game.items import may_spend
+from nkr_tui.journal.sheet_wording import STASH_TITLE, number_words
+from nkr_tui.present.dialogs import Option, Picker
 from nkr_tui.present.panes import party
 from nkr_tui.present.session import SeatSession
 from nkr_tui.web.actions import offered
 from nkr_tui.web.parts import Part
 
+# Each track has buttons of its own for these.
+_ON_A_TRACK = ("party.more", "party.less")
+
+
+class Sheet(NamedTuple):
+    holder: Holder
+    title: str
+    own: bool
+    tracks: list[tuple[party.Tracked, dict[str, Option]]]
+    traits: list[party.Held]
+    numbers: str
+    actions: dict[str, Option]
+
 
 def sheets_depend_on(session: SeatSession) -> object:
     """Each roll changes when someone last acted, which no sheet shows."""
     view = session.view
-    return view.campaign, view.ruleset(), [it.but(acted=0) for it in view.party]
+    holders = [it if isinstance(it, Stash) else it.but(acted=0) for it in party.holders(session)]
+    return view.campaign, view.ruleset(), holders
 
 
-def _point(session: SeatSession, id: str, held: party.Held | None = None) -> None:
-    session.cursors["party"], session.trait = id, None
-    if held:
-        names = [(it.kind, it.trait.name) for it in party.held_traits(session.view.character(id))]
-        if (held.kind, held.trait.name) not in names:
-            raise Refusal(f"{held.trait.name} is no longer on that sheet.")
-        session.trait = names.index((held.kind, held.trait.name))
+def _point(session: SeatSession, holder: str, part: party.Part | None = None) -> None:
+    session.cursors["party"], session.trait = holder, None
+    if part:
+        now = party.chosen(session)
+        ids = [it.id for it in party.parts(now, session.view.ruleset())] if now else []
+        if part.id not in ids:
+            raise Refusal(f"{part.text} is no longer there.")
+        session.trait = ids.index(part.id)
+
+
+def _actions_on(session: SeatSession, part: party.Part) -> dict[str, Option]:
+    return offered(session, party.PARTY, partial(_point, session, part.holder.id, part))
 
 
 def _trait_menu(session: SeatSession, held: party.Held) -> Picker:
-    options = offered(session, party.PARTY, partial(_point, session, held.character.id, held))
-    return Picker(write_trait(held.trait, held.kind), list(options.values()))
+    return Picker(held.text, list(_actions_on(session, held).values()))
 
 
 def sheets_part(session: SeatSession) -> Part:
-    def sheet(character: Character) -> dict[str, object]:
-        point = partial(_point, session, character.id)
-        return {
-            "character": character,
-            "own": character in session.view.own_characters,
-            "traits": party.held_traits(character),
-            "numbers": number_words(character),
-            "actions": offered(session, party.PARTY, point, without=general),
-        }
+    def sheet(holder: Holder) -> Sheet:
+        own, point = may_spend(session.view, holder), partial(_point, session, holder.id)
+        tracks = party.tracked(holder, ruleset)
+        return Sheet(
+            holder,
+            STASH_TITLE if isinstance(holder, Stash) else holder.title,
+            own,
+            [(it, _actions_on(session, it) if own else {}) for it in tracks],
+            party.held_traits(holder),
+            "" if isinstance(holder, Stash) else number_words(holder, ruleset),
+            offered(session, party.PARTY, point, [*general, *_ON_A_TRACK]) if own else {},
+        )
 
+    ruleset = session.view.ruleset()
     general = offered(session, party.PARTY, partial(_point, session, ""))
-    sheets = [sheet(character) for character in party.characters(session)]
+    sheets = sorted(map(sheet, party.holders(session)), key=lambda it: not it.own)
     return Part().drawn("sheets.party", sheets, general, partial(_trait_menu, session))

@@ -25,10 +25,13 @@ def kinds(gm, kind):
 def test_every_view_is_accessible_and_fits_a_small_phone(hosted, gm):
     def check(device):
         assert device.accessibility_faults() == []
-        assert device.page.evaluate(
-            """[...document.querySelectorAll('html, .tab, #scroller, .move > *, .dialog .scrolls')]
+        assert (
+            device.page.evaluate(
+                """[...document.querySelectorAll('html, .tab, #scroller, .move > *, .dialog .scrolls')]
             .filter(it => it.scrollWidth > it.clientWidth).map(it => it.outerHTML.slice(0, 80))"""
-        ) == []
+            )
+            == []
+        )
 
     import_book(gm)
     ana = hosted.device((360, 640))

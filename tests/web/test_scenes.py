@@ -29,9 +29,9 @@ def pull_a_stunt(gm, ana):
 
 
 def choose_a_fate(gm, ana):
-    gm.do("/check Mira stab fight=Goblins harm=chosen dice=15,15")
-    ana.tap("The loser is downed")
-    assert "downed" in str(gm.last)
+    gm.do("/npc Wolf", "/check Mira stab fight=Wolf harm=chosen dice=15")
+    ana.tap("Leave the loser downed")
+    assert gm.sheet("Wolf").harm == "downed"
 
 
 def spend_the_margin(gm, ana):
@@ -69,7 +69,8 @@ def test_a_scene_is_played_and_no_frame_holds_another_seats_secret(
     ben.say("/pc Oskar")
     cy.enter("/pc Wren")
     ana.sees("Oskar joins", "Wren joins")
-    gm.do("/scene Ambush at the ford", "/npc Goblins", "/show The letter", *SECRETS)
+    gm.do("/scene Ambush at the ford", "/npc Goblins", "/show The letter")
+    gm.do(*(line.replace("dice=20", "") for line in SECRETS))
     ben.say("zzaside", to="Whisper to Cy")
     cy.expect("zzaside")
     ana.tap("Say what Mira does")
