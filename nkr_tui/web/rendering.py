@@ -28,7 +28,7 @@ def name_colour(name: str) -> str:
 
 def in_columns(text: str) -> bool:
     """Whether a line is laid out with spaces or bars, and so needs letters of one width."""
-    return bool(re.search(r"\S {2,}\S|[▀-▟]", text))
+    return bool(re.search(r"\S {2,}\S|───|[▀-▟]", text))
 
 
 _FILTERS = (

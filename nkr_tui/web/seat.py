@@ -113,7 +113,6 @@ class BrowserSeat:
     def _remember(self, tap: Tap, done: bool) -> None:
         if tap.id:
             self._taps[tap.id] = done
-            self._last_done = tap.but(id="") if done else self._last_done
         if len(self._taps) > MOST_TAPS_REMEMBERED:
             del self._taps[next(iter(self._taps))]
 
@@ -139,6 +138,7 @@ class BrowserSeat:
         if tap.revision == part.revision and tap.do in part.handlers:
             closes = tap.part in ("dialog", "awaited") and tap.do != "typed"
             await self._run(partial(part.handlers[tap.do], tap.values), closes)
+            self._last_done = tap.but(id="")
         # Late typing, and the second of a double tap, are nothing to tell anyone of.
         elif tap.do != "typed" and tap.but(id="") != self._last_done:
             raise Refusal(CHANGED)
@@ -175,6 +175,8 @@ class BrowserSeat:
         if update.entries or update.withdrawn:
             gone = [str(id) for id in update.withdrawn]
             frame["news"] = {"entries": log.entries_html(update.entries, view), "gone": gone}
+        if any(entry.author != view.seat.name for entry in update.entries):
+            frame["unread"] = True
         if any(isinstance(it, Pending) and view.awaited(it) for _, it in update.entities):
             frame["called"] = True
         if alert := self._alerts.take(update, view):

@@ -121,6 +121,13 @@ class Device:
         serious = (it for it in found if it["impact"] in ("serious", "critical"))
         return [(it["id"], node["html"][:200]) for it in serious for node in it["nodes"]]
 
+    def too_wide(self):
+        """The parts of the page that would scroll sideways."""
+        parts = self.page.locator("html, .tab, #scroller, .move > *, .dialog .scrolls")
+        return parts.evaluate_all(
+            "all => all.filter(it => it.scrollWidth > it.clientWidth).map(it => it.textContent)"
+        )
+
     def unplug(self):
         """The socket drops, and no new one gets through until `plug_in`."""
         self.page.evaluate("() => { window.unplugged = true; socket.close(); }")

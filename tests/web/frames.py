@@ -37,12 +37,8 @@ class Frames:
         return " ".join(self.parts[part].text.split())
 
     def _frame(self, part, control, values):
-        holder = (
-            control
-            if control.get("data-revision")
-            else control.find_parent(attrs={"data-revision": True})
-        )
-        revision = holder["data-revision"] if holder else ""
+        holders = (it for it in (control, *control.parents) if it.has_attr("data-revision"))
+        revision = next((it["data-revision"] for it in holders), "")
         return {"part": part, "do": control["data-do"], "revision": revision, "values": values}
 
     def button(self, part, words):

@@ -25,13 +25,7 @@ def kinds(gm, kind):
 def test_every_view_is_accessible_and_fits_a_small_phone(hosted, gm):
     def check(device):
         assert device.accessibility_faults() == []
-        assert (
-            device.page.evaluate(
-                """[...document.querySelectorAll('html, .tab, #scroller, .move > *, .dialog .scrolls')]
-            .filter(it => it.scrollWidth > it.clientWidth).map(it => it.outerHTML.slice(0, 80))"""
-            )
-            == []
-        )
+        assert device.too_wide() == []
 
     import_book(gm)
     ana = hosted.device((360, 640))

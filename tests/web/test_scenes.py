@@ -36,11 +36,9 @@ def choose_a_fate(gm, ana):
 
 def spend_the_margin(gm, ana):
     gm.do("/check Mira hunt vs=Goblins attrition=d6 dice=10,6,6")
-    ana.tap("Mira takes: more")
-    ana.move.locator("output").first.wait_for()
-    taken = ana.move.locator("output").first.inner_text()
-    ana.tap("Spend")
-    assert f"Mira {taken}" in gm.last.text
+    expect(ana.move.locator("output").first).to_have_text("1")
+    ana.tap("Mira takes: more", "Mira takes: more", "Spend")
+    assert "3 attrition to Mira" in gm.last.text
 
 
 def pick_a_die(gm, ana):

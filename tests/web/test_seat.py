@@ -85,7 +85,6 @@ async def test_a_draft_and_a_dialog_outlive_the_socket(gm, ana):
         {"extra": 1},
         {"values": {"text": 1}},
         {"values": {"text": "no audience"}},
-        {"values": {"text": "hi", "to": "{"}},
         {"id": "x" * 100},
         {"part": "log", "do": "about", "values": {"entry": "x"}},
     ],
@@ -97,11 +96,13 @@ async def test_a_frame_that_is_not_understood_is_refused(gm, ana, change):
     assert gm.entries == before
 
 
-async def test_a_choice_that_a_form_did_not_offer_is_refused(gm, ana):
+async def test_a_choice_or_an_audience_that_was_not_offered_is_refused(gm, ana):
+    for to in ("{", '["Nobody"]'):
+        assert not (await ana.say("psst", to))["answer"]["done"]
     await ana.tap("talk", "Free dice")
     with pytest.raises(ValueError):
         await ana.submit(secret="Yes")
-    assert not count(gm, "dice")
+    assert gm.last.kind == "scene"
 
 
 async def test_only_what_has_changed_is_sent_and_nothing_for_a_secret(gm, ana):
@@ -164,12 +165,12 @@ async def test_items_are_used_given_and_taken_from_the_stash(gm, ana):
     assert [it.name for it in gm.sheet("Oskar").items] == ["Rope"]
 
 
-@pytest.mark.parametrize("ruleset", ["nkr-horror"])
+@pytest.mark.parametrize("ruleset", ["nkr-dungeon"])
 async def test_a_player_moves_their_own_track_and_no_one_elses(gm, ana):
     track = next(it for it in gm.view.ruleset().tracks if it.players)
     for _ in range(2):
-        await ana.tap("sheets", f"{track.name} +1")
-    assert f"{track.name} {track.start + 2}/{track.size}" in ana.text("sheets")
+        await ana.tap("sheets", f"{track.name} −1")
+    assert f"{track.name} {track.start - 2}/{track.size}" in ana.text("sheets")
     assert not ana.parts["sheets"].select(".sheet:not(.own) button")
 
 

@@ -56,11 +56,12 @@ const HANDLERS = {
   parts,
   history: log.history,
   older: log.older,
-  news(news) {
-    log.news(news);
+  news: log.news,
+  unread() {
     if (!$("#play").offsetParent) $("nav [data-tab=play]").classList.add("unread");
   },
   called() {
+    if (!$("#dialog").open) notice({ text: "" });
     $("#dialog").classList.toggle("interrupted", $("#dialog").open);
     if (!document.activeElement.matches("input, textarea") && !wide.matches) tab("play");
   },
