@@ -13,27 +13,15 @@ from nkr_tui.present.dialogs import Picker
 from nkr_tui.present.panes.log import LOG
 from nkr_tui.present.session import SeatSession
 from nkr_tui.web.actions import offered
-from nkr_tui.web.rendering import draw
+from nkr_tui.web.rendering import SharedDrawings
 
 AT_ONCE = 30
-MOST_REMEMBERED = 200
-# By id, each way that an entry has been drawn. Seats that see it alike share the work.
-_drawn: dict[int, list[tuple[Entry, str]]] = {}
-
-
-def _html(entry: Entry) -> str:
-    versions = _drawn.setdefault(entry.id, [])
-    html = next((html for seen, html in versions if seen == entry), "")
-    if not html:
-        html = draw("entries.logged", entry)
-        versions[:] = [(entry, html), *versions[:3]]
-    if len(_drawn) > MOST_REMEMBERED:
-        del _drawn[next(iter(_drawn))]
-    return html
+_drawings = SharedDrawings("entries.logged", most=200)
 
 
 def entries_html(entries: Iterable[Entry], view: View) -> list[str]:
-    return [_html(as_seen_by(entry, view)) for entry in entries if entry.kind not in UNLISTED]
+    listed = (entry for entry in entries if entry.kind not in UNLISTED)
+    return [_drawings.html(entry.id, as_seen_by(entry, view)) for entry in listed]
 
 
 def page_html(page: Page, session: SeatSession) -> dict[str, object]:

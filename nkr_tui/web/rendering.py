@@ -20,6 +20,7 @@ from nkr_tui.rules.check import percent
 from nkr_tui.rules.durations import write_duration
 
 NAME_COLOURS = 6
+MOST_VERSIONS = 4
 
 
 def name_colour(name: str) -> str:
@@ -75,3 +76,22 @@ def draw(macro: str, *arguments: object, **named: object) -> str:
     """`macro` is a template's name and a macro's, as in "entries.entry"."""
     template, name = macro.split(".")
     return str(getattr(_macros(template), name)(*arguments, **named))
+
+
+class SharedDrawings:
+    """A macro's HTML, made once for all the seats that would give it an equal value."""
+
+    def __init__(self, macro: str, most: int) -> None:
+        self._macro, self._most = macro, most
+        self._drawn: dict[object, list[tuple[object, str]]] = {}
+
+    def html(self, key: object, value: object) -> str:
+        """`key` only says where to look. It is `value` that decides what a seat is given."""
+        versions = self._drawn.setdefault(key, [])
+        html = next((html for seen, html in versions if seen == value), None)
+        if html is None:
+            html = draw(self._macro, value)
+            versions[:] = [(value, html), *versions][:MOST_VERSIONS]
+        if len(self._drawn) > self._most:
+            del self._drawn[next(iter(self._drawn))]
+        return html

@@ -3,20 +3,14 @@
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 
-from nkr_tui.game.view import View
 from nkr_tui.present.items import Step
-from nkr_tui.present.panes.encounter import sides, things
 from nkr_tui.present.session import SeatSession
 from nkr_tui.web import menus, move, sheets
 from nkr_tui.web.dialogs import Dialogs
+from nkr_tui.web.encounter import encounter_shown
 from nkr_tui.web.parts import Part
 from nkr_tui.web.stage import Stage
 from nkr_tui.web.talk import Talk
-
-
-def _encounter_part(view: View) -> Part:
-    present = sides(view) if view.encounter else {"": view.party}
-    return Part().drawn("encounter.encounter", view, present)
 
 
 class Screen:
@@ -39,11 +33,8 @@ class Screen:
         if view.seat.role == "spectator":
             yield "stage", self.stage.part, None
         yield "talk", self._talk.part, self._talk.depends_on
-        yield (
-            "encounter",
-            partial(_encounter_part, view),
-            (things(view), view.party, view.ruleset()),
-        )
+        encounter = encounter_shown(view)
+        yield "encounter", encounter.part, encounter
         yield "sheets", partial(sheets.sheets_part, session), sheets.sheets_depend_on(session)
         yield "reading", partial(menus.story_part, session), menus.story_depends_on(session)
         yield "menu", partial(menus.menu_part, session), company

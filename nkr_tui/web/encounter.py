@@ -1,0 +1,39 @@
+"""The encounter: its modifiers and clocks, and who is on each side."""
+
+from typing import NamedTuple
+
+from nkr_tui.game.characters import Character
+from nkr_tui.game.entities import Clock, Encounter, EncounterModifier
+from nkr_tui.game.view import View
+from nkr_tui.rules.ruleset import Ruleset
+from nkr_tui.web.parts import Part
+from nkr_tui.web.rendering import SharedDrawings
+
+_drawings = SharedDrawings("encounter.encounter", most=8)
+
+
+class EncounterShown(NamedTuple):
+    here: Encounter | None
+    modifiers: list[EncounterModifier]
+    clocks: list[Clock]
+    # With no encounter open, the party is listed under no side.
+    sides: dict[str, list[Character]]
+    longest_waiting: Character | None
+    others: list[Encounter]
+    ruleset: Ruleset
+
+    def part(self) -> Part:
+        return Part(html=_drawings.html(self.here.id if self.here else "", self))
+
+
+def encounter_shown(view: View) -> EncounterShown:
+    here = view.encounter
+    return EncounterShown(
+        here,
+        view.modifiers(here),
+        view.clocks(here),
+        view.sides(here) if here else {"": view.party},
+        view.spotlight(here),
+        [it for it in view.encounters if it is not here],
+        view.ruleset(),
+    )
