@@ -3,6 +3,7 @@
 uv run python -m scripts.make_phone_picture
 """
 
+import os
 from base64 import b64encode
 from collections.abc import Iterator
 from pathlib import Path
@@ -53,13 +54,11 @@ def shoot(table: Table, chromium: Chromium) -> None:
 
 
 def main() -> None:
-    with (
-        TemporaryDirectory() as scratch,
-        Table(copy_sample(Path(scratch)), Random(5)) as table,
-        Hosting(table),
-        Chromium() as chromium,
-    ):
-        shoot(table, chromium)
+    with TemporaryDirectory() as scratch, Chromium() as chromium:
+        # Hosting keeps a key and the guests' links there, and these are not the user's own.
+        os.environ["NKR_CONFIG"] = str(Path(scratch) / "config")
+        with Table(copy_sample(Path(scratch)), Random(5)) as table, Hosting(table):
+            shoot(table, chromium)
 
 
 if __name__ == "__main__":

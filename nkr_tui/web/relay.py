@@ -1,5 +1,6 @@
 """One link after another, so that a session can outlive its socket."""
 
+from nkr_tui.game.commands.command import Command
 from nkr_tui.link.messages import Deliver, Link, Message, Request
 
 
@@ -7,6 +8,7 @@ class Relay:
     def __init__(self, link: Link) -> None:
         # Set this while it is closed, and open it again.
         self.link = link
+        self.commands_posted = 0
         self._open = False
 
     def open(self, deliver: Deliver) -> None:
@@ -18,6 +20,7 @@ class Relay:
         link.open(pass_on)
 
     def post(self, request: Request) -> None:
+        self.commands_posted += isinstance(request.body, Command)
         self.link.post(request)
 
     def close(self) -> None:

@@ -1,5 +1,6 @@
 """One browser's seat: it takes taps, and sends the parts of the page that have changed."""
 
+from asyncio import CancelledError
 from collections.abc import Callable
 from functools import partial
 from time import time
@@ -31,6 +32,7 @@ MOST_TAPS_REMEMBERED = 50
 # A phone that slept for less than this has not been away, and gets no account of what it missed.
 AWAY_SECONDS = 30 * 60
 CHANGED = "That has just changed. Look at it again."
+INTERRUPTED = "The connection dropped just then. See whether that went through."
 
 
 class Tap(Model):
@@ -59,8 +61,9 @@ class BrowserSeat:
         self._screen = Screen(self._session, self._run)
         self._alerts = Alerts()
         self._left_at = 0.0
-        # Whether each recent tap was carried out, and the last that was, without its id.
-        self._taps: dict[str, bool] = {}
+        # By the id of each recent tap: why it was refused, or "" if it was carried out.
+        self._refusals: dict[str, str] = {}
+        # The last tap in a part that was carried out, without its id.
         self._last_done: Tap | None = None
 
     async def open(self) -> None:
@@ -97,24 +100,37 @@ class BrowserSeat:
     async def receive(self, frame: str) -> None:
         """Raises ValueError for a frame that is not understood."""
         tap = Tap.model_validate_json(frame)
-        if tap.id not in self._taps:
-            self._remember(tap, done=False)
-            try:
-                await self._take(tap)
-                self._remember(tap, done=True)
-            except Refusal as refusal:
-                self._outbox.say(str(refusal), trouble=True)
-            finally:
-                self._session.selected = None
+        refusal = self._refusals.get(tap.id)
+        if refusal is None:
+            refusal = await self._try(tap)
+        if refusal:
+            self._outbox.say(refusal, trouble=True)
         if tap.id:
-            self._outbox.frame["answer"] = {"id": tap.id, "done": self._taps[tap.id]}
+            self._outbox.frame["answer"] = {"id": tap.id, "done": not refusal}
         self._flush()
 
-    def _remember(self, tap: Tap, done: bool) -> None:
+    async def _try(self, tap: Tap) -> str:
+        """Returns why it was refused, if it was."""
+        commands = self._relay.commands_posted
+        try:
+            await self._take(tap)
+            return self._remember(tap, "")
+        except Refusal as refusal:
+            return self._remember(tap, str(refusal))
+        except CancelledError:
+            # The socket has dropped. A tap that changed nothing is done when it comes again.
+            if self._relay.commands_posted != commands:
+                self._remember(tap, INTERRUPTED)
+            raise
+        finally:
+            self._session.selected = None
+
+    def _remember(self, tap: Tap, refusal: str) -> str:
         if tap.id:
-            self._taps[tap.id] = done
-        if len(self._taps) > MOST_TAPS_REMEMBERED:
-            del self._taps[next(iter(self._taps))]
+            self._refusals[tap.id] = refusal
+        if len(self._refusals) > MOST_TAPS_REMEMBERED:
+            del self._refusals[next(iter(self._refusals))]
+        return refusal
 
     async def _take(self, tap: Tap) -> None:
         match tap.part, tap.do:

@@ -8,7 +8,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE = 8  # TMP
+from tests.support import PATIENCE
 
 expect.set_options(timeout=PATIENCE * 1000)
 PHONE = "Pixel 7"

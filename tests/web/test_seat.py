@@ -1,5 +1,6 @@
 """What a browser's seat does with each frame, against a real table."""
 
+import asyncio
 import json
 import re
 import time
@@ -7,9 +8,22 @@ import time
 import pytest
 
 from nkr_tui.present.panes.anywhere import ANYWHERE
+from nkr_tui.rules.loading import bundled_sources
 from nkr_tui.web import seat, views
 from tests.web.adventure import import_book
 from tests.web.frames import Frames
+
+TRACKS = """
+[[tracks]]
+name = "Doom"
+size = 4
+
+[[tracks]]
+name = "Luck"
+size = 5
+start = 1
+players = true
+"""
 
 
 @pytest.fixture
@@ -63,6 +77,22 @@ async def test_a_line_that_is_sent_again_is_said_once_even_after_a_restart(game,
     restarted = await Frames(game, "Ana").open()
     assert not (await restarted.send(line))["answer"]["done"]
     assert count(gm, "say") == 1
+
+
+async def test_a_tap_that_a_dropped_socket_cut_short_is_done_again_only_if_that_is_safe(gm, ana):
+    async def cut_short(frame):
+        sending = asyncio.create_task(ana.send(frame))
+        await asyncio.sleep(0)
+        sending.cancel()
+        await asyncio.wait([sending])
+        ana.seat.close()
+        await ana.reopen()
+        return await ana.send(frame)
+
+    answer = await cut_short(ana.form("talk", text="/roll 1d6") | {"id": "roll"})
+    assert (answer["notice"]["text"], count(gm, "dice")) == (seat.INTERRUPTED, 1)
+    await cut_short(ana.form("reading", words="ford") | {"id": "search"})
+    assert "The ford" in ana.text("dialog")
 
 
 async def test_a_draft_and_a_dialog_outlive_the_socket(gm, ana):
@@ -165,12 +195,18 @@ async def test_items_are_used_given_and_taken_from_the_stash(gm, ana):
     assert [it.name for it in gm.sheet("Oskar").items] == ["Rope"]
 
 
-@pytest.mark.parametrize("ruleset", ["nkr-dungeon"])
-async def test_a_player_moves_their_own_track_and_no_one_elses(gm, ana):
-    track = next(it for it in gm.view.ruleset().tracks if it.players)
+async def test_a_player_moves_only_a_track_that_is_theirs_to_move(new_game, tmp_path):
+    rules = tmp_path / "luck.toml"
+    rules.write_text(bundled_sources()["nkr-d20"] + TRACKS, encoding="utf-8")
+    game = new_game(rules, "Lucky")
+    game.gm.do("/pc Mira player=Ana skills=Charm", "/pc Oskar player=Ben")
+    ana = await Frames(game, "Ana").open()
     for _ in range(2):
-        await ana.tap("sheets", f"{track.name} −1")
-    assert f"{track.name} {track.start - 2}/{track.size}" in ana.text("sheets")
+        await ana.tap("sheets", "Luck +1")
+    await ana.tap("sheets", "Charm", "Build check")
+    assert "Luck 3/5" in ana.text("sheets") and "Charm +1" in ana.text("move")
+    assert len(ana.parts["sheets"].select(".own .track")) == 2
+    assert len(ana.parts["sheets"].select(".track:has(button)")) == 1
     assert not ana.parts["sheets"].select(".sheet:not(.own) button")
 
 
