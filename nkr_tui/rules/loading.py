@@ -19,10 +19,10 @@ BUNDLED = (
     "nkr-cowboy",
     "nkr-d8",
     "nkr-d4d8",
-    "nkr-horror",
-    "nkr-dungeon",
     "scale",
     "one-roll",
+    "nkr-horror",
+    "nkr-dungeon",
 )
 
 
