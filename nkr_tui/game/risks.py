@@ -22,13 +22,13 @@ def risks(
     """A chance that depends on where a `private` sheet's tracks stand is for the GM alone."""
     for role in OTHER:
         taken = {blow: chance for blow, chance in blows.items() if blow.on == role}
-        yield from _changes(targets, role, taken, unseen)
         by_track = any(blow.tracks for blow in taken)
         for (character, text, is_level), chance in _states(targets, role, taken).items():
             if not (private(character) and (is_level or (by_track and character.count > 1))):
                 yield Detail(text=text, probability=chance, hidden=unseen(character))
             elif not character.partial:
                 yield Detail.for_gm(text).but(probability=chance)
+        yield from _changes(targets, role, taken, unseen)
 
 
 def _changes(
@@ -64,7 +64,7 @@ def _states(
                 chances[character, hurt, False] += chance
             for level in track_news(character, after, targets.ruleset)[0] if effect.tracks else ():
                 chances[character, level, True] += chance
-    return chances
+    return dict(sorted(chances.items(), key=lambda item: item[0][2]))
 
 
 def _merged(targets: Targets, role: Role, blows: Mapping[Blow, Fraction]) -> dict[Blow, Fraction]:

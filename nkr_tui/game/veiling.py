@@ -10,8 +10,8 @@ from nkr_tui.rules.check import Chance, Factor
 
 UNSEEN = "unseen"
 
-_BLIND_CALL = Detail(text="A blind roll: only the GM will see the terms and the result")
-_BLIND_RESULT = Detail(text="Rolled blind: only the GM sees the result")
+_BLIND_CALL = Detail(text="Only the GM sees the terms and the result")
+_BLIND_RESULT = Detail(text="Only the GM sees the result")
 _SEVERAL_UNSEEN = re.compile(rf"{UNSEEN}(?:(?:, | and ){UNSEEN}\b)+")
 
 
@@ -53,8 +53,9 @@ def veiled(entry: Entry) -> Entry:
 
 def blinded(entry: Entry) -> Entry:
     """A blind call or roll without its terms and result. What is left does not depend on them."""
-    said = _BLIND_CALL if entry.kind == "call" else _BLIND_RESULT
-    return entry.but(kind="call", roll=None, details=(said,), milestone="")
+    note, said = ("blind", _BLIND_CALL) if entry.kind == "call" else ("rolled blind", _BLIND_RESULT)
+    text = f"{entry.text or 'a check'} ({note})"
+    return entry.but(kind="call", text=text, roll=None, details=(said,), milestone="")
 
 
 def is_blind_result(entry: Entry) -> bool:

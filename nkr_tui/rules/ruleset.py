@@ -150,7 +150,7 @@ class Ruleset(Model):
         for striker in self._rolling_harm(terms):
             dice += blow_dice(self.harm, terms, striker)
             rolled = base_roll(self.harm.base).spelled_out(blow_net(self.harm, terms, striker))
-            notes += (f"The blow of {terms.name_of(striker)}, if it lands. {rolled}",)
+            notes += (f"For a blow on {terms.name_of(OTHER[striker])}. {rolled}",)
         cases = self._cases(terms, self.results(terms, plan))
         blows = blow_odds((blows, chance) for _, blows, chance in cases)
         return replace(plan, dice=dice, notes=notes, blows=blows)
@@ -159,16 +159,18 @@ class Ruleset(Model):
         own = tuple(die for die in fallen if die.label not in LABELS.values())
         result = self.read_dice(terms, plan, own)
         rolled: dict[Role, str] = {}
+        said, thrown = list(result.details), result.dice
         for striker in self._rolling_harm(terms):
             dice = tuple(die for die in fallen if die.label == LABELS[striker])
             dice, row = read_row(self.harm, blow_net(self.harm, terms, striker), dice)
             if striker in strikers(terms, result.grade):
                 rolled[striker] = row.harm
-                said = f"The blow of {terms.name_of(striker)}: {row.title}"
-                result = replace(result, details=(*result.details, said))
+                if row.label:
+                    said.append(f"The blow on {terms.name_of(OTHER[striker])}: {row.label}")
             else:
                 dice = tuple(die.but(kept=False) for die in dice)
-            result = replace(result, dice=result.dice + dice)
+            thrown += dice
+        result = replace(result, dice=thrown, details=tuple(said))
         return self._settled(terms, result, self._blows(terms, result, rolled))
 
     def endings(self, terms: Terms, plan: Plan) -> Iterator[tuple[Result, Fraction]]:

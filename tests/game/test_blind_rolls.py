@@ -64,7 +64,7 @@ def test_the_player_rolls_and_a_reveal_shows_it_all(ford):
     assert "Only the GM sees" in ana.do("/accept")
     assert (ana.sheet("Mira").harm, ana.view.pending) == ("injured", [])
     assert [word for word in ("poison", "ambush", "penalty") if word in received(ana)] == []
-    assert (found(ana, "poison"), "Rolled blind" in ana.log) == ([], True)
+    assert (found(ana, "poison"), "rolled blind" in ana.log) == ([], True)
     game.gm.do("/reveal")
     assert (ana.sheet("Mira").harm, found(ana, "poison")) == ("downed", ["search"])
     assert "−1 Fog" in ana.log and "Stakes: ambush" in ana.log
@@ -106,7 +106,7 @@ async def test_on_screen_the_gm_ticks_it_and_the_player_has_one_button(ford):
         await ana.see("Roll!")
         assert not re.search("poison|Real dice|Argue|%", ana.text)
         await ana.click("Roll!")
-        await ana.see("Rolled blind")
-        assert "Rolled blind" in ana.pane("check")
+        await ana.see("rolled blind")
+        assert "rolled blind" in ana.pane("check")
         assert not re.search("poison|d20 |%", ana.pane("check") + ana.pane("log"))
     assert game.gm.last.roll.label

@@ -7,6 +7,7 @@ import pytest
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.commands.campaign import UseRuleset
 from nkr_tui.game.tracks import gauges
+from nkr_tui.present.check.answers import stunt_dialog
 from nkr_tui.rules.harm import HarmRules
 from tests.game.test_rulings import net, risks
 from tests.game.test_secrets import received
@@ -66,6 +67,15 @@ def test_a_stunt_is_paid_for_whatever_falls_and_works_on_a_success(gm):
         gm.do(f"/check Mira stunt={terms}")
         seen.append(values(gm, "Mira")[1])
     assert seen == [2, 2, 0]
+
+
+def test_a_called_player_picks_among_the_games_stunts(game):
+    ana = game.seat("Ana")
+    game.gm.do("/call Mira leap")
+    push = stunt_dialog(ana.view, ana.view.pending[0]).options[0]
+    assert (push.label, push.note, push.detail) == ("push", "+1", "costs Stress +2")
+    ana.request(push.step())
+    assert ana.view.pending[0].entry.roll.summary.startswith("Net +1")
 
 
 def test_a_stunt_that_cannot_be_paid_for_is_refused(gm):

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from nkr_tui.common.refusal import Refusal
+from nkr_tui.common.text import fold, signed
 from nkr_tui.game.commands.answers import Argue, ToggleStunt
-from nkr_tui.game.draft import Pick
+from nkr_tui.game.draft import Pick, Stunt
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.grammar.answer_verbs import address
 from nkr_tui.game.grammar.terms import parse_stunt
@@ -17,7 +18,27 @@ from nkr_tui.present.dialogs import Field, Form, Option, Picker, text_form
 from nkr_tui.present.items import DiceShown
 
 
-def stunt_form(pending: Pending) -> Form:
+def stunt_dialog(view: View, pending: Pending) -> Form | Picker:
+    """A game's own stunts are listed with their prices. Choosing one again drops it."""
+    roll = pending.entry.roll
+    assert roll
+    ruleset = view.ruleset(roll.ruleset)
+    if not ruleset.stunts:
+        return _stunt_form(pending)
+    chosen = {fold(factor.label) for factor in roll.factors if factor.kind == "stunt"}
+    options = [
+        Option(
+            name,
+            partial(ToggleStunt, **address(pending), stunt=Stunt(name=name)),
+            "drop it" if fold(name) in chosen else signed(-ruleset.price_of(name)),
+            stunt.words(),
+        )
+        for name, stunt in ruleset.stunts.items()
+    ]
+    return Picker("Which stunt?", [*options, Option("Another", partial(_stunt_form, pending))])
+
+
+def _stunt_form(pending: Pending) -> Form:
     return text_form(
         "A stunt: worse odds, for an extra effect on a success",
         "Stunt",

@@ -209,7 +209,7 @@ def _stunt_terms(session: SeatSession) -> Draft | Pending:
 )
 def stunt(session: SeatSession, terms: Draft | Pending) -> object:
     if isinstance(terms, Pending):
-        return answers.stunt_form(terms)
+        return answers.stunt_dialog(session.view, terms)
     return questions.ask_stunt(session, terms)
 
 
