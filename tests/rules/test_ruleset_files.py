@@ -60,9 +60,7 @@ def test_a_ruleset_can_bring_its_own_harm_roll(new_game, tmp_path):
 
 def test_a_harm_row_is_called_by_its_label_in_a_fight():
     rules = GRIM + LABELLED
-    assert "The blow on X: Head shot" in repr(
-        entry("/check fight=X harm=rolled dice=7,4,1", rules)
-    )
+    assert "The blow on X: Head shot" in repr(entry("/check fight=X harm=rolled dice=7,4,1", rules))
 
 
 def test_a_campaigns_copy_still_works_with_a_key_that_does_nothing():
