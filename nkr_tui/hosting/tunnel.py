@@ -45,6 +45,8 @@ async def run_tunnel(program: str, web_port: int, opened: Callable[[str], None])
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
+            # Out of reach of ctrl+c in the host's terminal, on Unix and on Windows.
+            start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
     except OSError as error:

@@ -165,7 +165,9 @@ class Invitation(Response):
 
     @property
     def message(self) -> list[str]:
-        """What the GM sends."""
+        """What the GM sends. Where only the link would work, it is only the link."""
+        if self.usable and not self.status.reachable:
+            return [f"{self.link}"]
         ssh = [self.line, f"Invite code: {self.code}", f"Host fingerprint: {self.fingerprint}"]
         return [*ssh, *[f"Or in a browser: {self.link}"] * self.offers_link]
 

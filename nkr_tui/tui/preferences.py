@@ -17,8 +17,15 @@ from nkr_tui.tui.campaign_list_screen import CAMPAIGNS
 from nkr_tui.tui.keys import key_name
 from nkr_tui.tui.review.actions import REVIEW
 from nkr_tui.tui.settings import Colours
+from nkr_tui.tui.workshop.screen import WORKSHOP
 
-ALL_GROUPS: dict[str, ActionGroup[Any]] = {**GROUPS, REVIEW.id: REVIEW, CAMPAIGNS.id: CAMPAIGNS}
+# The groups that only a seat on the campaigns' own computer has.
+LOCAL_GROUPS: tuple[ActionGroup[Any], ...] = (CAMPAIGNS, WORKSHOP)
+ALL_GROUPS: dict[str, ActionGroup[Any]] = {
+    **GROUPS,
+    REVIEW.id: REVIEW,
+    **{group.id: group for group in LOCAL_GROUPS},
+}
 
 
 def menu(app: BaseApp, session: SeatSession) -> Picker:
@@ -89,7 +96,7 @@ def _keys_picker(app: BaseApp, session: SeatSession) -> Picker:
         return Option(action.description, form, f"{ALL_GROUPS[action.group].title}: {key}")
 
     role = session.view.seat.role
-    groups = (group for group in ALL_GROUPS.values() if app.campaigns or group is not CAMPAIGNS)
+    groups = (it for it in ALL_GROUPS.values() if app.campaigns or it not in LOCAL_GROUPS)
     actions = [action for group in groups for action in group.open_to(role)]
     return Picker("Which action?", [*map(option, actions)], wide=True)
 

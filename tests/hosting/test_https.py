@@ -16,7 +16,8 @@ import pytest
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.seats import Seat
 from nkr_tui.hosting import tunnel
-from nkr_tui.link.hosting_queries import ListSeats, StartHosting, StopHosting
+from nkr_tui.link.hosting_queries import InviteGuest, ListSeats, StartHosting, StopHosting
+from tests.hosting.browser import Browser
 from tests.hosting.ssh import alive, wait_until
 from tests.support import ScriptedSeat, needs_program, needs_unix, run_nkr
 from tests.tui.driver import seated
@@ -151,7 +152,8 @@ def test_a_tunnel_gives_links_its_address_once_connected_and_ends_with_hosting(
     port, process = status.listening.web_port, started(stand_in)
     assert (process["url"], process["env"]) == (f"http://127.0.0.1:{port}", [])
     assert (process["config"], process["no_autoupdate"]) == (os.devnull, True)
-    ana = hosted.browser("Ana", port=port)
+    [link] = hosted.ask(InviteGuest(name="Ana")).message
+    ana = hosted.enter_context(Browser(link, port))
     assert ana.origin.endswith(f"-{process['pid']}.trycloudflare.com")
     ana.sit()
     assert ana.join(Host="other.trycloudflare.com").status == 403

@@ -250,10 +250,10 @@ def _invitation_page(session: SeatSession, invitation: Invitation) -> Page:
         return Page(title, [Text("An invite code is not shown in the players' view.", "secret")])
     copy = partial(session.front_end.copy, "\n".join(invitation.message))
     copy()
-    line, code, *rest = invitation.message
+    first, *rest = invitation.message
     blocks = [
-        Text(f"Send these lines to {guest.name}, and to no one else. The code is shown only once."),
-        *(Text(""), Text(line, "prompt"), Text(code, "strong"), *map(Text, rest)),
+        Text(f"Send this to {guest.name}, and to no one else. It is shown only once."),
+        *(Text(""), Text(first, "prompt"), *map(Text, rest)),
     ]
     buttons = [Button("c", "copy again", copy)]
     if invitation.link and invitation.offers_link:
