@@ -70,7 +70,8 @@ class SheetKey(ABC):
     def words(self, character: Character) -> str:
         """The key with its value, as a sheet shows it."""
         text = self.text(character)
-        return text and f"{self.key} {signed(int(text)) if self.kind == 'modifier' else text}"
+        shown = signed(int(text)) if text and self.kind == "modifier" else text
+        return text and f"{self.key}{':' * (self.kind == 'text')} {shown}"
 
 
 @dataclass(frozen=True)

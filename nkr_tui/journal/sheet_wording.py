@@ -7,7 +7,7 @@ from nkr_tui.game.characters import TRAIT_KINDS, Character
 from nkr_tui.game.item_text import write_item
 from nkr_tui.game.items import STASH_NAMES, stash_of
 from nkr_tui.game.sheet_keys import sheet_keys
-from nkr_tui.game.sheets import default_ruleset, write_trait
+from nkr_tui.game.sheets import write_trait
 from nkr_tui.game.tracks import Gauge, gauges
 from nkr_tui.game.view import View
 from nkr_tui.rules.ruleset import Ruleset
@@ -34,8 +34,8 @@ def numbers(character: Character, ruleset: Ruleset) -> list[str]:
     return [words for key in (*fields, *modifiers) if (words := key.words(character))]
 
 
-def number_words(character: Character, ruleset: Ruleset | None = None) -> str:
-    return ", ".join(numbers(character, ruleset or default_ruleset()))
+def number_words(character: Character, ruleset: Ruleset) -> str:
+    return ", ".join(numbers(character, ruleset))
 
 
 def gauge_words(gauge: Gauge) -> str:

@@ -12,7 +12,7 @@ NAMES = ("Brack", "Fen", "Mira Voss", "Odile", "Quill", "Wren")
 async def test_six_characters_and_the_stash_are_in_sight_at_once(delve, size):
     for name in NAMES:
         if name not in ("Quill", "Mira Voss"):
-            delve.gm.do(f"/pc {name} player=Cy")
+            delve.gm.do(f"/pc {name} player=Cy HP=12/12")
         delve.gm.do(f"/skill {name} Canal Navigation, Lockpicking, Bluffing at Cards, Cave Diving")
     delve.gm.do("/item party 40 gold")
     async with seated(delve, size=size) as terminal:

@@ -84,11 +84,11 @@ def test_what_could_be_misread_is_refused(delve):
 
 def test_a_new_monster_has_its_own_size_and_a_group_falls_one_at_a_time(delve):
     gm = delve.gm
-    gm.do("/npc Goblins count=2 HP=4", "/pc Tam HP=7", "/pc Brack HP=16", "/track Goblins -9")
+    gm.do("/npc Goblins count=2 HP=4", "/pc Tam HP=7", "/pc Brack HP=24", "/track Goblins -9")
     assert [tracks(gm, it)[0] for it in ("Goblins", "Tam", "Brack")] == [
         "HP 4/4",
-        "HP 7/12",
-        "HP 16/16",
+        "HP 7/18",
+        "HP 24/24",
     ]
     assert (gm.sheet("Goblins").count, gm.sheet("Goblins").standing) == (1, True)
     gm.do("/track Goblins -4")
@@ -106,8 +106,8 @@ def test_a_rest_does_to_each_track_what_the_ruleset_says(new_game):
 
 def test_players_change_only_what_the_ruleset_gives_them(delve):
     ana = delve.seat("Ana")
-    ana.do("/set Class=Bard")
-    assert "Class Bard" in ana.do("/sheet Quill")
+    ana.do("/set Class=Bard", "/track Grit -1")
+    assert all(words in ana.do("/sheet Quill") for words in ("Class: Bard", "Grit 1/2"))
     for line in ("/set Level=9", "/track HP -1", "/track HP =1", "/set Mira Class=Fool"):
         with pytest.raises(Refusal, match=r"Only the GM|not your"):
             ana.do(line)
@@ -146,7 +146,7 @@ def test_a_name_can_be_several_words_in_any_alphabet(new_game, tmp_path):
     file.write_text(D20 + extra, encoding="utf-8")
     gm = new_game(file).gm
     gm.do("/pc Mira Voss Hit Points=8 größe=very tall", "/track Mira hit points -1")
-    assert gm.do("/sheet") == "Mira Voss\n  Hit Points 7/9\n  Größe very tall"
+    assert gm.do("/sheet") == "Mira Voss\n  Hit Points 7/9\n  Größe: very tall"
     gm.do("/set Mira hit_points=2")
     assert tracks(gm, "Mira") == ["Hit Points 2/9"]
 
@@ -161,7 +161,7 @@ def test_an_import_fills_tracks_and_fields(delve, tmp_path):
     assert delve.gm.do("/sheet Tam").splitlines()[1:] == [
         "  HP 5/9, Grit 2/2",
         "  Items: 1,000 gp, +1 Mace",
-        "  Class Cleric, Level 2",
+        "  Class: Cleric, Level 2",
     ]
     assert tracks(delve.gm, "Odo")[0] == "HP 14/14"
     file.write_text("Name,Grit\nPip,1\nBel,lots\n")

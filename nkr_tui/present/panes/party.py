@@ -29,10 +29,6 @@ class Held(NamedTuple):
     trait: Trait
 
     @property
-    def character(self) -> Holder:
-        return self.holder
-
-    @property
     def text(self) -> str:
         return write_trait(self.trait, self.kind)
 

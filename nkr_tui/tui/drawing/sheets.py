@@ -1,7 +1,7 @@
 """How a sheet looks, and how several share a pane."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from nkr_tui.game.characters import Character, Holder, Stash
 from nkr_tui.game.sheets import default_ruleset
@@ -25,6 +25,7 @@ _HARM_STYLES = {"injured": "mixed", "downed": "failure", "dead": "failure"}
 _TRAIT_STYLES = {"skills": "", "stats": "italic", "items": "die-bonus", "conditions": "mixed"}
 _GAP = Span("  ")
 LONGEST_BAR = 10
+Form = Literal["brief", "full", "roomy"]
 
 
 class _Drawn(NamedTuple):
@@ -78,9 +79,9 @@ def _player_span(character: Character) -> Span:
 
 
 def _full_head(
-    character: Character, tracks: Sequence[Gauge], width: int, marked: int | None
+    character: Character, tracks: Sequence[Gauge], width: int, marked: int | None, roomy: bool
 ) -> list[Line]:
-    """The tracks go under the name, with bars if those cost no line."""
+    """The tracks go under the name. They have bars if there is room, or if those cost no line."""
 
     def below(bar: bool) -> list[Line]:
         lines = (gauge_spans(gauge, bar, label=True) for gauge in tracks)
@@ -88,7 +89,7 @@ def _full_head(
         return flow(shown, width + 1, _GAP.text, indent=1)
 
     name = spread((name_span(character), _player_span(character)), status_spans(character), width)
-    return [name, *min(below(bar=True), below(bar=False), key=len)]
+    return [name, *min((below(bar) for bar in (True, roomy)), key=len)]
 
 
 def _brief_head(character: Character, tracks: Sequence[Gauge], width: int) -> list[Line]:
@@ -118,7 +119,7 @@ def _drawn(
     ruleset: Ruleset,
     marked: int | None = None,
     whole: bool = False,
-    brief: bool = False,
+    form: Form = "roomy",
 ) -> _Drawn:
     """`marked` is the place of the part with the cursor. `whole` adds the numbers and notes."""
     tracks = [it.gauge for it in tracked(holder, ruleset)]
@@ -133,9 +134,9 @@ def _drawn(
         rest += flow(((Span(it, "muted"),) for it in numbers(holder, ruleset)), width, indent=1)
         notes = prose(holder.notes, width - 1, "muted") if holder.notes else ()
         rest += [(Span(" "), *line) for line in notes]
-    if brief:
+    if form == "brief":
         return _Drawn(_brief_head(holder, tracks, width), rest)
-    return _Drawn(_full_head(holder, tracks, width, marked), rest)
+    return _Drawn(_full_head(holder, tracks, width, marked, form == "roomy"), rest)
 
 
 def sheet_lines(
@@ -170,19 +171,21 @@ def party_lines(
     Lines go first to the names, then to the chosen sheet, then to tracks, and then to lists.
     """
 
-    def drawn(brief: bool) -> list[_Drawn]:
+    def drawn(form: Form) -> list[_Drawn]:
         return [
-            _drawn(it, width, ruleset, marked, whole=True)
+            _drawn(it, width, ruleset, marked, True, "roomy" if form == "roomy" else "full")
             if it.id == chosen
-            else _drawn(it, width, ruleset, brief=brief)
+            else _drawn(it, width, ruleset, form=form)
             for it in holders
         ]
 
     width, height = size
-    sheets = drawn(brief=True)
-    if sum(it.height for it in sheets) <= height:
-        full = drawn(brief=False)
-        sheets = full if sum(it.height for it in full) <= height else sheets
+    sheets = drawn("brief")
+    for form in ("full", "roomy"):
+        if sum(it.height for it in sheets) > height:
+            break
+        larger = drawn(form)
+        sheets = larger if sum(it.height for it in larger) <= height else sheets
     # In a list that must scroll anyway, the chosen sheet need not make room for the others.
     most = height - len(holders) + 1 if 2 * len(holders) <= height + 2 else height
     heights = [
