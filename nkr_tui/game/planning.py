@@ -140,7 +140,11 @@ def _plan(setup: Setup) -> Plan:
     if setup.draft.purpose == "harm":
         return plan_harm(setup.ruleset.harm, setup.terms.factors, setup.terms.diceless)
     _check_costs(setup)
-    return setup.ruleset.plan(setup.terms)
+    terms, plan = setup.terms, setup.ruleset.plan(setup.terms)
+    ungraded = terms.harm and terms.mode == "none"
+    if ungraded and plan.blows == setup.ruleset.plan(replace(terms, harm=0)).blows:
+        raise Refusal(f"In {setup.ruleset.name}, harm={terms.harm:+d} changes nothing here.")
+    return plan
 
 
 def _check_terms(draft: Draft, ruleset: Ruleset) -> None:

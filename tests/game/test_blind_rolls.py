@@ -85,7 +85,7 @@ def test_a_player_cannot_bring_real_dice_or_probe_the_terms(ford):
     ana = game.seat("Ana")
     game.gm.do("/option trust=yes", f"/call Mira search {TERMS} blind=yes", "/stunt leap", "/ante")
     assert "real dice" in refusal(ana, "/accept dice=4")
-    assert "real dice" in refusal(ana, "/check listen blind=yes dice=4")
+    assert "Only the GM" in refusal(ana, "/check stab fight=Oskar blind=yes")
     for line in ("/argue Knife", "/stunt leap", "/ante"):
         assert "the GM's alone" in refusal(ana, line)
     assert "leap" not in received(ana) and "raises" not in received(ana)

@@ -36,6 +36,14 @@ def test_hit_points_come_from_the_one_roll(gm):
     assert (net(gm, "Oskar"), net(gm, "Mira vs=Ogre")) == (-1, 1)
 
 
+def test_a_worse_blow_adds_to_the_damage_or_is_refused(gm):
+    gm.do("/check Mira vs=Ogre harm=+2 dice=3,3")
+    assert values(gm, "Ogre") == [1]
+    gm.request(UseRuleset(name="bare", source=TRACKED.read_text().replace(", weapons = true", "")))
+    with pytest.raises(Refusal, match="changes nothing here"):
+        gm.do("/check Mira vs=Ogre harm=+2")
+
+
 def test_armour_cannot_heal(gm):
     gm.do("/set Mira armour=9", "/track Mira HP =4", "/check Mira fight=Ogre dice=2,2")
     assert values(gm, "Mira") == [4, 0]

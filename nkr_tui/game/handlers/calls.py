@@ -31,10 +31,12 @@ def check(command: Check, transaction: Transaction) -> None:
     audience = audience_of(transaction.seat, draft.to)
     if draft.purpose != "check":
         raise Refusal("Only the GM can do that.")
+    if draft.blind:
+        raise Refusal("Only the GM can make a roll blind.")
     if not draft.actor:
         raise Refusal("A check needs your character. /pc NAME makes one.")
     transaction.own_character(draft.actor)
-    check_real_dice(transaction, draft.faces, draft.blind)
+    check_real_dice(transaction, draft.faces)
     planned = _plan(transaction, draft)
     # A player's newer proposal takes the place of their last.
     transaction.remove(
