@@ -58,7 +58,7 @@ class Paragraph(Model):
     starred: bool = False
     # Whether someone fell in it, or a clock ran out.
     decisive: bool = False
-    # Who knows it, if only some of the players do.
+    # Who knows it, if not everyone does.
     audience: str = ""
 
     @property
@@ -79,11 +79,12 @@ def tell(entries: Iterable[Entry], state: State) -> Iterator[Paragraph]:
     place, question = "", None
     told: set[str] = set()
     for entry in _with_choices_joined(it for it in entries if not it.struck):
-        audience = f"only {audience_words(entry.audience)}" if entry.audience else ""
         if entry.kind == "scene":
             yield from _ending(_marked(entry.details, "ending", "fall"), told)
             place, told, question = entry.text, set(), None
-            yield Paragraph(style="place", text=place, starred=entry.starred, audience=audience)
+            yield Paragraph(
+                style="place", text=place, starred=entry.starred, audience=_audience(entry)
+            )
             if cast := _marked(entry.details, "cast"):
                 yield Paragraph(style="facts", text=sentences(cast))
             continue
@@ -99,10 +100,18 @@ def tell(entries: Iterable[Entry], state: State) -> Iterator[Paragraph]:
         if question and paragraph.style == "narration":  # an answer makes no sense without it
             yield _speech(question)
         question = None
+        # The list of secrets is the GM's alone, except where it says otherwise.
+        audience = _audience(entry) if entry.audience or paragraph.style != "secret" else ""
         yield paragraph.but(starred=entry.starred, audience=audience)
         if entry.starred and entry.marks and paragraph.style not in LISTED_APART:
             for remark in entry.marks.remarks:
                 yield Paragraph(style="speech", lead=f"{remark.author} adds:", text=remark.text)
+
+
+def _audience(entry: Entry) -> str:
+    if entry.audience is None:
+        return ""
+    return f"{'only ' * bool(entry.audience)}{audience_words(entry.audience)}"
 
 
 def _with_choices_joined(entries: Iterable[Entry]) -> Iterable[Entry]:
@@ -130,9 +139,10 @@ def _paragraph(entry: Entry, state: State, told: set[str]) -> Iterator[Paragraph
     match entry.kind:
         case "note" | "whisper" if entry.audience is not None:
             yield _secret(entry)
-        case _ if entry.audience == GM_ONLY or (entry.still_blind and entry.roll):
-            if entry.kind in ROLLS:
-                yield _secret(entry)
+        case _ if entry.kind in ROLLS and (entry.audience == GM_ONLY or entry.still_blind):
+            yield _secret(entry)
+        case "item" | "edit" | "choice" if entry.audience == GM_ONLY:
+            return  # the GM's bookkeeping
         case "call" if entry.marks and entry.marks.narration:  # a blind roll, as players see it
             yield Paragraph(style="narration", text=entry.marks.narration)
         case "read":

@@ -6,6 +6,7 @@ from itertools import islice
 from nkr_tui.book.pages import BookPage
 from nkr_tui.common.text import fold, listed
 from nkr_tui.game.book_entities import Place
+from nkr_tui.game.characters import Character
 from nkr_tui.game.entities import Clock, Encounter
 from nkr_tui.game.story import Paragraph, sentences
 from nkr_tui.game.threads import threads_of
@@ -25,6 +26,7 @@ def prep(view: View) -> Iterator[Paragraph]:
     lists = {
         "Where things stand": _standing(view),
         "Open threads": (("", it.text) for it in threads_of(view) if not it.done),
+        "Pinned notes": _pins(view),
         "Running clocks": _clocks(view),
         "Secrets": _secrets(view),
     }
@@ -51,6 +53,13 @@ def _standing(view: View) -> Lines:
         ahead = listed(page.title for page in links)
         yield encounter.title, sentences([here or "No one is there", ahead and f"See {ahead}"])
     yield from ((f"{it.name} wants to", it.intent) for it in view.party if it.intent)
+
+
+def _pins(view: View) -> Lines:
+    """Newest first."""
+    for pin in (it for it in reversed(view.pins) if not it.is_thread):
+        npc, page = view.state.get(Character, pin.on), view.book.pages.get(pin.on)
+        yield npc.name if npc else page.title if page else "", pin.text
 
 
 def _clocks(view: View) -> Lines:

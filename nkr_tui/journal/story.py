@@ -1,7 +1,7 @@
 """The story so far, a session at a time."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from nkr_tui.common.text import fold, listed
 from nkr_tui.game.characters import Character
@@ -47,9 +47,26 @@ def _chapter(
     session: Session, facts: str, told: list[Paragraph], view: View
 ) -> Iterator[Paragraph]:
     yield from _opening(session, facts)
-    yield from (it for it in told if it.style not in LISTED_APART)
+    yield from _without_bare_places([it for it in told if it.style not in LISTED_APART])
     yield from _gathered("Gained", told, "gain")
     yield from _gathered("Not yet revealed" if view.seat.is_gm else "In private", told, "secret")
+
+
+def _without_bare_places(told: list[Paragraph]) -> Iterator[Paragraph]:
+    """Places where nothing was told share a line. The last keeps its heading: they are there."""
+    starts = [at for at, paragraph in enumerate(told) if paragraph.style == "place"]
+    yield from told[: starts[0]] if starts else told
+    passed: list[str] = []
+    for start, end in pairwise([*starts, len(told)]):
+        place, *there = told[start:end]
+        bare = all(it.style == "facts" for it in there) and not (place.starred or place.audience)
+        if bare and end < len(told):
+            passed.append(place.text)
+            continue
+        if passed:
+            yield Paragraph(style="narration", text=f"They pass through {listed(passed)}.")
+        yield from (place, *there)
+        passed = []
 
 
 def _opening(session: Session, facts: str) -> Iterator[Paragraph]:

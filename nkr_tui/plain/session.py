@@ -86,28 +86,30 @@ class PlainSession:
                 raise self._unwritable
 
     async def _catch_up(self, greet: bool) -> None:
+        missed = await self._missed() if greet else None
+        # Nothing may be awaited after this, or what happens meanwhile would not be printed.
         recent = (await self.client.ask(History(limit=RECENT_ENTRIES))).entries
         view = self.client.view
         self.session.check.start_from(recent[-1].id if recent else 0)
         lines = list(self._news.catching_up(recent, view))
         if greet:
             self._write(f"{view.campaign.name}, as {view.seat.name}. /help lists the commands.")
-            await self._tell_missed()
+            if missed:
+                self._write(f"{missed.title}:")
+                self._tell(missed)
+                self._write("The latest at the table:")
             for line in lines:
                 self._write(line)
         for words in filter(None, (self.client.notice, self.client.warning)):
             self._complain(words)
         self._tell_of_knocks()
 
-    async def _tell_missed(self) -> None:
+    async def _missed(self) -> Page | None:
         if self.session.is_gm:
-            return
+            return None
         from nkr_tui.present.story import since_last_here  # the GM's launch does not need it
 
-        if page := await since_last_here(self.session):
-            self._write(f"{page.title}:")
-            self._tell(page)
-            self._write("The latest at the table:")
+        return await since_last_here(self.session)
 
     async def _play(self) -> None:
         while not self._lines.ended:

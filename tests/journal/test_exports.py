@@ -127,7 +127,7 @@ def test_nkr_log_picks_by_seat_session_and_words(game):
     assert [e["text"] for e in json.loads(ben.stdout)] == ["You smell poison", "No poison here"]
     second = run_nkr("log", "Test", "--session", 2)
     assert "No poison here" in second.stdout
-    assert "Arrows" not in second.stdout
+    assert "GM: Arrows" not in second.stdout
     assert second.stderr == ""
 
 

@@ -19,6 +19,7 @@ from nkr_tui.table.review_table import ReviewTable
 from tests.hosting import markers
 from tests.journal.test_exports import TRICKS, Page, as_read, play_with
 from tests.review.asking import ask
+from tests.review.test_screen import reviewing
 from tests.support import ScriptedSeat, run_nkr
 from tests.tui.driver import seated
 
@@ -126,6 +127,7 @@ def test_the_command_line_takes_a_reader_and_a_session_and_refuses_the_rest(ford
     ford.gm.do("/clock Doom 4 hidden=yes", "Rain", "/session new", "Sun")
     text = written(ford, "--as", "gm", "--session", "2")
     assert "Sun" in text and "Doom: 0 of 4" in text and "Rain" not in text
+    assert "The party: Mira (Ana)" in text
     for options in (("--format", "csv"), ("--search", "rain")):
         done = run_nkr("log", "Test", "--saves", ford.folder.parent, "--story", *options)
         assert done.returncode and not done.stdout and "The story" in done.stderr
@@ -219,9 +221,10 @@ def test_the_book_reaches_the_story_only_as_read_or_shown_and_fills_the_prep(for
     assert played.returncode == 0, played.stderr
     ford.now = time.time()
     ford.restart()
-    ford.gm.do("/tick Flood", "/scene Road", "/session new")
+    ford.gm.do("/tick Flood", "/pin zzpinned", "/scene Road", "/session new")
     ben = ford.seat("Ben")
-    assert story(ben)[2:] == [
+    assert story(ben)[1:] == [
+        "They pass through Ford.",
         "Mill",
         "The wheel turns.",
         "Handout: Letter Come at once.",
@@ -230,7 +233,7 @@ def test_the_book_reaches_the_story_only_as_read_or_shown_and_fills_the_prep(for
     assert "Handed out: Letter" in ben.log and not markers.MARKER.findall(ben.log)
     assert markers.MARKER.findall(str(story(ford.seat("Ana")))) == [markers.WHISPERED]
     prep = story(ford.gm, first=2)
-    assert {"zzthread", "Flood: 1 of 4 (Mill)", "Mill: zzcallout"} <= set(prep)
+    assert {"zzthread", "Mill: zzpinned", "Flood: 1 of 4 (Mill)", "Mill: zzcallout"} <= set(prep)
     assert "zzunvisited" not in str(prep)
 
 
@@ -285,3 +288,22 @@ def test_the_demo_is_the_example_adventure_part_played(saves, tmp_path):
     pages = open_archive(copy_sample(tmp_path)).book().pages.values()
     assert len(pages) == len(re.findall("^#", example, re.MULTILINE))
     assert [page.title for page in pages if page.text not in example] == []
+
+
+async def test_review_tells_the_chosen_session_and_exports_it(ford, tmp_path, monkeypatch):
+    ford.gm.do("The river is high", "/note zzgmnote")
+    monkeypatch.chdir(tmp_path)
+    async with reviewing(ford) as terminal:
+        await terminal.see("Session 1: The crossing")
+        await terminal.press("t")
+        await terminal.see("Not yet revealed")
+        await terminal.press("e", "enter")
+        await terminal.see("with public entries only")
+    page = (tmp_path / "test-session-1-story.html").read_text(encoding="utf-8")
+    assert "The river is high" in page and "zzgmnote" not in page
+
+
+def test_a_private_scene_with_no_player_in_it_is_in_the_gms_copy(ford):
+    ford.gm.do("/pc Tom", "/scene Attic with=Tom private=yes", "Dust everywhere")
+    assert {"Attic (GM only)", "Dust everywhere (GM only)"} <= set(story(ford.gm))
+    assert story(ford.gm, public=True)[1:] == ["Ford"]

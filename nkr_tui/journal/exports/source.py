@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import chain, groupby
 from typing import NamedTuple
 
+from nkr_tui.common.text import listed
 from nkr_tui.game.entities import Session
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.seats import Seat
@@ -67,6 +68,11 @@ class Story:
     @property
     def scope(self) -> str:
         return _whose_copy(self.view.seat)
+
+    @property
+    def party(self) -> str:
+        names = (f"{it.name}{it.player and f' ({it.player})'}" for it in self.view.party)
+        return f"The party: {listed(names)}" if self.view.party else ""
 
     @property
     def paragraphs(self) -> Iterator[Paragraph]:

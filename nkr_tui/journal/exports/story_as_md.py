@@ -28,8 +28,7 @@ def _text(paragraph: Paragraph) -> str:
 
 def write(story: Story) -> Iterator[str]:
     yield f"# {escaped(story.title)}\n"
-    if story.scope:
-        yield f"\n{within('*', story.scope)}\n"
+    yield from (f"\n{within('*', line)}\n" for line in (story.party, story.scope) if line)
     in_list = False
     for paragraph in story.paragraphs:
         listed = paragraph.style in BULLETED

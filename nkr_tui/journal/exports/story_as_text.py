@@ -33,5 +33,5 @@ def _text(paragraph: Paragraph) -> str:
 
 
 def write(story: Story) -> Iterator[str]:
-    yield f"{story.title}\n{story.scope}".strip() + "\n"
+    yield from (f"{line}\n" for line in (story.title, story.party, story.scope) if line)
     yield from (f"{_text(paragraph)}\n" for paragraph in story.paragraphs)
