@@ -20,15 +20,20 @@ from tests.support import ScriptedSeat
 from tests.web.browser import Chromium, Device
 
 SIZE = (375, 740)
-DENSITY = 1.5
+DENSITY = 1.25
 SIDE_BY_SIDE = """<body style="margin: 0"><main style="display: inline-flex; gap: 24px">{}</main>"""
 PHONE = """<img src="data:image/png;base64,{}" width="{}"
 style="border: 7px solid #3a404a; border-radius: 30px">"""
 
 
 def shots(gm: ScriptedSeat, phone: Device) -> Iterator[bytes]:
+    gm.do("The choir turns to look at you, all at once, and draws breath.")
+    phone.say("Keep them singing, Tam. I only need a moment.")
+    phone.sees("Keep them singing")
+    gm.do("/w Ana The rope is frayed, a yard above your hands.", "/tick The bell tolls")
     gm.do("/call Wren swing across on the bell rope +Rooftop +Grapnel stakes=the bell sounds")
     phone.sees("the bell sounds")
+    phone.box.blur()
     yield phone.page.screenshot()
     phone.page.emulate_media(color_scheme="dark")
     phone.tap("Roll!")

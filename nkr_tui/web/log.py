@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.entries import UNLISTED, Entry
+from nkr_tui.game.entries import Entry
 from nkr_tui.game.perspective import as_seen_by
 from nkr_tui.game.view import View
 from nkr_tui.journal.outline import day, time_of_day
@@ -20,8 +20,7 @@ _drawings = SharedDrawings("entries.logged", most=200)
 
 
 def entries_html(entries: Iterable[Entry], view: View) -> list[str]:
-    listed = (entry for entry in entries if entry.kind not in UNLISTED)
-    return [_drawings.html(entry.id, as_seen_by(entry, view)) for entry in listed]
+    return [_drawings.html(entry.id, as_seen_by(entry, view)) for entry in entries]
 
 
 def page_html(page: Page, session: SeatSession) -> dict[str, object]:

@@ -4,6 +4,9 @@ from nkr_tui.link.hosting_queries import InviteGuest, StartHosting
 from tests.hosting.conftest import Hosted
 from tests.web.browser import Chromium
 
+# Fewer pixels to paint, and no animation to wait for.
+QUICK = {"device_scale_factor": 1, "reduced_motion": "reduce"}
+
 
 class HostedForBrowsers(Hosted):
     def __init__(self, game, scratch, chromium):
@@ -13,7 +16,7 @@ class HostedForBrowsers(Hosted):
         self.devices = []
 
     def device(self, size=None, **options):
-        device = self._chromium.device(size, **{"reduced_motion": "reduce"} | options)
+        device = self._chromium.device(size, **QUICK | options)
         self.devices.append(self.enter_context(device))
         return device
 

@@ -1,11 +1,18 @@
 """What the page's own scripts and styles do, in Chromium."""
 
 import json
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from nkr_tui.link.hosting_queries import AnswerKnock, KickGuest, ListSeats
+from nkr_tui.link.hosting_queries import (
+    AnswerKnock,
+    KickGuest,
+    ListSeats,
+    StartHosting,
+    StopHosting,
+)
 from tests.web.adventure import import_book
 
 TV = (1280, 720)
@@ -143,6 +150,20 @@ def test_a_whisper_stays_a_whisper_through_a_reload_and_when_its_hearer_has_gone
     ana.sees("Ana whispers: the key is")
     assert gm.last.audience == ("Ana", "Ben")
     assert not kinds(gm, "say")
+
+
+def test_the_page_waits_for_a_table_that_has_stopped_hosting_and_comes_back(hosted, gm, ana):
+    ana.box.fill("still here")
+    hosted.ask(StopHosting())
+    expect(ana.page.locator("#offline")).to_contain_text("hosting")
+    gm.do("while you were out")
+    port = urlsplit(ana.page.url).port
+    hosted.ask(StartHosting(port=hosted.port, web=True, web_port=port))
+    ana.sees("Since you were last here", "while you were out", within=ana.dialog)
+    ana.tap("Close")
+    expect(ana.page.locator("#offline")).to_be_empty()
+    ana.box.press("Enter")
+    ana.sees("Ana: still here")
 
 
 def test_a_form_keeps_what_was_typed_and_offers_ideas(hosted, gm):

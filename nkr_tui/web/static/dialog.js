@@ -1,5 +1,5 @@
 // The dialog. What is typed in a form is kept until it has been sent, through reloads too.
-import { $, fieldsOf, fitToText, isEnter, notice, send, sendTyping, valuesOf } from "./page.js";
+import { $, fieldsOf, fitToText, isEnter, notice, send, sendTyping, settle, valuesOf } from "./page.js";
 
 const dialog = $("#dialog");
 let shown = null;
@@ -30,6 +30,7 @@ export function follow() {
   const content = dialog.querySelector(".dialog");
   if (content === shown) return;
   shown = content;
+  settle();
   if (content && !dialog.open) {
     dialog.classList.remove("interrupted");
     dialog.showModal();
@@ -48,8 +49,8 @@ export async function submit(form) {
 }
 
 function close() {
-  const button = dialog.querySelector("[data-do=close]");
-  if (button) send(button);
+  settle();
+  dialog.close();
 }
 
 function addIdea(field, idea) {
@@ -80,16 +81,19 @@ dialog.onkeydown = (event) => {
 };
 dialog.onmousedown = (event) => {
   if (event.target.dataset.ideaFor) event.preventDefault(); // the keyboard stays as it is
-  if (event.target === dialog && !document.body.matches(".settling")) dialog.close();
+  if (event.target === dialog && !document.body.matches(".settling")) close();
 };
 dialog.onclick = (event) => {
   const { target } = event;
   if (target.closest("[data-do=close]")) {
     event.stopPropagation();
-    dialog.close();
+    close();
   }
   const { ideaFor } = target.dataset;
   if (ideaFor) addIdea(fieldsOf(target.form).find((it) => it.name === ideaFor), target.textContent);
 };
 // Its button, Esc, a phone's Back and a tap outside all close it here first, and the host is then told.
-dialog.onclose = () => dialog.open || close();
+dialog.onclose = () => {
+  const button = dialog.querySelector("[data-do=close]");
+  if (button && !dialog.open) send(button);
+};

@@ -3,6 +3,8 @@ import { fits, tap, tell } from "./socket.js";
 
 const TYPING_PAUSE_MS = 150;
 const NOTICE_MS = 7000;
+// Longer than the gap in a double tap, and than it takes to stop a thumb that is on its way.
+const SETTLE_MS = 450;
 
 export const $ = (selector) => document.querySelector(selector);
 
@@ -51,6 +53,14 @@ function update(old, fresh) {
   }
   for (const { name, value } of fresh.attributes) old.setAttribute(name, value);
   patch(old, fresh);
+}
+
+let settling;
+/** Buttons take no tap for a moment, so that none meant for the last thing lands on the next. */
+export function settle() {
+  document.body.classList.add("settling");
+  clearTimeout(settling);
+  settling = setTimeout(() => document.body.classList.remove("settling"), SETTLE_MS);
 }
 
 let noticeTimer;

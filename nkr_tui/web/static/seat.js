@@ -2,24 +2,15 @@
 import { alert, entitle } from "./alerts.js";
 import * as dialog from "./dialog.js";
 import * as log from "./log.js";
-import { $, notice, parse, patch, send, valuesOf } from "./page.js";
+import { $, notice, parse, patch, send, settle, valuesOf } from "./page.js";
 import { connect } from "./socket.js";
 import * as talk from "./talk.js";
 
-// Longer than the gap in a double tap, and than it takes to stop a thumb that is on its way.
-const SETTLE_MS = 400;
 // A socket that comes back within this time is not mentioned.
 const QUIET_MS = 3000;
 const body = document.body;
 const wide = matchMedia("(min-width: 1000px)");
-let settling, offline;
-
-/** Buttons take no tap for a moment, so that none meant for the last thing lands on the next. */
-function settle() {
-  body.classList.add("settling");
-  clearTimeout(settling);
-  settling = setTimeout(() => body.classList.remove("settling"), SETTLE_MS);
-}
+let offline;
 
 function tab(name) {
   body.dataset.tab = name;

@@ -45,8 +45,10 @@ export function audience(to) {
   restore();
 }
 
+/** The host may answer late, so its line must not take someone out of a whisper. */
 export function line(text) {
-  state.to = EVERYONE;
+  state.unsent[""] = text;
+  if (state.to.value) return;
   type(text);
   box().focus();
 }
