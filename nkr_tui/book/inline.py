@@ -22,6 +22,7 @@ BLOCK_ID = re.compile(r"(?:^|(?<=\s))\^([A-Za-z0-9-]{1,80})[ \t]*$", re.MULTILIN
 _WIKI = re.compile(r"(!?)\[\[([^\[\]\n]{1,300})\]\]")
 _MARKUP = re.compile(r"[*_`\\<&\[\n]")
 _PICTURE = re.compile(r"(?i)\.(?:png|jpe?g|gif|webp|svg|bmp|avif)$")
+_OBSIDIAN_TAG = re.compile(r"((?<!\S)#[^\W\d]{2}[\w/-]*)")
 _TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9]*)")
 _TAG_STYLES: dict[str, Style] = {
     **dict.fromkeys(("b", "strong", "summary", "h1", "h2", "h3", "h4", "h5", "h6"), "strong"),
@@ -83,7 +84,17 @@ def read_words(
         words = list(_words_of(tokens))
     else:
         words = [Words(text=source)]
-    return tidied(with_comments(words, comments))
+    return tidied(with_comments(_with_tags(words), comments))
+
+
+def _with_tags(words: Iterable[Words]) -> Iterator[Words]:
+    """Obsidian's #tags are for sorting notes, and not for reading."""
+    for it in words:
+        if "#" not in it.text or it.link or it.style == "code":
+            yield it
+            continue
+        for at, part in enumerate(_OBSIDIAN_TAG.split(it.text)):
+            yield it.but(text=part, secret=it.secret or at % 2 == 1)
 
 
 def plain_words(source: str) -> str:

@@ -141,7 +141,8 @@ class _Layout:
         inner, span = list(self._all(node.children, 0)), self._span(node)
         if title and (not inner or any(it.link or it.secret for it in title)):
             # The title is all that there is, or has more in it than a label can hold.
-            inner.insert(0, Placed(PageBlock(kind="paragraph", words=title), *span))
+            is_cue = bool(inner) and whole.kind == "passage"
+            inner.insert(0, Placed(PageBlock(kind="paragraph", words=title, secret=is_cue), *span))
             whole = whole.but(label="")
 
         def stands_alone(it: Placed) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from nkr_tui.book.callouts import opens_as_gm_note
 from nkr_tui.book.comments import PLACEHOLDER, comment_words
 from nkr_tui.book.inline import plain_words
 from nkr_tui.book.pages import BookPage
@@ -19,7 +20,8 @@ _LOOKED_UP = re.compile(
     r"(?i)\b(?:levels?|lvl|dc|cr|players|pcs|party size|days?|months?|years?|hours?|rounds?|time"
     r"|scores?|steps?|age|xp|cost|price|qty|quantity|pages?)\b"
 )
-_POINTS_AT_TABLE = re.compile(r"(?i)^roll\b|\b(?:below|following|this table)\b")
+# A line over a table that does not name it: an instruction, a footnote or a tag.
+_NOT_A_NAME = re.compile(r"(?i)^roll\b|^\[.*\]:|^#|\b(?:below|following|this table)\b")
 # A page has nowhere to type roll=.
 _ADVICE = re.compile(r" [^.]*with roll=\S*\.$")
 
@@ -48,7 +50,8 @@ def with_tables(page: BookPage, parsed: Parsed) -> tuple[BookPage, list[str]]:
     drafts = list(filter(_is_for_rolling, found.drafts))
     for draft in drafts:
         draft.title, draft.subtitle = _name(draft.title), _name(draft.subtitle)
-        if _POINTS_AT_TABLE.search(draft.title) and draft.title != page.title:
+        is_no_name = _NOT_A_NAME.search(draft.title) or opens_as_gm_note(draft.title)
+        if is_no_name or not draft.title:
             draft.title = draft.heading
         # On the page of a room, a table is more likely about what its header says.
         is_room = len(found.prose) - found.captions > 1 and draft.title == page.title

@@ -9,6 +9,8 @@ from nkr_tui.rules.tables import RandomTable
 
 MOST_PAGES = 5_000
 PAGE_LIMIT = 200_000
+# In an import's note on what was not understood, but was not left out either.
+STAYS = "stays as text"
 
 
 class Thread(Model):

@@ -11,7 +11,7 @@ from nkr_tui.book.layout import DEFINITION, lay_out
 from nkr_tui.book.manifest import Manifest, as_listed
 from nkr_tui.book.names import file_name, folded, folded_words, link_key, without_suffix
 from nkr_tui.book.page_contents import as_title, named_properties, with_contents
-from nkr_tui.book.pages import PAGE_LIMIT, BookPage, check_page_count, check_page_size
+from nkr_tui.book.pages import PAGE_LIMIT, STAYS, BookPage, check_page_count, check_page_size
 from nkr_tui.book.parsing import clean_markdown, front_matter, trimmed
 from nkr_tui.book.sections import Section, divide, nested
 from nkr_tui.common.refusal import Refusal, placed
@@ -65,7 +65,7 @@ class _Reader:
         with placed(path):
             page, faults = with_contents(page)
         place = f"{path}: on the page {quoted(page.title)},"
-        self._faults += [f"{place} {fault} It stays as text." for fault in faults]
+        self._faults += [f"{place} {fault} It {STAYS}." for fault in faults]
         return page
 
     def _add(self, page: BookPage, path: str) -> None:
@@ -92,7 +92,7 @@ class _Reader:
             (own, *sections), closed = divide(text)
             own, sections = self._with_title(own, sections, file_name(folder or file), file)
             for section in (own, *sections):
-                check_page_size(section.title, section.text)
+                check_page_size(section.title, max(section.text, section.heading, key=len))
         except Refusal as refusal:
             if self._alone:
                 raise Refusal(f"{file}: {refusal}") from None
@@ -101,7 +101,7 @@ class _Reader:
         last = (own, *sections)[-1]
         if closed and (closed[0] not in "`~" or "\n#" in last.text):
             self._faults.append(
-                f"{file}: a closing {closed} is missing, so the rest of the file is part of the "
+                f"{file}: a closing {closed} is missing, so the rest of the file {STAYS} on the "
                 f"page {quoted(last.title)}."
             )
         parent = self._folder(dirname(folder or file))

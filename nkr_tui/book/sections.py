@@ -54,8 +54,8 @@ def _headings(title: str) -> list[str]:
 def divide(text: str) -> Divided:
     """`text` has been through `clean_markdown`."""
     parsed = parse(text)
-    if parsed.missing:  # or it would swallow whatever is written after it in an export
-        text += f"\n{parsed.missing}"
+    if closed := parsed.missing:  # or it would swallow whatever is written after it in an export
+        parsed = parse(text := f"{text}\n{closed}")
     lines = text.split("\n")
     sections: list[Section] = []
     current, start = Section(0, "", "", ""), 0
@@ -73,7 +73,7 @@ def divide(text: str) -> Divided:
             heading = "" if written == heading_for(title) else written
             current, start = Section(int(token.tag[1]), title, heading, ""), end
     sections.append(current._replace(text=trimmed("\n".join(lines[start:]))))
-    return Divided(sections, parsed.missing)
+    return Divided(sections, closed)
 
 
 def _is_underlined_title(words: str, above: Sequence[str]) -> bool:

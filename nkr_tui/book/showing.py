@@ -100,7 +100,9 @@ def without_secrets(blocks: Iterable[PageBlock]) -> tuple[PageBlock, ...]:
             words = (tuple if block.kind == "code" else tidied)(_public(block.words))
             rows = _public_rows(block.rows)
             if rows or "".join(it.text for it in words).strip():
-                shown.append(block.but(words=words, rows=rows, target=""))
+                # A passage's title is the GM's cue, such as "If they fail".
+                label = "" if block.kind == "passage" else block.label
+                shown.append(block.but(words=words, rows=rows, label=label, target=""))
     return tuple(shown)
 
 

@@ -47,3 +47,7 @@ def export_command(name: str, folder: Path, saves: Path | None) -> None:
         "It holds all your secrets, so keep it from your players.\n"
         "Obsidian opens the folder as a vault, and nkr import reads it back."
     )
+    if view.pins:
+        click.echo(
+            f"Left out: {counted(len(view.pins), 'note or thread', 'notes or threads')} from play."
+        )

@@ -15,7 +15,7 @@ from tests.book.books import Shelf, new_id, said
 # Each @ becomes a word that is nowhere else, and each § such a word that is the GM's.
 SOUND = (
     "# @", "## @", "### Loot", "###### @ *@*", "@\n===", "@\n---", "## @ %%§%%", "@ **@** `@`",
-    "> @\n> @", "> [!secret] §\n> §", "> [!quote] @\n> @ %%§%%", "@ <!-- §\n\n## § -->",
+    "> @\n> @", "> [!secret] §\n> §", "> [!quote] §\n> @ %%§%%", "@ <!-- §\n\n## § -->",
     "- @\n\t- @", "- [ ] §", "1. @\n2. @", "Roll 1d2:\n\n1. @\n2. @ (GM: §)", "```\n# @\n```",
     "| d2 | @ | Notes |\n|-|-|-|\n| 1 | @ | § |\n| 2 | [[Loot|@]] | § |", "| @ |\n|-|\n| @ | @ |",
     "{{descriptive\n### @\n@\n}}", "{{note\n§\n}}", "<div class='wide'>\n\n@</div>", "\\page",

@@ -131,6 +131,7 @@ GRID = "| d2 | {} |\n|-|-|\n| 1 | Ebb |\n| 2 | Flood |"
         (f"## Inn\nWarm.\n\nLoud.\n\n{GRID.format('Gossip')}", ["Gossip"]),
         (f"## Inn\n**Gossip** %%all lies%%\n\n{GRID.format('Result')}", ["Gossip"]),
         (f"## Tide\nRoll on the table below:\n\n{GRID.format('Result')}", ["Tide"]),
+        (f"## Tide\n[^1]: A note\n\n{GRID.format('Result')}", ["Tide"]),
         ("## Tide\n| Water |\n|-|\n| Ebb |\n| Flood |", ["Tide"]),
         ("## Tide\nRoll 1d2:\n\n1. Ebb\n2. Flood", ["Tide"]),
         ("## Tide (d2)\n- Ebb\n- Flood", ["Tide"]),

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from nkr_tui.book.book import Book
 from nkr_tui.book.names import first_few
-from nkr_tui.book.pages import BookEdit
+from nkr_tui.book.pages import STAYS, BookEdit
 from nkr_tui.common.text import counted, listed
 from nkr_tui.game.commands.campaign import Import
 from nkr_tui.rules.tables import RandomTable, TableRow
@@ -83,7 +83,7 @@ def left_out_lines(left_out: tuple[str, ...]) -> list[str]:
         if _reason(note) and reasons[_reason(note)] > _MOST_LINES:
             files[_reason(note)].append(note.partition(": ")[0])
         else:
-            lines.append(f"Left out: {note}")
+            lines.append(f"{'Not understood' if STAYS in note else 'Left out'}: {note}")
     for reason, names in files.items():
         named = first_few(names, _MOST_NAMED, "more file")
         lines.append(f"Left out: {named}: {reason}. nkr import --json names them all.")
@@ -91,7 +91,7 @@ def left_out_lines(left_out: tuple[str, ...]) -> list[str]:
 
 
 def _reason(note: str) -> str:
-    return note.partition(": ")[2].rstrip(".")
+    return "" if STAYS in note else note.partition(": ")[2].rstrip(".")
 
 
 def _table_line(table: RandomTable) -> str:
