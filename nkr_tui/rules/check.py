@@ -172,11 +172,11 @@ def net_of(factors: Iterable[Factor]) -> int:
 
 def percent(chance: Fraction | float) -> str:
     """A chance in per cent. Only the impossible is 0%, and only the certain 100%."""
-    if chance in (0, 1):
-        return f"{int(chance) * 100}%"
-    tenths = int(chance * 1000 + Fraction(1, 2))
-    if chance * 1000 < 1:
+    ways, throws = chance.as_integer_ratio()
+    if ways in (0, throws):
+        return "100%" if ways else "0%"
+    if ways * 1000 < throws:
         return "<0.1%"
-    if chance * 1000 > 999:
+    if ways * 1000 > throws * 999:
         return ">99.9%"
-    return f"{tenths / 10:g}%"
+    return f"{(ways * 2000 + throws) // (throws * 2) / 10:g}%"

@@ -16,10 +16,17 @@ from nkr_tui.rules.pool import base_roll, total_odds
 LABELS: dict[Role, str] = {"actor": "blow", "opponent": "their blow"}
 
 
-def row_odds(rules: HarmRules, net: int) -> Mapping[HarmBand, Fraction]:
+def _row_odds(rules: HarmRules, net: int) -> Mapping[HarmBand, Fraction]:
     rows, odds = by_number(rules.rolled_rows), defaultdict[HarmBand, Fraction](Fraction)
     for total, chance in total_odds(base_roll(rules.base), net).items():
         odds[rows[total]] += chance
+    return odds
+
+
+def harm_odds(rules: HarmRules, net: int) -> Mapping[str, Fraction]:
+    odds = defaultdict[str, Fraction](Fraction)
+    for row, chance in _row_odds(rules, net).items():
+        odds[row.harm] += chance
     return odds
 
 
@@ -47,7 +54,7 @@ def plan_harm(rules: HarmRules, factors: tuple[Factor, ...], diceless: bool) -> 
         dice, summary = Dice(), f"Severity {signed(net)}: no dice"
     else:
         rows = sorted(rules.rolled_rows, key=lambda row: (rules.rank(row.harm), row.low))
-        chances = dict.fromkeys(rows, Fraction(0)) | dict(row_odds(rules, net))
+        chances = dict.fromkeys(rows, Fraction(0)) | dict(_row_odds(rules, net))
         dice, summary = base.dice(net), base.spelled_out(net)
     titled = defaultdict[str, Fraction](Fraction)
     for row, chance in chances.items():

@@ -1,7 +1,7 @@
 """The protocol that a system follows, and the keys that every ruleset file shares."""
 
 from abc import abstractmethod
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
@@ -34,7 +34,7 @@ from nkr_tui.rules.check import (
 from nkr_tui.rules.dice import Dice
 from nkr_tui.rules.effects import TrackEffect, check_effects, track_called
 from nkr_tui.rules.harm import HarmRules, group_bonus
-from nkr_tui.rules.harm_roll import LABELS, blow_dice, blow_net, read_row, row_odds
+from nkr_tui.rules.harm_roll import LABELS, blow_dice, blow_net, harm_odds, read_row
 from nkr_tui.rules.pool import BaseRoll, base_roll
 from nkr_tui.rules.stunts import NamedStunt, Price, StuntRule, TrackCost
 from nkr_tui.rules.tracks import SheetField, Track, check_sheet
@@ -84,10 +84,6 @@ class Ruleset(Model):
     @abstractmethod
     def read_dice(self, terms: Terms, plan: Plan, fallen: Dice) -> Result:
         """What the system's own dice mean. `resolve` adds the harm that weapons do."""
-
-    @abstractmethod
-    def explained(self) -> tuple[str, ...]:
-        """The rules in a few paragraphs, for someone who has never played."""
 
     def raise_ante(self, terms: Terms) -> dict[str, str]:
         """The answers that change when a side raises the ante."""
@@ -151,7 +147,11 @@ class Ruleset(Model):
             dice += blow_dice(self.harm, terms, striker)
             rolled = base_roll(self.harm.base).spelled_out(blow_net(self.harm, terms, striker))
             notes += (f"For a blow on {terms.name_of(OTHER[striker])}. {rolled}",)
-        cases = self._cases(terms, self.results(terms, plan))
+        alike: dict[tuple[Grade | None, tuple[Blow, ...]], Fraction] = defaultdict(Fraction)
+        for result, chance in self.results(terms, plan):
+            alike[result.grade, result.blows] += chance
+        results = ((Result("", grade, blows=own), it) for (grade, own), it in alike.items())
+        cases = self._cases(terms, results)
         blows = blow_odds((blows, chance) for _, blows, chance in cases)
         return replace(plan, dice=dice, notes=notes, blows=blows)
 
@@ -201,13 +201,13 @@ class Ruleset(Model):
     ) -> Iterator[tuple[Result, tuple[Blow, ...], Fraction]]:
         """Each result with each fall of the harm dice."""
         rows = {
-            role: row_odds(self.harm, blow_net(self.harm, terms, role)).items()
+            role: harm_odds(self.harm, blow_net(self.harm, terms, role)).items()
             for role in self._rolling_harm(terms)
         }
         for result, chance in results:
             landed = [role for role in rows if role in strikers(terms, result.grade)]
             for fall in product(*(rows[role] for role in landed)):
-                rolled = {role: row.harm for role, (row, _) in zip(landed, fall, strict=True)}
+                rolled = {role: harm for role, (harm, _) in zip(landed, fall, strict=True)}
                 share = prod((share for _, share in fall), start=chance)
                 yield result, self._blows(terms, result, rolled), share
 

@@ -53,6 +53,18 @@ def test_planning_the_largest_roll(base, modifier_die, harm, most, net):
     assert calls_made_by(lambda: ruleset.plan(terms)) < most
 
 
+def test_planning_the_largest_rolled_harm():
+    outcomes = ",".join(f'{{range="{n}", grade="mixed"}}' for n in range(1, 201))
+    steps = ",".join(f'{{name="s{n}"}}' for n in range(10))
+    rows = ",".join(f'{{range="{n}", harm="s{n % 10}"}}' for n in range(1, 201))
+    ruleset = parse_ruleset(
+        f'name="X"\nsystem="nkr"\nbase="1d200"\noutcomes=[{outcomes}]\n'
+        f'[harm]\nbase="1d200"\nsteps=[{steps}]\nrolled=[{rows}]'
+    )
+    terms = Terms(opponent=Side("Ogre", weapon=20), fight=True, mode="rolled")
+    assert calls_made_by(lambda: ruleset.plan(terms)) < 300_000
+
+
 def test_a_proposal_against_a_crowd_with_the_largest_attrition_die(new_game, tmp_path):
     file = tmp_path / "grind.toml"
     file.write_text('name="Grind"\nsystem="one-roll"\nattrition_dice=[100]')

@@ -235,19 +235,3 @@ class Nkr(Ruleset):
             if effect.happens(terms):
                 blows.append(self.track_blow(terms, effect, face))
         return Result(outcome.title, grade, blows=tuple(blows))
-
-    def explained(self) -> tuple[str, ...]:
-        bands = ", ".join(f"{outcome.range} {outcome.title}" for outcome in self.outcomes)
-        readings = " ".join(
-            f"The {reading.die} kept die is the {reading.name}." for reading in self.readings
-        )
-        return (
-            "Say what you do. Everything that helps is a plus and everything that hinders is a "
-            "minus: skills, gear, friends, weather, opponents. Together they make one net.",
-            f"You roll {self.base}, and one more d{self.roll.modifier_size} for each point of the "
-            "net. Keep the highest if the net is plus and the lowest if it is minus. Nothing is "
-            "added to the dice.",
-            f"Read what you kept: {bands}. {readings}".strip(),
-            "A stunt trades dice for an extra effect on a success. In a fight one roll covers both "
-            "sides: succeed and your blow lands, fail and theirs does.",
-        )

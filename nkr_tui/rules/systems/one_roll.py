@@ -251,20 +251,6 @@ class OneRoll(Ruleset):
         )
         return replace(result, choice=spend)
 
-    def explained(self) -> tuple[str, ...]:
-        return (
-            "A whole situation, even a fight, is one throw. The table then tells how it happened.",
-            f"The success die is a d10 against a target, {self.target} in a contest. Your "
-            f"affinity, tools and up to {self.most_competences} skills lower the target; "
-            "theirs raise it.",
-            "Other dice can join it: one for how long it takes, one for the mess that it makes, "
-            "and an attrition die for each side. Either side can raise the ante first, which makes "
-            "both attrition dice larger.",
-            "The winner spends the margin to move either attrition die, a step for each point. "
-            "Attrition adds up: "
-            f"{listed(f'{name} at {n}' for name, n in self.harm.tallies.items())}. Rest clears it.",
-        )
-
 
 def _verdict(won: bool, margin: int) -> str:
     if won:

@@ -131,18 +131,6 @@ class Scale(Ruleset):
         )
         return replace(result, readings={"difficulty": plan.number})
 
-    def explained(self) -> tuple[str, ...]:
-        return (
-            "Say what you do. The GM rates the risk for an ordinary person, from 1 "
-            f"({self.risks[0]}) to 10 ({self.risks[-1]}). A d10 that meets or beats it succeeds.",
-            f"Skill gives you more dice, and the best die counts: {1 + self.extra_dice.loose} with "
-            f"a skill that is loosely relevant, {1 + self.extra_dice.extreme} with one that is "
-            "extremely relevant. Only your best skill counts. A stat that fits adds a die, and so "
-            "does a legendary skill.",
-            "Some rolls have a table of outcomes in place of a risk. Then you choose among the "
-            "dice that you rolled, since higher is not always better.",
-        )
-
 
 def _one_die(table: RandomTable) -> bool:
     return saved_formula(table.dice).is_one_die
