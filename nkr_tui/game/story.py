@@ -231,7 +231,7 @@ def _falls(entry: Entry) -> list[str]:
 
 
 def in_brief(paragraphs: Iterable[Paragraph]) -> Iterator[str]:
-    """A line for each of the last places, and then what was handed out and gained."""
+    """A line for each of the last places where anything was told; then handouts and gains."""
     paragraphs = list(paragraphs)
     places: list[tuple[str, list[Paragraph]]] = [("", [])]
     for paragraph in paragraphs:
@@ -239,9 +239,10 @@ def in_brief(paragraphs: Iterable[Paragraph]) -> Iterator[str]:
             places.append((paragraph.text, []))
         else:
             places[-1][1].append(paragraph)
-    for title, there in places[-MOST_BRIEF_PLACES:]:
-        if line := " — ".join(filter(None, (title, _gist(there)))):
-            yield line
+    *earlier, (last, gist) = ((title, _gist(there)) for title, there in places)
+    lines = [" — ".join(filter(None, place)) for place in earlier if place[1]]
+    lines.append(f"{last} — {gist}" if last and gist else gist or (last and f"They reached {last}"))
+    yield from list(filter(None, lines))[-MOST_BRIEF_PLACES:]
     if titles := [it.lead.removeprefix(HANDOUT) for it in paragraphs if it.style == "handout"]:
         yield f"Handed out: {listed(dict.fromkeys(titles))}"
     if gains := [it.text for it in paragraphs if it.style == "gain"]:

@@ -46,12 +46,23 @@ def _open(view: View) -> list[Encounter]:
     return [encounter for encounter in view.encounters if not encounter.prepared]
 
 
+def _place_name(view: View, page_id: str, told: str) -> str:
+    """The page's title, with what the players call it if that differs."""
+    page = view.book.pages.get(page_id)
+    if not page or page.title == told:
+        return told
+    return f"{page.title}, “{told}”" if told else page.title
+
+
 def _standing(view: View) -> Lines:
     for encounter in _open(view):
         here = listed(it.title for side in view.sides(encounter).values() for it in side)
         links = view.book.links(encounter.page) if encounter.page in view.book.pages else ()
         ahead = listed(page.title for page in links)
-        yield encounter.title, sentences([here or "No one is there", ahead and f"See {ahead}"])
+        yield (
+            _place_name(view, encounter.page, encounter.title),
+            sentences([here or "No one is there", ahead and f"See {ahead}"]),
+        )
     yield from ((f"{it.name} wants to", it.intent) for it in view.party if it.intent)
 
 
@@ -64,8 +75,8 @@ def _pins(view: View) -> Lines:
 
 def _clocks(view: View) -> Lines:
     """A clock in a place where the party is not runs only if it has been ticked."""
-    places = {it.id: "" if it.prepared else it.title for it in view.encounters}
-    places |= {place.encounter: place.title for place in view.state.all(Place)}
+    places = {it.id: _place_name(view, it.page, it.title) for it in view.encounters}
+    places |= {it.encounter: _place_name(view, it.id, it.title) for it in view.state.all(Place)}
     in_play = {"", *(encounter.id for encounter in _open(view))}
     left_behind = (clock for place in view.state.all(Place) for clock in place.clocks)
     for clock in (*sorted(view.state.all(Clock), key=lambda it: fold(it.name)), *left_behind):

@@ -60,3 +60,10 @@ def test_previously_is_built_from_what_was_public_and_stands(ford):
         "Ford — Mira: duel, fighting Ogre → Critical failure. Mira is downed.",
         "Mira is downed",
     ]
+
+
+def test_previously_passes_over_places_where_nothing_was_told(gm):
+    gm.do("/scene Inn", "/scene Mill", "The wheel turns. It creaks.", "/scene Inn", "/scene Road")
+    gm.do("/session new")
+    told = [detail.text for detail in gm.last.details]
+    assert told == ["Previously:", "Mill — The wheel turns.", "They reached Road"]
