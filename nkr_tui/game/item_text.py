@@ -7,30 +7,28 @@ from typing import NamedTuple
 from nkr_tui.common.plurals import singulars
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import DASHES, clean_name, clean_text, fold, plain_signs, quoted, signed
-from nkr_tui.game.characters import MOST_OF_AN_ITEM, Trait
+from nkr_tui.game.characters import MOST_OF_AN_ITEM, MOST_TRAITS, Trait
 from nkr_tui.rules.check import NET_LIMIT
 
+# These are compiled on first use, which keeps them out of a launch.
 _SIGNED = f"[-+＋{DASHES}][0-9]+"
 _UNIT = (
     r"(?:ft|f(?:oo|ee)t|inch(?:es)?|[cmk]?m|(?:met(?:re|er)|yard|yd|lb|pound|lit(?:re|er))s?"
     r"|kg|oz|ml|gauge|handed|year)\b\.?"
 )
 # A number that says how big a thing is, and not how many there are.
-MEASURE = re.compile(rf"\b[0-9][0-9.,]*(?:[ -]?{_UNIT}|['’\"”])", re.I)
+MEASURE = rf"(?i)\b[0-9][0-9.,]*(?:[ -]?{_UNIT}|['’\"”])"
 _CURRENCIES = "$£€"
 _NUMBER = r"([0-9](?:[0-9]|[.,'’](?=[0-9])| (?=0[0-9]{2}\b))*+)"
-_COUNTS = tuple(
-    re.compile(pattern, re.I)
-    for pattern in (
+_COUNTS = (
         rf"^{_NUMBER} ?(?:×|x(?= ))",
         rf"^[x×]?{_NUMBER}(?:(?= )(?! {_UNIT} )|(?=[cegps]p$)|$)",
         rf"(?<=^[{_CURRENCIES}]){_NUMBER}$",
         rf"(?: x ?| ?× ?|: ){_NUMBER}$",
         rf"\((?:[x×] ?)?{_NUMBER}\)$",
-    )
 )
-_BONUS = re.compile(rf"^({_SIGNED})(?= |$)|(?<= )\(?({_SIGNED})\)?$")
-_ARTICLE = re.compile(r"^(?:an?|the|some) (?=\S)")
+_BONUS = rf"^({_SIGNED})(?= |$)|(?<= )\(?({_SIGNED})\)?$"
+_ARTICLE = r"^(?:an?|the|some) (?=\S)"
 
 
 class TypedItem(NamedTuple):
@@ -45,7 +43,7 @@ def split_list(text: str) -> list[str]:
     return [" ".join(part.split()) for part in parts if part.strip()]
 
 
-def split_terms(text: str) -> list[str]:
+def signed_terms(text: str) -> list[str]:
     """As in a check, a term that opens with its signed number runs up to the next."""
     return re.split(rf"\s(?={_SIGNED}\s+\S)", text) if re.match(_SIGNED, text) else [text]
 
@@ -65,7 +63,7 @@ def _cut(text: str, found: re.Match[str]) -> str:
 
 def cut_bonus(text: str) -> tuple[str, int | None]:
     """The words, and the signed number that was before or after them."""
-    found = _BONUS.search(text)
+    found = re.search(_BONUS, text)
     if not found:
         return text, None
     rest, number = _cut(text, found), plain_signs(found[1] or found[2])
@@ -80,13 +78,13 @@ def cut_bonus(text: str) -> tuple[str, int | None]:
 
 
 def _cut_count(text: str) -> tuple[str, int | None]:
-    counts = [found for pattern in _COUNTS if (found := pattern.search(text))]
+    counts = [found for pattern in _COUNTS if (found := re.search(pattern, text, re.I))]
     if not counts:
         return text, None
     # An × says which number is the count, as in "500 gp gems x3".
     found = next((it for it in counts if re.search("[x×]", it[0], re.I)), counts[0])
     rest = _cut(text, found)
-    if found[0] == found[1] and re.match("[0-9]{3} ", rest) and not MEASURE.match(rest):
+    if found[0] == found[1] and re.match("[0-9]{3} ", rest) and not re.match(MEASURE, rest):
         raise Refusal(
             f"{quoted(text)} could be read two ways. "
             f"Write {found[1]},{rest[:3]} for one number, or {found[1]}x {rest[:3]} for two."
@@ -111,7 +109,9 @@ def read_items(text: str, held: Iterable[Trait] = ()) -> list[TypedItem]:
     for item in held:
         known[fold(item.name)] = TypedItem(item.name)
         known[fold(write_item(item))] = TypedItem(item.name, item.count, item.value or None)
-    parts = (term for part in split_list(text) for term in split_terms(part))
+    parts = [term for part in split_list(text) for term in signed_terms(part)]
+    if len(parts) > MOST_TRAITS:
+        raise Refusal(f"A sheet holds at most {MOST_TRAITS} items.")
     return [
         it if (it := known.get(fold(part))) and re.search("[0-9]", it.name) else read_item(part)
         for part in parts
@@ -119,7 +119,7 @@ def read_items(text: str, held: Iterable[Trait] = ()) -> list[TypedItem]:
 
 
 def without_article(name: str) -> str:
-    return _ARTICLE.sub("", name)
+    return re.sub(_ARTICLE, "", name)
 
 
 def _singular(name: str) -> str:

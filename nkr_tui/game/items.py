@@ -58,7 +58,7 @@ def _is_short_for(typed: str, name: str) -> bool:
     def among(words: Sequence[str], word: str) -> bool:
         return any(same_word(word, other) for other in words)
 
-    phrases = re.split(r" of | to |[(:]", MEASURE.sub("", fold(name)))
+    phrases = re.split(r" of | to |[(:]", re.sub(MEASURE, "", fold(name)))
     nouns = [_words(phrase.strip())[-1] for phrase in phrases if phrase.strip()]
     words = _words(typed)
     return all(among(_words(name), it) for it in words) and any(among(nouns, it) for it in words)

@@ -7,7 +7,7 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import clean_name, fold, quoted, signed
 from nkr_tui.game.characters import MOST_TRAITS, Character, Trait, TraitKind
 from nkr_tui.game.commands.sheets import Sheet
-from nkr_tui.game.item_text import cut_bonus, split_list, split_terms, write_item
+from nkr_tui.game.item_text import cut_bonus, split_list, signed_terms, write_item
 from nkr_tui.game.items import parse_items, with_items
 from nkr_tui.game.sheet_keys import TrackKey, sheet_key
 from nkr_tui.game.tracks import with_tracks_rested
@@ -79,7 +79,7 @@ def parse_traits(text: str, kind: TraitKind) -> tuple[Trait, ...]:
     if kind == "items":
         return parse_items(text)
     if kind == "conditions":
-        return tuple(_condition(term) for part in split_list(text) for term in split_terms(part))
+        return tuple(_condition(term) for part in split_list(text) for term in signed_terms(part))
     return tuple(_skill_or_stat(part, kind) for part in split_list(text))
 
 
