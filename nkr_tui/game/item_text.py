@@ -21,11 +21,11 @@ MEASURE = rf"(?i)\b[0-9][0-9.,]*(?:[ -]?{_UNIT}|['’\"”])"
 _CURRENCIES = "$£€"
 _NUMBER = r"([0-9](?:[0-9]|[.,'’](?=[0-9])| (?=0[0-9]{2}\b))*+)"
 _COUNTS = (
-        rf"^{_NUMBER} ?(?:×|x(?= ))",
-        rf"^[x×]?{_NUMBER}(?:(?= )(?! {_UNIT} )|(?=[cegps]p$)|$)",
-        rf"(?<=^[{_CURRENCIES}]){_NUMBER}$",
-        rf"(?: x ?| ?× ?|: ){_NUMBER}$",
-        rf"\((?:[x×] ?)?{_NUMBER}\)$",
+    rf"^{_NUMBER} ?(?:×|x(?= ))",
+    rf"^[x×]?{_NUMBER}(?:(?= )(?! {_UNIT} )|(?=[cegps]p$)|$)",
+    rf"(?<=^[{_CURRENCIES}]){_NUMBER}$",
+    rf"(?: x ?| ?× ?|: ){_NUMBER}$",
+    rf"\((?:[x×] ?)?{_NUMBER}\)$",
 )
 _BONUS = rf"^({_SIGNED})(?= |$)|(?<= )\(?({_SIGNED})\)?$"
 _ARTICLE = r"^(?:an?|the|some) (?=\S)"

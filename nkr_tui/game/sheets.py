@@ -7,7 +7,7 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import clean_name, fold, quoted, signed
 from nkr_tui.game.characters import MOST_TRAITS, Character, Trait, TraitKind
 from nkr_tui.game.commands.sheets import Sheet
-from nkr_tui.game.item_text import cut_bonus, split_list, signed_terms, write_item
+from nkr_tui.game.item_text import cut_bonus, signed_terms, split_list, write_item
 from nkr_tui.game.items import parse_items, with_items
 from nkr_tui.game.sheet_keys import TrackKey, sheet_key
 from nkr_tui.game.tracks import with_tracks_rested

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.characters import Character, Trait
 from nkr_tui.game.commands.sheets import GiveItems, UseItems
+from nkr_tui.game.grammar.complete import complete
 from nkr_tui.game.item_text import write_item
 from nkr_tui.game.items import find_items, parse_items, relisted_items, stash_of, with_items
 
@@ -210,6 +211,17 @@ def test_what_npcs_carry_and_who_is_hidden_stay_secret(delve):
         "Quill gives Ogre 1 gold",
     ]
     assert not any(word in repr(ana.updates) + ana.log for word in ("Xyzzy", "plugh"))
+
+
+def test_tab_completes_names_items_tracks_and_fields(delve):
+    delve.gm.do("/item Quill 30 gold")
+    for typed, line in {
+        "/give Quill pa": "/give Quill party ",
+        "/give Quill party 10 g": "/give Quill party 10 gold ",
+        "/track Quill G": "/track Quill Grit ",
+        "/set Quill Cl": "/set Quill Class=",
+    }.items():
+        assert [it.line for it in complete(typed, delve.gm.view)] == [line]
 
 
 def test_only_a_signed_item_changes_a_check(delve):

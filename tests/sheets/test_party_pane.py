@@ -44,6 +44,13 @@ async def test_a_player_gives_and_uses_by_keys(delve):
     assert delve.gm.sheet("Quill").items == ()
 
 
+async def test_the_cursor_stays_in_sight_in_a_long_list(delve):
+    delve.gm.do("/item Mira " + ", ".join(f"curious relic no{n}" for n in range(40)))
+    async with seated(delve) as terminal:
+        await terminal.press("2", "home", "left")
+        assert all(words in terminal.pane("party") for words in ("Mira", "relic no39", "Quill"))
+
+
 async def test_the_form_has_what_the_game_uses(delve):
     async with seated(delve) as terminal:
         await terminal.press("2", "e")

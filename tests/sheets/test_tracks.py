@@ -61,7 +61,7 @@ def test_a_track_moves_stops_at_its_ends_and_puts_someone_out(delve):
     assert "Nothing changed" in gm.do("/track Quill HP -1")
     gm.do("/undo")
     assert (tracks(gm, "Quill")[0], gm.sheet("Quill").standing) == ("HP 4/12", True)
-    gm.do("/track Quill HP =3", "/track Mira Voss HP=7/20")
+    gm.do("/track Quill HP = 6", "/track Quill HP -= 3", "/track Mira Voss HP=7/20")
     assert (tracks(gm, "Quill")[0], tracks(gm, "Mira")[0]) == ("HP 3/12", "HP 7/20")
 
 
@@ -71,6 +71,7 @@ def test_what_could_be_misread_is_refused(delve):
         "/track Quill -3": "Name a track and its change",
         "/track Quill HP =-3": "moves HP",
         "/track Quill HP +1.5": "whole number",
+        "/track Quill HP =1 2": "takes a number",
         "/track Quill Stress +1": "HP or Grit",
         "/set Quill HP=13": "goes up to 12",
         "/set Quill HP=+1": "moves it",

@@ -157,7 +157,7 @@ def track(text: str, context: Context) -> MoveTrack | EditSheet:
     names = [gauge.name for gauge in gauges(character, ruleset)]
     if not names:
         raise Refusal(f"{character.name} has no track that you can change.")
-    found = re.search(r"(?<!\S)[-+] ?[0-9]\S*|[-+][0-9]+$|=.*", plain_signs(rest))
+    found = re.search(r"(?<!\S)[-+] ?[0-9]\S*|[-+][0-9]+$|[-+]?=.*", plain_signs(rest))
     typed = (rest[: found.start()] + rest[found.end() :]).strip() if found else ""
     if not (found and (typed or len(names) == 1)):
         raise Refusal(
@@ -169,8 +169,8 @@ def track(text: str, context: Context) -> MoveTrack | EditSheet:
 
 
 def track_command(character: Character, name: str, change: str) -> MoveTrack | EditSheet:
-    """`change` is +1 or -1 to move it, or =3 to set it."""
-    change = plain_signs(change).replace(" ", "")
+    """`change` is +1, -1 or +=1 to move it, or =3 to set it."""
+    change = re.sub(r"(?<![0-9])\s+|(?<=[-+])=", "", plain_signs(change).strip())
     if re.match("=[0-9]", change):
         return EditSheet(character=character.id, values={name: change[1:]})
     if not re.match("[-+]", change):

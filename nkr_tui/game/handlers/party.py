@@ -155,12 +155,12 @@ def move_track(command: MoveTrack, transaction: Transaction) -> None:
         transaction.notice = f"Nothing changed: {before.name} has {old.text}."
         return
     transaction.put(after)
-    moved = moved_gauges(before, after, ruleset) if after.count == before.count else []
-    words = [f"{new.text} ({signed(new.value - old.value)})" for old, new in moved]
-    if not words:
+    if after.count < before.count:
         _log_edit(transaction, before, after, [f"1 of {before.count} lost"], [])
-    else:
-        _log_edit(transaction, before, after, *(([], words) if after.npc else (words, [])))
+        return
+    [(_, new)] = moved_gauges(before, after, ruleset)
+    words = [f"{new.text} ({signed(new.value - old.value)})"]
+    _log_edit(transaction, before, after, [] if after.npc else words, words if after.npc else [])
 
 
 def _log_edit(
