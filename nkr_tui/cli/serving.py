@@ -152,10 +152,8 @@ def invite_command(
     if handover and admit is None:
         raise Refusal("--handover goes with --admit.")
     folder = find_campaign(saves, name)
-    invites, opener = (
-        InviteService(folder, partial(last_hosting, folder)),
-        _how_to_go_public(folder),
-    )
+    invites = InviteService(folder, partial(last_hosting, folder))
+    opener = _how_to_go_public(folder)
     if player is not None and not (revoke or kick):
         asked = {"name": player, "role": role, "key": _key_text(read_text(key)) if key else ""}
         invitation = invites.invite(validated(InviteGuest, asked))

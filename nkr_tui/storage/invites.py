@@ -3,6 +3,7 @@
 import json
 import re
 import secrets
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import sha256
@@ -22,6 +23,8 @@ from nkr_tui.storage.files import write_rows
 CODE_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"
 LOCK_PATIENCE = 10
 MOST_BROWSERS = 8
+# Within this many seconds, a file can change again and keep its time.
+COARSEST_FILE_TIME = 2
 
 
 class Invite(Model):
@@ -95,7 +98,7 @@ def _parsed(data: bytes) -> Invites:
 class GuestList:
     def __init__(self, folder: Path) -> None:
         self._path = CampaignFolder(folder).invites
-        self._known: tuple[bytes, Invites] = (b"", {})
+        self._known: tuple[tuple[int, ...] | None, Invites] = (None, {})
 
     def read(self) -> Invites:
         try:
@@ -108,11 +111,14 @@ class GuestList:
     def current(self) -> Invites:
         """Cheap enough to ask before every message. A damaged list lets no one in."""
         try:
-            data = self._path.read_bytes()
-            if data != self._known[0]:
-                self._known = data, _parsed(data)
+            # One system call, since after each this thread waits its turn behind the GM's screen.
+            found = self._path.stat()
+            stamp = found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+            if stamp != self._known[0]:
+                settled = time.time() - found.st_mtime > COARSEST_FILE_TIME
+                self._known = stamp if settled else None, _parsed(self._path.read_bytes())
         except (FileNotFoundError, Refusal):
-            self._known = b"", {}
+            self._known = None, {}
         except OSError:
             pass  # Windows refuses a reader while the file is being replaced
         return self._known[1]

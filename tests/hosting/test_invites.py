@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -61,6 +62,15 @@ def test_a_damaged_list_lets_no_one_in_and_is_not_overwritten(game, guests):
     with pytest.raises(Refusal, match=r"invites\.json cannot be read"):
         guests.invite("Ben", None, "")
     assert (game.folder / "invites.json").read_text() == "{oops"
+
+
+def test_a_change_is_seen_at_once_however_long_the_list_had_rested(game, guests):
+    guests.invite("Ana", None, "")
+    os.utime(game.folder / "invites.json", (0, 0))
+    assert guests.current() is guests.current()
+    for kicks in (1, 2, 3):
+        GuestList(game.folder).kick("Ana")
+        assert guests.current()["ana"].kicks == kicks
 
 
 def test_an_invited_player_can_be_whispered_to_before_hosting_starts(game, guests):
