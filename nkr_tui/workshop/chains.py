@@ -81,6 +81,7 @@ class Chain(Generic[S]):
         going = {0: 1.0}
         for steps in range(1, most + 1):
             after: dict[int, float] = defaultdict(float)
+            self._spend(0)
             for state, here in going.items():
                 for other, chance in moves[state]:
                     after[other] += here * chance

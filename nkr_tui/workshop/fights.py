@@ -20,7 +20,7 @@ from nkr_tui.game.draft import Draft
 from nkr_tui.game.effects import suffer
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.events import Effect
-from nkr_tui.game.planning import Planned, set_up
+from nkr_tui.game.planning import Planned, Setup, set_up
 from nkr_tui.game.seats import GM
 from nkr_tui.game.sheet_keys import TrackKey, sheet_key, sheet_keys
 from nkr_tui.game.state import State, key_of
@@ -32,9 +32,9 @@ from nkr_tui.workshop.chains import Chain, Numbered
 SIDE_NAMES = ("You", "Them")
 FIGHTER_KEYS = ("rating", "weapon", "armour", "count")
 _MODIFIERS, _LIMITS = (-NET_LIMIT, NET_LIMIT), {"count": (1, 1000)}
-MOST_STATES = 5000
-# In sums of two fractions. Planning a roll on new terms takes as long as `PLAN_WORK` of them.
-MOST_WORK, PLAN_WORK = 300_000, 150
+MOST_STATES = 10_000
+# Work is counted in sums of two fractions. Planning a roll, or changing a sheet, takes many.
+MOST_WORK, PLAN_WORK, SHEET_WORK = 400_000, 300, 20
 MOST_ROLLS_COUNTED = 100
 
 
@@ -110,6 +110,9 @@ class Standing(NamedTuple):
     beaten: str = ""
 
 
+START = Standing(0, 1)
+
+
 @dataclass(frozen=True)
 class _Arena(View):
     """A table that has two fighters, and a ruleset that no campaign need hold."""
@@ -127,16 +130,24 @@ _Exchange = tuple[tuple[int, ...], tuple[int, ...], str]
 class _Fight:
     """Sheets and effects are numbered as they turn up, since numbers are quick to look up."""
 
-    def __init__(self, ruleset: Ruleset, fighters: tuple[Fighter, Fighter]) -> None:
-        self.ruleset = ruleset
+    def __init__(
+        self, ruleset: Ruleset, fighters: tuple[Fighter, Fighter], wanted: Callable[[], bool]
+    ) -> None:
+        self.ruleset, self._wanted = ruleset, wanted
         self._sheets = Numbered(*(it.sheet(side, ruleset) for side, it in enumerate(fighters)))
         self._effects: Numbered[Effect] = Numbered()
-        self._exchanges: dict[str, Mapping[_Exchange, Fraction]] = {}
+        self._exchanges: dict[tuple[int, int], Mapping[_Exchange, Fraction]] = {}
+        self._terms: Numbered[str] = Numbered()
+        self._terms_at: dict[Standing, int] = {}
+        # A track with no levels cannot sway a fight.
+        self._telling = {track.name for track in ruleset.tracks if track.levels}
         self._after: dict[tuple[int, tuple[int, ...]], int] = {}
         self._states = self._work = 0
 
     def spend(self, work: int) -> None:
         self._work += work
+        if not self._wanted():
+            raise Refusal("")
         if self._work > MOST_WORK or self._states > MOST_STATES:
             raise Refusal(
                 "This fight can go too many ways to count exactly. Try smaller groups or tracks."
@@ -154,20 +165,32 @@ class _Fight:
         exchanges = self._exchanges_at(state)
         self._states += 1
         self.spend(len(exchanges))
-        odds: dict[Standing, Fraction] = defaultdict(Fraction)
+        odds: dict[Standing, Fraction] = {}
         for (yours, theirs, beaten), chance in exchanges.items():
-            odds[Standing(self._hit(state.you, yours), self._hit(state.them, theirs), beaten)] += (
-                chance
-            )
+            after = Standing(self._hit(state.you, yours), self._hit(state.them, theirs), beaten)
+            odds[after] = odds[after] + chance if after in odds else chance
         return odds
 
-    def _exchanges_at(self, state: Standing) -> Mapping[_Exchange, Fraction]:
+    def _set_up(self, state: Standing) -> Setup:
         sheets = (self.sheet(state, 0), self.sheet(state, 1))
         view = _Arena(GM, State().updated((key_of(it), it) for it in sheets), rules=self.ruleset)
-        setup = set_up(Draft(actor=sheets[0].id, opponents=(sheets[1].id,), fight=True), view)
-        # Most of a track's values leave the terms as they are.
-        terms = repr(setup.terms)
-        if terms not in self._exchanges:
+        return set_up(Draft(actor=sheets[0].id, opponents=(sheets[1].id,), fight=True), view)
+
+    def _terms_number(self, state: Standing) -> int:
+        if state not in self._terms_at:
+            self._terms_at[state] = self._terms.number(repr(self._set_up(state).terms))
+            self.spend(SHEET_WORK)
+        return self._terms_at[state]
+
+    def _exchanges_at(self, state: Standing) -> Mapping[_Exchange, Fraction]:
+        # Most of a track's values leave the terms as they are. Two sheets that give the same
+        # terms against a fresh enemy give the same against any.
+        key = (
+            self._terms_number(START._replace(you=state.you)),
+            self._terms_number(START._replace(them=state.them)),
+        )
+        if key not in self._exchanges:
+            setup = self._set_up(state)
             planned = Planned(setup, self.ruleset.plan(setup.terms), Entry(kind="check"))
             odds: dict[_Exchange, Fraction] = defaultdict(Fraction)
             for effects, chance in consequences(planned).items():
@@ -176,26 +199,30 @@ class _Fight:
                     for name in SIDE_NAMES
                 )
                 odds[yours, theirs, "".join(it.beaten for it in effects)] += chance
-            self._exchanges[terms] = {
-                exchange: chance for exchange, chance in odds.items() if chance
-            }
-            self.spend(PLAN_WORK + 10 * len(odds))
-        return self._exchanges[terms]
+            self._exchanges[key] = {exchange: chance for exchange, chance in odds.items() if chance}
+            self.spend(PLAN_WORK + SHEET_WORK * len(odds))
+        return self._exchanges[key]
 
     def _hit(self, number: int, effects: tuple[int, ...]) -> int:
         if (number, effects) not in self._after:
             sheet = self._sheets.things[number]
             for effect in effects:
                 sheet = suffer(sheet, self._effects.things[effect], self.ruleset)
+            sheet = sheet.but(tracks=tuple(it for it in sheet.tracks if it.name in self._telling))
             self._after[number, effects] = self._sheets.number(sheet)
-            self.spend(10)
+            self.spend(SHEET_WORK)
         return self._after[number, effects]
 
 
-def fight_odds(ruleset: Ruleset, you: Fighter, them: Fighter) -> FightOdds:
-    """You are a PC or a group of them, and they are NPCs. Every choice takes its default."""
-    fight = _Fight(ruleset, (you, them))
-    chain = Chain(Standing(0, 1), fight.following, fight.spend)
+def fight_odds(
+    ruleset: Ruleset, you: Fighter, them: Fighter, wanted: Callable[[], bool] = lambda: True
+) -> FightOdds:
+    """You are PCs, they are NPCs, and every choice takes its default.
+
+    It gives up, with an empty refusal, once the answer is no longer `wanted`.
+    """
+    fight = _Fight(ruleset, (you, them), wanted)
+    chain = Chain(START, fight.following, fight.spend)
     ends, mean_rolls = chain.endings()
 
     def mean(worth: Callable[[Standing], int]) -> Fraction:

@@ -17,7 +17,7 @@ from nkr_tui.rules.harm import Step
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.tracks import Level, Track
 
-FURTHEST_NET = 3
+FURTHEST_NET = 5
 # A longer track is written as a number.
 MOST_BOXES = 30
 CREDITS = {

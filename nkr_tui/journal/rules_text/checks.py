@@ -9,10 +9,10 @@ from nkr_tui.journal.rules_text.sections import Section, Table, section, sentenc
 from nkr_tui.rules.check import GRADE_LABELS, GRADES, percent
 from nkr_tui.rules.dice import Die, notation
 from nkr_tui.rules.effects import Effects
-from nkr_tui.rules.readings import Reading
+from nkr_tui.rules.readings import Reading, ReadingRow
 from nkr_tui.rules.ruleset import Ruleset
-from nkr_tui.rules.stunts import TrackCost
-from nkr_tui.rules.systems.nkr import Nkr
+from nkr_tui.rules.stunts import StuntRule, TrackCost
+from nkr_tui.rules.systems.nkr import Nkr, Outcome
 from nkr_tui.rules.systems.one_roll import OneRoll
 from nkr_tui.rules.systems.scale import Scale
 
@@ -31,11 +31,18 @@ def check_sections(ruleset: Ruleset) -> Iterator[Section]:
 
 def _effects(effects: Effects) -> str:
     """As said to the player who rolls."""
-    phrases = (effect.words() for effect in effects)
+    phrases = (effect.but(weapons=False).words() + "*" * effect.weapons for effect in effects)
     yours = (
         it.replace("the actor's", "your", 1).replace("the opponent's", "their", 1) for it in phrases
     )
     return "; ".join(yours)
+
+
+def effects_are_armed(ruleset: Ruleset) -> bool:
+    causes: list[Outcome | ReadingRow | StuntRule] = [*ruleset.stunts.values()]
+    if isinstance(ruleset, Nkr):
+        causes += (*ruleset.outcomes, *(row for it in ruleset.readings for row in it.rows))
+    return any(effect.weapons for cause in causes for effect in cause.effects)
 
 
 def _kept(game: Nkr) -> str:
@@ -80,7 +87,7 @@ def _nkr(game: Nkr) -> Iterator[Section]:
             "Reading the dice",
             *(part for reading in game.readings for part in _reading(reading)),
             "When an opponent's blow lands, they read your dice upside down: "
-            f"a 1 on a d{game.roll.largest} is a {game.roll.largest}."
+            f"on a d{game.roll.largest}, 1 counts as {game.roll.largest}."
             * any(reading.when != "always" for reading in game.readings),
         )
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from nkr_tui.common.text import listed, signed
 from nkr_tui.journal.rulebook import dashed, fights_by_attrition, has_ladder
+from nkr_tui.journal.rules_text.checks import effects_are_armed
 from nkr_tui.journal.rules_text.sections import Section, Table, section, sentences, table
 from nkr_tui.rules.harm import Step
 from nkr_tui.rules.ruleset import Ruleset
@@ -14,7 +15,9 @@ from nkr_tui.rules.tracks import Level, Track
 
 def fight_sections(ruleset: Ruleset) -> Iterator[Section]:
     blows = () if fights_by_attrition(ruleset) else _blows(ruleset)
-    yield section("Fights", *blows, *(_attrition(ruleset) if isinstance(ruleset, OneRoll) else ()))
+    attrition = _attrition(ruleset) if isinstance(ruleset, OneRoll) else ()
+    armed = "Where an effect has a *, a weapon adds to the amount and armour takes from it."
+    yield section("Fights", *blows, *attrition, armed * effects_are_armed(ruleset))
     if has_ladder(ruleset):
         yield _harm(ruleset)
     if ruleset.tracks:
@@ -24,11 +27,6 @@ def fight_sections(ruleset: Ruleset) -> Iterator[Section]:
 
 def _by_readings(ruleset: Ruleset) -> bool:
     return isinstance(ruleset, Nkr) and ruleset.readings_do_harm
-
-
-def _effects_are_armed(ruleset: Ruleset) -> bool:
-    outcomes = ruleset.outcomes if isinstance(ruleset, Nkr) else ()
-    return any(effect.weapons for outcome in outcomes for effect in outcome.effects)
 
 
 def _blows(ruleset: Ruleset) -> Iterator[str | Table]:
@@ -44,11 +42,7 @@ def _blows(ruleset: Ruleset) -> Iterator[str | Table]:
         f", {signed(harm.critical)} on a critical." if critical else "."
     )
     if harm.mode == "none":
-        yield sentences(
-            "A blow does only what its effects say.",
-            "Where they count, a weapon adds to the amount and armour takes from it."
-            * _effects_are_armed(ruleset),
-        )
+        yield "A blow does only what the effects say."
     elif harm.mode == "chosen":
         yield sentences(
             "The winner chooses the loser's harm.",
@@ -149,7 +143,7 @@ def _groups(ruleset: Ruleset) -> Iterator[str]:
         if doubles
         else "Two are worth +1, up to four +2, up to eight +3, and so on.",
         f"Its blows are worse by {harm.group_blow:.0%} of that, rounded down."
-        * bool(harm.group_blow and (by_severity or _effects_are_armed(ruleset))),
+        * bool(harm.group_blow and (by_severity or effects_are_armed(ruleset))),
         "The limit on its losses is for each attacker." * (hurts and harm.most_lost is not None),
         "When a track puts a group out, it loses one member and the track starts again."
         * any(level.out for track in ruleset.tracks for level in track.levels),

@@ -1,27 +1,35 @@
 """The fight calculator: two sides to set, and how their fight goes."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import asyncio
+from collections.abc import Iterable, Iterator, Sequence
 
+from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import signed
 from nkr_tui.present.dialogs import Field, Form, Values
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.tui.drawing.spans import BLANK, Line, Span, fit, prose, styled, width_of
 from nkr_tui.tui.keys import moving_keys
+from nkr_tui.tui.review.latest_job import LatestJob
 from nkr_tui.tui.widgets.pane import Pane
 from nkr_tui.tui.workshop.panes import TURNING_KEYS, dial
 from nkr_tui.workshop.fight_report import remarks, side_rows, track_rows
-from nkr_tui.workshop.fights import FIGHTER_KEYS, SIDE_NAMES, Fighter, FightOdds
+from nkr_tui.workshop.fights import FIGHTER_KEYS, SIDE_NAMES, Fighter, FightOdds, fight_odds
 
 LABEL_WIDTH, WIDEST_COLUMN = 15, 14
+# A fight is counted once the keys have paused for this long, so that it does not slow them.
+PAUSE_SECONDS = 0.15
 _CELLS = [(side, key) for side in (0, 1) for key in FIGHTER_KEYS]
 
 
 class FightPane(Pane):
     BINDINGS = [*TURNING_KEYS, *moving_keys(("up", "move(-1)"), ("down", "move(1)"))]
 
-    def __init__(self, ruleset: Ruleset, changed: Callable[[], None]) -> None:
+    def __init__(self, ruleset: Ruleset) -> None:
         super().__init__("3 Fight", "fight")
-        self._ruleset, self._changed = ruleset, changed
+        self._ruleset = ruleset
+        self._counting = LatestJob(self.app, self, self._count)
+        # Counts the changes, so that an answer to an older question is dropped.
+        self._asked = 0
         self.sides = [Fighter(), Fighter()]
         # The last answer, or why there is none.
         self.odds: FightOdds | str = ""
@@ -36,6 +44,33 @@ class FightPane(Pane):
             for side in self.sides
         ]
         self._changed()
+
+    def _changed(self) -> None:
+        self._asked += 1
+        if self.active or not self.counting:
+            self.counting = True
+            self.redraw()
+        self._counting.request()
+
+    async def _count(self) -> None:
+        asked = self._asked
+
+        def wanted() -> bool:
+            return asked == self._asked
+
+        await asyncio.sleep(PAUSE_SECONDS)
+        answer: FightOdds | str
+        try:
+            you, them = self.sides
+            answer = await asyncio.to_thread(fight_odds, self._ruleset, you, them, wanted)
+        except Refusal as refusal:
+            answer = str(refusal)
+        if wanted():
+            self.odds, self.counting = answer, False
+            self.redraw()
+
+    def on_unmount(self) -> None:
+        self._asked += 1
 
     def body(self, width: int, height: int) -> Sequence[Line]:
         self.foot = (Span("counting…", "accent"),) * self.counting

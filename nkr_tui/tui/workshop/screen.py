@@ -28,13 +28,10 @@ from nkr_tui.tui.workshop.layout import arrange
 from nkr_tui.tui.workshop.panes import AdvicePane, GamePane, OddsPane
 from nkr_tui.workshop.advice import advise
 from nkr_tui.workshop.design import Design, Place
-from nkr_tui.workshop.fights import FightOdds, fight_odds
 from nkr_tui.workshop.files import short_path
 from nkr_tui.workshop.odds import is_quick, odds_of
 
 WORKSHOP = ActionGroup["WorkshopScreen"]("workshop", "The workshop")
-# A fight is counted once the keys have paused for this long, so that it never slows one.
-PAUSE_SECONDS = 0.15
 _MOVING_KEYS = (
     ("↑ ↓", "Choose a row. In Odds, choose the net"),
     ("← →", "Change the chosen value, or move the edge of an outcome. With shift, by 5"),
@@ -66,11 +63,10 @@ class WorkshopScreen(PaneScreen):
         self._rival: Ruleset | None = None
         self._question: Dialog | None = None
         self.game, self.odds, self.advice = GamePane(), OddsPane(), AdvicePane()
-        self.fight = FightPane(design.ruleset, self._recount_fight)
+        self.fight = FightPane(design.ruleset)
         self.panes = {str(it.id): it for it in (self.game, self.odds, self.fight, self.advice)}
         self._heading = Lines(self._heading_lines)
         self._counting = LatestJob(self.app, self, self._count_odds)
-        self._fighting = LatestJob(self.app, self, self._count_fight)
 
     def compose(self) -> ComposeResult:
         panes = Container(*self.panes.values(), id="panes")
@@ -111,28 +107,6 @@ class WorkshopScreen(PaneScreen):
         for ruleset in self._charted:
             await asyncio.to_thread(odds_of, ruleset)
         self._draw_odds()
-
-    def _recount_fight(self) -> None:
-        if not self.fight.counting or self.fight.active:
-            self.fight.counting = True
-            self.fight.redraw()
-        self._fighting.request()
-
-    async def _count_fight(self) -> None:
-        def asked() -> tuple[Any, ...]:
-            return self.design.ruleset, *self.fight.sides
-
-        question = asked()
-        await asyncio.sleep(PAUSE_SECONDS)
-        if question != asked():
-            return
-        answer: FightOdds | str
-        try:
-            answer = await asyncio.to_thread(fight_odds, *question)
-        except Refusal as refusal:
-            answer = str(refusal)
-        self.fight.odds, self.fight.counting = answer, question != asked()
-        self.fight.redraw()
 
     def _point_out(self) -> None:
         """The chart marks the outcome that the cursor is on."""
