@@ -8,10 +8,14 @@ from typing import NamedTuple
 
 from nkr_tui.journal.rulebook import NETS, odds_at
 from nkr_tui.rules.check import WINS, Grade
-from nkr_tui.rules.pool import BaseRoll, total_odds
+from nkr_tui.rules.pool import BaseRoll, base_roll, total_odds
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.systems.nkr import Nkr
 
+USUAL_BASES = (
+    *("1d4", "1d6", "1d8", "1d10", "1d12", "1d20", "1d100"),
+    *("2d4", "1d4+1d8", "2d6", "2d8", "2d10", "2d12", "2d20", "3d6", "4d6"),
+)
 # The highest total times the number of dice, up to which counting takes about 3 ms.
 MOST_COUNTED_AT_ONCE = 60
 
@@ -43,8 +47,6 @@ def is_quick(ruleset: Ruleset) -> bool:
 def odds_of(ruleset: Ruleset) -> Odds:
     if not isinstance(ruleset, Nkr):
         return {net: tuple(_planned(ruleset, net)) for net in NETS}
-    if ruleset.roll not in _below:
-        _below[ruleset.roll] = {net: _count_below(ruleset.roll, net) for net in NETS}
     outcomes = sorted(ruleset.outcomes, key=lambda outcome: outcome.low)
     bands = [(it.title, it.grade, range(it.low, it.high + 1)) for it in outcomes]
     return {
@@ -52,7 +54,7 @@ def odds_of(ruleset: Ruleset) -> Odds:
             Share(label, grade, span, Fraction(below[span.stop] - below[span.start], below[-1]))
             for label, grade, span in bands
         )
-        for net, below in _below[ruleset.roll].items()
+        for net, below in _counted(ruleset.roll).items()
     }
 
 
@@ -60,6 +62,18 @@ def _planned(ruleset: Ruleset, net: int) -> Iterator[Share]:
     for chance in odds_at(ruleset, net):
         assert chance.grade
         yield Share(chance.label, chance.grade, range(0), chance.probability)
+
+
+def count_usual_bases() -> None:
+    """Ahead of the keys that turn through them."""
+    for base in USUAL_BASES:
+        _counted(base_roll(base))
+
+
+def _counted(base: BaseRoll) -> dict[int, list[int]]:
+    if base not in _below:
+        _below[base] = {net: _count_below(base, net) for net in NETS}
+    return _below[base]
 
 
 def _count_below(base: BaseRoll, net: int) -> list[int]:
@@ -70,8 +84,8 @@ def _count_below(base: BaseRoll, net: int) -> list[int]:
 
 
 def total_heights(ruleset: Nkr, net: int) -> dict[int, float]:
-    """Each total's chance, as a part of the likeliest one's. `odds_of` has counted them."""
-    below, (low, high) = _below[ruleset.roll][net], ruleset.roll.span
+    """Each total's chance, as a part of the likeliest one's."""
+    below, (low, high) = _counted(ruleset.roll)[net], ruleset.roll.span
     ways = {total: below[total + 1] - below[total] for total in range(low, high + 1)}
     most = max(ways.values())
     return {total: count / most for total, count in ways.items()}

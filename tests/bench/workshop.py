@@ -39,7 +39,6 @@ def _moved_edges(rig, screen):
 
 
 def _other_dice(rig, screen):
-    """Each base is new to the process, so its odds are counted within the key."""
     return (_redraw(screen, RIGHT) for _ in rig.times(6))
 
 

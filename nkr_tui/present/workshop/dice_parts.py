@@ -34,12 +34,9 @@ from nkr_tui.rules.systems.one_roll import OneRoll, Pace
 from nkr_tui.rules.systems.scale import Scale
 from nkr_tui.workshop.design import Design
 from nkr_tui.workshop.edits import following, with_base
+from nkr_tui.workshop.odds import USUAL_BASES
 from nkr_tui.workshop.toml_writing import Data
 
-USUAL_BASES = (
-    *("1d4", "1d6", "1d8", "1d10", "1d12", "1d20", "1d100"),
-    *("2d4", "1d4+1d8", "2d6", "2d8", "2d10", "2d12", "2d20", "3d6", "4d6"),
-)
 USUAL_DICE = (2, 3, 4, 6, 8, 10, 12, 20, 100)
 _LABEL = Setting("label", "Name", "What the table is told.")
 _GRADE = Setting(

@@ -29,7 +29,7 @@ from nkr_tui.tui.workshop.panes import AdvicePane, GamePane, OddsPane
 from nkr_tui.workshop.advice import advise
 from nkr_tui.workshop.design import Design, Place
 from nkr_tui.workshop.files import short_path
-from nkr_tui.workshop.odds import is_quick, odds_of
+from nkr_tui.workshop.odds import count_usual_bases, is_quick, odds_of
 
 WORKSHOP = ActionGroup["WorkshopScreen"]("workshop", "The workshop")
 _MOVING_KEYS = (
@@ -75,6 +75,7 @@ class WorkshopScreen(PaneScreen):
     def on_mount(self) -> None:
         self._work_on(self.design)
         self.go_to("game")
+        self.run_worker(count_usual_bases, thread=True)
 
     def _work_on(self, design: Design) -> None:
         self.design, design.changed = design, self._changed
