@@ -38,7 +38,11 @@ def _points(change: Fraction) -> str:
 
 
 def _one_in(chance: Fraction) -> str:
-    return f"1 roll in {round(1 / chance):,}" if chance <= Fraction(1, 3) else percent(chance)
+    return (
+        f"1 roll in {round(1 / chance):,}"
+        if chance <= Fraction(1, 10)
+        else f"{percent(chance)} of rolls"
+    )
 
 
 def _some(names: list[str]) -> str:
@@ -51,21 +55,20 @@ def _steps(success: dict[int, Fraction]) -> Iterator[str]:
         return
     gain, loss = success[1] - success[0], success[0] - success[-1]
     yield (
-        f"The first +1 {'adds' if gain >= 0 else 'takes'} {_points(gain)}: success goes from "
+        f"The first +1 {'adds' if gain >= 0 else 'costs'} {_points(gain)}: wins go from "
         f"{percent(success[0])} to {percent(success[1])}. "
-        f"The first −1 {'costs' if loss >= 0 else 'adds'} {_points(loss)}."
+        f"A −1 {'costs' if loss >= 0 else 'adds'} {_points(loss)}."
     )
     ends = []
-    for sign, what in ((1, "help"), (-1, "hindrance")):
+    for sign in (1, -1):
         steps = [abs(success[sign * n] - success[sign * (n - 1)]) for n in range(1, NETS.stop)]
         felt = max((n for n, step in enumerate(steps, 1) if step >= NOTICEABLE), default=0)
         if felt < len(steps):
-            ends.append(f"{what} past {signed(sign * felt)}")
+            ends.append(f"{'above' if sign > 0 else 'below'} {signed(sign * felt)}")
         else:
-            yield f"More {what} still matters at {signed(sign * felt)}, by {_points(steps[-1])}."
+            yield f"The fifth {signed(sign)} is still worth {_points(steps[-1])}."
     if ends:
-        matter = "matters" if len(ends) == 1 else "matter"
-        yield f"{listed(ends).capitalize()} hardly {matter}: under {_points(NOTICEABLE)} a step."
+        yield f"{listed(ends).capitalize()}, a step hardly matters: under {_points(NOTICEABLE)}."
 
 
 def _criticals(odds: Odds) -> Iterator[str]:
@@ -73,11 +76,10 @@ def _criticals(odds: Odds) -> Iterator[str]:
     for grade, net in criticals.items():
         level, pushed = (chance_of(odds[it], (grade,)) for it in (0, net))
         if level:
-            also = "no more often" if pushed <= level else _one_in(pushed)
-            name = GRADE_LABELS[grade].lower()
-            yield f"A {name} comes on {_one_in(level)}, and {also} at {signed(net)}."
+            also = "no more" if pushed == level else percent(pushed)
+            yield f"{GRADE_LABELS[grade]}: {_one_in(level)}, and {also} at {signed(net)}."
     if mixed := chance_of(odds[0], ("mixed",)):
-        yield f"{percent(mixed)} of rolls at net 0 are mixed. In a fight, both sides are hit."
+        yield f"At net 0, {percent(mixed)} of rolls are mixed."
 
 
 def _stunts(design: Design, success: dict[int, Fraction]) -> Iterator[str]:
@@ -108,7 +110,7 @@ def _impossible(odds: Odds) -> Iterator[str]:
         yield f"{_some(labels)} cannot happen at {where}."
     if rare := [share for share in odds[0] if 0 < share.chance < RARE]:
         often = _one_in(max(share.chance for share in rare))
-        yield f"{_some([it.label for it in rare])} may never be seen: {often} at net 0."
+        yield f"{_some([it.label for it in rare])} may never be seen: at most {often} at net 0."
 
 
 def _unread_rows(design: Design) -> Iterator[str]:

@@ -35,8 +35,8 @@ def remarks(odds: FightOdds) -> Iterator[str]:
     if odds.mean_rolls == 1:
         yield "It is over in one roll."
     elif odds.mean_rolls:
-        most = f" 9 fights in 10 take {odds.most_rolls} or fewer." * bool(odds.most_rolls)
-        yield f"It takes {_figure(odds.mean_rolls)} rolls on average.{most}"
+        most = f"; 9 in 10 end within {odds.most_rolls}" * bool(odds.most_rolls)
+        yield f"{_figure(odds.mean_rolls)} rolls on average{most}."
     if odds.neither:
         yield f"Both fall: {percent(odds.neither)}."
 

@@ -202,8 +202,8 @@ def test_whatever_is_done_the_text_says_exactly_that(seed):
 
 def test_advice_has_the_games_own_numbers():
     words = advice(bundled("nkr-d20"))
-    assert "The first +1 adds 25 points: success goes from 55% to 79.8%." in words
-    assert "Help past +3" in words and "critical success comes on 1 roll in 20" in words
+    assert "The first +1 adds 25 points: wins go from 55% to 79.8%." in words
+    assert "Above +3" in words and "Critical success: 1 roll in 20" in words
     assert odds_of(bundled("nkr-d8").ruleset)[-1][-1].chance == Fraction(0)
     assert "Critical success cannot happen at −1 or less." in advice(bundled("nkr-d8"))
 

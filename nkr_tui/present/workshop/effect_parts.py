@@ -28,6 +28,7 @@ def with_effects(design: Design, part: Part, effects: Effects) -> Iterator[Part]
             partial(design.change, ((*place, at), None)),
             partial(_form, design, place, None),
             f"The roll changes {effect.words()}.",
+            kind="effect",
             depth=part.depth + 1,
         )
 

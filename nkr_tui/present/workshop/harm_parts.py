@@ -34,7 +34,7 @@ _MODE = Setting(
     "Blows",
     "Severity is weapon less armour. It can pick the harm, or be the net of a harm roll.",
     choices={
-        "by severity": "automatic",
+        "automatic": "automatic",
         "rolled": "rolled",
         "winner's choice": "chosen",
         "effects only": "none",

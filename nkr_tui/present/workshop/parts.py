@@ -31,7 +31,7 @@ class Part:
     remove: Step | None = None
     add_effect: Step | None = None
     hint: str = ""
-    kind: Literal["heading", "row", "add"] = "row"
+    kind: Literal["heading", "row", "effect", "add"] = "row"
     depth: int = 0
     # An outcome's grade, for its colour.
     grade: str = ""

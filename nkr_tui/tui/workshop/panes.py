@@ -107,7 +107,7 @@ def _line(
     indent = Span("  " * depth)
     if kind == "add":
         return crop((indent, Span("+ ", "accent"), Span(label, "muted")), width)
-    left = (indent, Span("■ " * bool(grade), grade), Span(label))
+    left = (indent, Span("■ " * bool(grade), grade), Span(label, "muted" * (kind == "effect")))
     middle = dial(value, live, f"turn_row({id!r}, ") if turns else (Span(value, "bold"),)
     return spread(left, (Span(around[0], "muted"), *middle, Span(around[1], "muted")), width)
 

@@ -180,7 +180,7 @@ class WorkshopScreen(PaneScreen):
         hints = {
             "game": self.game.part.hint,
             "odds": "↑ and ↓ choose the net. “wins” is a success or better.",
-            "fight": "Both sides start unhurt, and roll fights until one cannot go on.",
+            "fight": "They fight until a side cannot go on. Rating stands for all skills and gear.",
         }
         return [(Span(f" {hints.get(self.front, '')}", "muted"),)]
 
