@@ -56,8 +56,8 @@ class Design:
         self.path = path
         # The text that was opened or last saved. The next save keeps its comments.
         self.source = source
-        # What a file or a campaign holds.
-        self._kept = [self.data]
+        # What is safe elsewhere: in a file, in a campaign, or among the bundled games.
+        self.kept: Data | None = data
 
     @property
     def data(self) -> Data:
@@ -69,17 +69,14 @@ class Design:
 
     @property
     def unsaved(self) -> bool:
-        return self.data not in self._kept
+        return self.data != self.kept
 
     def text(self) -> str:
         return written(self.data, self.source)
 
     def saved(self, path: Path, text: str) -> None:
-        self.path, self.source, self._kept = path, text, [self.data]
+        self.path, self.source, self.kept = path, text, self.data
         self.changed(())
-
-    def kept_by_campaign(self) -> None:
-        self._kept.append(self.data)
 
     def at(self, place: Place) -> Any:
         """What is there, or None. A table that the file leaves out is given as it stands."""

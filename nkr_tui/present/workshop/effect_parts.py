@@ -62,6 +62,12 @@ def _form(design: Design, place: Place, at: int | None) -> Form:
         to = len(effects) if at is None else at
         design.change((place, [*effects[:to], effect, *effects[to + 1 :]]), place=(*place, to))
 
-    blank = {"track": tracks[-1].name, "change": -1 if tracks[-1].counts_down else 1}
+    blank = {
+        "who": "actor",
+        "track": tracks[-1].name,
+        "change": -1 if tracks[-1].counts_down else 1,
+    }
     title = "Add an effect" if at is None else "Change an effect"
-    return table_form(title, TrackEffect, settings, blank if at is None else effects[at], save)
+    return table_form(
+        title, TrackEffect, settings, blank if at is None else effects[at], save, new=at is None
+    )

@@ -142,7 +142,7 @@ def _step_form(design: Design, at: int | None) -> Form:
 
     title = "Add a step" if at is None else "Change a step"
     required = ("automatic", *["tally"] * (at is not None))
-    return table_form(title, Step, settings, shown, save, required)
+    return table_form(title, Step, settings, shown, save, required, new=at is None)
 
 
 def _rolled_parts(design: Design) -> Iterator[Part]:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from shlex import quote
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import clean_name, slug
@@ -105,9 +104,9 @@ def _save_to(design: Design, path: Path, then: Step | None) -> object:
         text = design.text()
         replace_file(path, text)
         design.saved(path, text)
-        shown = quote(short_path(path))
-        how = f"nkr new {quote(design.ruleset.name)} -r {shown}, or /rules {shown} at a table"
-        return then() if then else f"Saved {shown}. To play it: {how}."
+        shown = f'"{short_path(path)}"' if " " in short_path(path) else short_path(path)
+        how = f"Play, below; nkr new NAME -r {shown}; or at a table, /rules {shown}"
+        return then() if then else f"Saved. To play it: {how}."
 
     if is_bundled(path):
         raise Refusal("That folder holds nkr's own games. Save yours somewhere else.")
@@ -148,13 +147,13 @@ def print_form(design: Design) -> Form:
 
 
 def play_here(design: Design, client: Client, then: Step) -> Form:
-    """Makes it the campaign's default, under an id that no other game of the campaign has."""
+    """Makes it the campaign's default. It asks before it takes the place of another game."""
 
     async def use(id: str) -> object:
         await client.send(UseRuleset(name=id, source=design.text()))
-        design.kept_by_campaign()
         then()
-        return f"The campaign now plays {design.ruleset.name}, and keeps its own copy."
+        file = f" {design.path.name} is as it was." if design.path and design.unsaved else ""
+        return f"The campaign now plays {design.ruleset.name}, and keeps its own copy.{file}"
 
     def submit(name: str) -> object:
         design.change((("name",), required_name(name, "game's name")))

@@ -94,44 +94,45 @@ def named(names: Sequence[str]) -> dict[str, str]:
     return {name: name for name in names}
 
 
-def _default(model: type[Model] | None, key: str) -> Any:
-    declared = model.model_fields.get(key) if model else None
+def _default(model: type[Model], key: str) -> Any:
+    declared = model.model_fields.get(key)
     return None if not declared or declared.is_required() else declared.default
 
 
 def table_form(
     title: str,
-    model: type[Model] | None,
+    model: type[Model],
     settings: Sequence[Setting],
     table: Data,
     save: Callable[[Data], object],
     required: Sequence[str] = (),
+    new: bool = False,
 ) -> Form:
-    """Edits some keys of a table. Those left alone stay as written, and defaults go unsaid."""
-    fields = [
-        Field(
-            it.key,
-            it.label,
-            it.shown(table.get(it.key, _default(model, it.key))),
-            options=[*it.choices],
-        )
-        for it in settings
-    ]
-    declared = model.model_fields if model else {}
+    """Edits some keys of a table. Those left alone stay as written, and defaults go unsaid.
+
+    A default, or any value of a `new` table, is only a hint, and so need not be deleted to type.
+    """
+
+    def field_for(setting: Setting) -> Field:
+        shown = setting.shown(table.get(setting.key, _default(model, setting.key)))
+        if setting.choices or (setting.key in table and not new):
+            return Field(setting.key, setting.label, shown, options=[*setting.choices])
+        return Field(setting.key, setting.label, hint=shown)
+
+    fields, declared = [*map(field_for, settings)], model.model_fields
     needed = {*required, *(key for key, it in declared.items() if it.is_required())}
 
     def submit(values: Values) -> object:
         edited = dict(table)
         for setting, shown in zip(settings, fields, strict=True):
             key, text = setting.key, values[setting.key]
-            if not text and key in needed:
+            if key in needed and not (text or shown.hint):
                 raise Refusal(f"{setting.label} cannot be empty.")
             if text != shown.value:
                 edited[key] = setting.value(text)
                 if edited[key] in (None, _default(model, key)):
                     del edited[key]
-        order = dict.fromkeys(it.key for it in settings if it.key in edited)
-        return save(order | edited)
+        return save({key: edited[key] for key in declared if key in edited} | edited)
 
     hints = {it.key: [Text(it.hint, "quiet")] for it in settings if it.hint}
     return Form(title, fields, submit, guide=lambda _, key: hints.get(key, ()))
@@ -227,7 +228,7 @@ class Bands:
     def _form(self, at: int) -> Form:
         def save(row: Data) -> None:
             rows = band_edits.set_range(self.rows, at, str(row["range"]))
-            rows[at] = {"range": ""} | row | {"range": rows[at]["range"]}
+            rows[at] = row | {"range": rows[at]["range"]}
             self.design.change((self.place, rows), place=(*self.place, at))
 
         return table_form(f"Change {self.noun}", self.model, self._settings(), self.rows[at], save)
@@ -236,7 +237,7 @@ class Bands:
         rows = self.rows or [{"range": self.whole}]
 
         def save(row: Data) -> None:
-            row = {"range": ""} | row | {"range": write_range(*band_edits.span_of(row))}
+            row = row | {"range": write_range(*band_edits.span_of(row))}
             added = (
                 [row]
                 if not self.rows and row["range"] == self.whole
@@ -245,4 +246,4 @@ class Bands:
             self.design.change((self.place, added), place=(*self.place, added.index(row)))
 
         blank = {"range": band_edits.spare_range(rows)} | self.blank
-        return table_form(f"Add {self.noun}", self.model, self._settings(), blank, save)
+        return table_form(f"Add {self.noun}", self.model, self._settings(), blank, save, new=True)

@@ -117,7 +117,7 @@ def _track_form(design: Design, at: int | None) -> Form:
             lambda it: design.change(*with_track(design, at, it)),
         )
     return table_form(
-        "Add a track", Track, _TRACK, {"size": 6}, partial(design.append, ("tracks",))
+        "Add a track", Track, _TRACK, {"size": 6}, partial(design.append, ("tracks",)), new=True
     )
 
 
@@ -143,7 +143,7 @@ def _level_form(design: Design, track: int, at: int | None) -> Form:
             "Change a level", Level, _LEVEL, design.at(("tracks", track, "levels", at)), save
         )
     blank = {"at": 0 if owner.counts_down else owner.size}
-    return table_form(f"Add a level to {owner.name}", Level, _LEVEL, blank, save)
+    return table_form(f"Add a level to {owner.name}", Level, _LEVEL, blank, save, new=True)
 
 
 def _hit_points_form(design: Design) -> Form:
@@ -170,6 +170,7 @@ def _hit_points_form(design: Design) -> Form:
         lambda it: design.change(
             *with_hit_points(design, **it), place=("tracks", len(design.ruleset.tracks))
         ),
+        new=True,
     )
 
 
@@ -240,4 +241,4 @@ def _stunt_form(design: Design, name: str) -> Form:
 
     table = stunt | {"name": name} | (cost if isinstance(cost, dict) else {"change": cost})
     title = "Change a stunt" if name else "Add a stunt"
-    return table_form(title, StuntRule, settings, table, save, required=("name", "change"))
+    return table_form(title, StuntRule, settings, table, save, ("name", "change"), new=not name)

@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from textual.app import ComposeResult
@@ -17,21 +19,24 @@ from nkr_tui.present.pages import ruleset_page
 from nkr_tui.present.workshop import keeping
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.systems.nkr import Nkr
-from nkr_tui.tui.drawing.spans import Line, Span, joined, spread, styled
+from nkr_tui.tui.drawing.spans import Line, Span, spread
 from nkr_tui.tui.keys import Hint, moving_keys
 from nkr_tui.tui.pane_screen import PaneScreen
 from nkr_tui.tui.review.latest_job import LatestJob
 from nkr_tui.tui.widgets.canvas import Lines
 from nkr_tui.tui.workshop.chart import Chart
 from nkr_tui.tui.workshop.fight_pane import FightPane
-from nkr_tui.tui.workshop.layout import arrange
+from nkr_tui.tui.workshop.layout import place_panes
 from nkr_tui.tui.workshop.panes import AdvicePane, GamePane, OddsPane
 from nkr_tui.workshop.advice import advise
 from nkr_tui.workshop.design import Design, Place
 from nkr_tui.workshop.files import short_path
 from nkr_tui.workshop.odds import count_usual_bases, is_quick, odds_of
+from nkr_tui.workshop.rescue import SpareCopy, left_behind, rescued
 
 WORKSHOP = ActionGroup["WorkshopScreen"]("workshop", "The workshop")
+# The spare copy is written once the game has stayed the same for this long.
+SPARE_SECONDS = 1
 _MOVING_KEYS = (
     ("↑ ↓", "Choose a row. In Odds, choose the net"),
     ("← →", "Change the chosen value, or move the edge of an outcome. With shift, by 5"),
@@ -67,6 +72,8 @@ class WorkshopScreen(PaneScreen):
         self.panes = {str(it.id): it for it in (self.game, self.odds, self.fight, self.advice)}
         self._heading = Lines(self._heading_lines)
         self._counting = LatestJob(self.app, self, self._count_odds)
+        self._spares = self.app.settings_file and self.app.settings_file.with_name("workshop")
+        self._sparing = LatestJob(self.app, self, self._keep_spare)
 
     def compose(self) -> ComposeResult:
         panes = Container(*self.panes.values(), id="panes")
@@ -76,8 +83,23 @@ class WorkshopScreen(PaneScreen):
         self._work_on(self.design)
         self.go_to("game")
         self.run_worker(count_usual_bases, thread=True)
+        if left_behind(self._spares):
+            self.say(
+                f"Some earlier work was never saved. {self.key_of(WORKSHOP['open'])} opens it."
+            )
 
-    def _work_on(self, design: Design) -> None:
+    def on_unmount(self) -> None:
+        with suppress(Refusal):
+            self._spare.update()
+
+    async def _keep_spare(self) -> None:
+        data = self.design.data
+        await asyncio.sleep(SPARE_SECONDS)
+        if data is self.design.data:
+            await asyncio.to_thread(self._spare.update)
+
+    def _work_on(self, design: Design, spare: Path | None = None) -> None:
+        self._spare = SpareCopy(design, self._spares, spare)
         self.design, design.changed = design, self._changed
         self._changed(("base",) if isinstance(design.ruleset, Nkr) else ("name",))
 
@@ -87,6 +109,7 @@ class WorkshopScreen(PaneScreen):
         self._heading.redraw()
         self._draw_odds()
         self.fight.use(self.design.ruleset)
+        self._sparing.request()
 
     @property
     def _charted(self) -> list[Ruleset]:
@@ -111,14 +134,10 @@ class WorkshopScreen(PaneScreen):
 
     def _point_out(self) -> None:
         """The chart marks the outcome that the cursor is on."""
-        place, game, chosen = self.game.part.place, self.design.ruleset, None
-        if (
-            place[0] == "outcomes"
-            and place[1] != "+"
-            and isinstance(game, Nkr)
-            and not self.odds.counting
-        ):
-            chosen = sum(it.low < game.outcomes[place[1]].low for it in game.outcomes)
+        game, chosen = self.design.ruleset, None
+        match self.game.part.place:
+            case ("outcomes", int(at), *_) if isinstance(game, Nkr) and not self.odds.counting:
+                chosen = sum(it.low < game.outcomes[at].low for it in game.outcomes)
         if chosen != self.odds.chosen:
             self.odds.chosen = chosen
             self.odds.redraw()
@@ -131,19 +150,7 @@ class WorkshopScreen(PaneScreen):
 
     def _arrange(self) -> None:
         width, height = self.app.size
-        places = arrange(width, max(height - 3, 3), self.front)
-        for name, pane in self.panes.items():
-            pane.place(places.get(name))
-        # The top pane on the right names those that are out of sight.
-        unseen = [it for name, it in self.panes.items() if name not in places]
-        host = max(places, key=lambda name: (places[name].x, -places[name].y))
-        for name, pane in self.panes.items():
-            tabs = (
-                (Span(it.heading, "bold" if it is pane else "muted", f"screen.go({it.id!r})"),)
-                for it in self.panes.values()
-                if it is pane or it in unseen
-            )
-            pane.tabs = joined(tabs, Span("  ")) if unseen and name == host else ()
+        place_panes(self.panes, width, max(height - 3, 3), self.front)
 
     def go_to(self, pane: str) -> None:
         self.front = pane
@@ -172,9 +179,7 @@ class WorkshopScreen(PaneScreen):
         design = self.design
         left = (Span(" Workshop ", "accent bold reverse"), Span(f" {design.ruleset.name}", "bold"))
         file = Span(f"{short_path(design.path)} " if design.path else "", "muted")
-        return [
-            styled(spread(left, (file, Span("not saved " * design.unsaved, "mixed")), width), "")
-        ]
+        return [spread(left, (file, Span("not saved " * design.unsaved, "mixed")), width)]
 
     def advice_lines(self, width: int) -> Sequence[Line]:
         hints = {
@@ -190,9 +195,8 @@ class WorkshopScreen(PaneScreen):
     def hints(self) -> tuple[Iterable[Hint], Iterable[Hint]]:
         *most, help, leave = self.actions()
         turns = self.front == "fight" or (self.front == "game" and self.game.part.turn)
-        return [*[Hint("←→", "Change")] * bool(turns), *self.hints_for(most)], self.hints_for(
-            (help, leave)
-        )
+        first = [*[Hint("←→", "Change")] * bool(turns), *self.hints_for(most)]
+        return first, self.hints_for((help, leave))
 
     def back(self) -> Step | None:
         front = self.front
@@ -200,22 +204,22 @@ class WorkshopScreen(PaneScreen):
         return partial(self.go_to, front)
 
     def question_before_quitting(self) -> Dialog | None:
-        self._question = self._question or keeping.unless_unsaved(
-            self.design, "quit", self.app.exit
-        )
+        def quit() -> None:
+            self._spare.discard()
+            self.app.exit()
+
+        self._question = self._question or keeping.unless_unsaved(self.design, "quit", quit)
         return self._question
 
     def _close(self) -> None:
         """Any dialog over the workshop goes with it."""
+        self._spare.discard()
         while self in self.app.screen_stack:
             self.app.pop_screen()
 
     def _editor(self) -> Step:
-        return (
-            self.fight.form
-            if self.front == "fight"
-            else _offered("edit", "Go to a row of the game first.")(self)
-        )
+        row_editor = _offered("edit", "Go to a row of the game first.")
+        return self.fight.form if self.front == "fight" else row_editor(self)
 
     @WORKSHOP.action("enter", "Open the form for the chosen row", "Edit", needs=_editor)
     def edit(self, step: Step) -> object:
@@ -286,13 +290,21 @@ class WorkshopScreen(PaneScreen):
 
     @WORKSHOP.action("o", "Open another game, or start a new one", "Open")
     def open(self) -> object:
-        def ask(design: Design) -> object:
-            return keeping.after_asking(
-                self.design, "open the other", partial(self._work_on, design)
-            )
+        def ask(design: Design, spare: Path | None = None) -> object:
+            def go_on() -> None:
+                self._spare.discard()
+                self._work_on(design, spare)
 
-        new = Option("A new game", lambda: ask(Design()))
-        return keeping.game_picker("Open", self._client, ask, [new])
+            return keeping.after_asking(self.design, "open the other", go_on)
+
+        def rescue(spare: Path) -> object:
+            return ask(rescued(spare), spare)
+
+        left = (it for it in left_behind(self._spares) if it != self._spare.path)
+        rescues = (Option("Unsaved work", partial(rescue, it), it.stem[:16]) for it in left)
+        return keeping.game_picker(
+            "Open", self._client, ask, [Option("A new game", lambda: ask(Design())), *rescues]
+        )
 
     @WORKSHOP.action("?", "List the keys", "Help")
     def help(self) -> object:
