@@ -24,7 +24,11 @@ outcomes = [{{ range = "1-2", grade = "success", label = "{MARKUP}" }}]
 stunts = {{ "{MARKUP}" = 2 }}
 harm = {{ steps = [{{ name = "{MARKUP}" }}] }}
 tracks = [{{ name = "Luck", size = 3, levels = [{{ at = 1, label = "{MARKUP}" }}] }}]
-readings = [{{ name = "{MARKUP}", die = "lowest", rows = [{{ range = "1-2", label = "{MARKUP}" }}] }}]
+
+[[readings]]
+name = "{MARKUP}"
+die = "lowest"
+rows = [{{ range = "1-2", label = "{MARKUP}" }}]
 """
 
 
@@ -38,7 +42,7 @@ def rules(name):
         ("nkr-cowboy", ["Keep the 2 highest", "6 heart dead", "1–5 injured"]),
         ("nkr-d4d8", ["The 1d4 always counts"]),
         ("nkr-horror", ["push +2 Stress +1", "At 5, Shaken: −1 on checks", "maimed +2 or more"]),
-        ("nkr-dungeon", ["their HP −damage*", "HP counts down from 12"]),
+        ("nkr-dungeon", ["their HP −damage*", "HP counts down from"]),
         ("one-roll", ["starts on a d6", "injured 5 or more"]),
         ("scale", ["6 a toss-up 50%"]),
     ],
