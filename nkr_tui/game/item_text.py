@@ -27,7 +27,7 @@ _COUNTS = (
     rf"(?: x ?| ?× ?|: ){_NUMBER}$",
     rf"\((?:[x×] ?)?{_NUMBER}\)$",
 )
-_BONUS = rf"^({_SIGNED})(?= |$)|(?<= )\(?({_SIGNED})\)?$"
+_BONUS = rf"^({_SIGNED})(?= |$)|(?<= )\(?({_SIGNED})\)?(?=$| of | \()"
 _ARTICLE = r"^(?:an?|the|some) (?=\S)"
 
 
@@ -58,7 +58,7 @@ def read_count(digits: str) -> int:
 
 
 def _cut(text: str, found: re.Match[str]) -> str:
-    return (text[: found.start()] + text[found.end() :]).strip()
+    return " ".join((text[: found.start()] + text[found.end() :]).split())
 
 
 def cut_bonus(text: str) -> tuple[str, int | None]:
@@ -98,6 +98,8 @@ def read_item(text: str) -> TypedItem:
     name, count = _cut_count(name)
     if bonus is None:
         name, bonus = cut_bonus(name)
+    if re.search(rf"(?<!\S){_SIGNED}(?!\S)", name):
+        raise Refusal(f"Put the bonus of {quoted(text)} first or last, and a comma between items.")
     if not fold(name := clean_name(name)):
         raise Refusal(f"{quoted(text)} has no name. Write an item as in 3 arrows or +1 Rope.")
     return TypedItem(name, count, bonus)

@@ -40,6 +40,7 @@ def holding(text):
         ("2 maps", "maps", 2, 0),
         ("+1 sword", "sword", None, 1),
         ("Cursed ring (−2)", "Cursed ring", None, -2),
+        ("Sword +1 (flaming)", "Sword (flaming)", None, 1),
         ("2 +1 arrows", "arrows", 2, 1),
         ("+1 arrows x2", "arrows", 2, 1),
         ("2 arrows +1", "arrows", 2, 1),
@@ -70,6 +71,7 @@ def test_an_item_is_read_as_it_is_meant_and_written_back(typed, name, count, bon
         ("+10 gold", "a count has none"),
         ("2 100 gp gems", "two ways"),
         ("12", "no name"),
+        ("Rope +1 Sword", "first or last"),
         ("999,999,999 gold", "more than"),
     ],
 )
