@@ -25,7 +25,7 @@ _HARM_STYLES = {"injured": "mixed", "downed": "failure", "dead": "failure"}
 _TRAIT_STYLES = {"skills": "", "stats": "italic", "items": "die-bonus", "conditions": "mixed"}
 _GAP = Span("  ")
 LONGEST_BAR = 10
-Form = Literal["brief", "full", "roomy"]
+Form = Literal["narrow", "brief", "full", "roomy"]
 
 
 class _Drawn(NamedTuple):
@@ -92,8 +92,10 @@ def _full_head(
     return [name, *min((below(bar) for bar in (True, roomy)), key=len)]
 
 
-def _brief_head(character: Character, tracks: Sequence[Gauge], width: int) -> list[Line]:
-    """The tracks go beside the name. If they do not all fit there, the first does."""
+def _brief_head(
+    character: Character, tracks: Sequence[Gauge], width: int, narrow: bool
+) -> list[Line]:
+    """The tracks go beside the name. If they do not all fit, or with `narrow`, the first does."""
     name, status = name_span(character), status_spans(character)
     labelled, bare = ([gauge_spans(it, label=label) for it in tracks] for label in (True, False))
     for left, shown in (
@@ -102,7 +104,7 @@ def _brief_head(character: Character, tracks: Sequence[Gauge], width: int) -> li
         ((name,), bare),
     ):
         right = joined(filter(None, (status, *shown)), _GAP)
-        if width_of((*left, *right)) < width:
+        if width_of((*left, *right)) < width and not narrow:
             return [spread(left, right, width)]
     right = joined(filter(None, (status, *bare[:1])), Span(" "))
     return [spread((name,), right, width), *flow(labelled[1:], width + 1, _GAP.text, indent=1)]
@@ -134,8 +136,8 @@ def _drawn(
         rest += flow(((Span(it, "muted"),) for it in numbers(holder, ruleset)), width, indent=1)
         notes = prose(holder.notes, width - 1, "muted") if holder.notes else ()
         rest += [(Span(" "), *line) for line in notes]
-    if form == "brief":
-        return _Drawn(_brief_head(holder, tracks, width), rest)
+    if form in ("narrow", "brief"):
+        return _Drawn(_brief_head(holder, tracks, width, form == "narrow"), rest)
     return _Drawn(_full_head(holder, tracks, width, marked, form == "roomy"), rest)
 
 
@@ -181,6 +183,10 @@ def party_lines(
 
     width, height = size
     sheets = drawn("brief")
+    if any(
+        len(it.head) > 1 for holder, it in zip(holders, sheets, strict=True) if holder.id != chosen
+    ):
+        sheets = drawn("narrow")  # so that the first track stays in one column
     for form in ("full", "roomy"):
         if sum(it.height for it in sheets) > height:
             break
