@@ -31,6 +31,12 @@ class Book:
         return pages
 
     @cached_property
+    def gone(self) -> Sequence[BookPage]:
+        """Each page that was removed, as it last was."""
+        pages = {it.id: it for edit in self._edits for it in edit.pages if not it.dismissed}
+        return [page for page in pages.values() if page.id not in self._by_id]
+
+    @cached_property
     def dismissed(self) -> set[tuple[str, str]]:
         """The source and the imported digest of each page that was removed in the app."""
         pages = (page for edit in self._edits for page in edit.pages)

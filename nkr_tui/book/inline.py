@@ -12,6 +12,7 @@ from markdown_it.token import Token
 
 from nkr_tui.book.blocks import Words
 from nkr_tui.book.comments import PLACEHOLDER, RESERVED, comment_words
+from nkr_tui.book.names import ICON
 from nkr_tui.common.text import printable
 from nkr_tui.rules.table_links import LINK, Link
 
@@ -37,7 +38,7 @@ _SILENT_TAGS = re.compile(
 # Homebrewery's spans and styles, Kramdown's classes, and Obsidian's highlights and icons.
 _DECORATION = re.compile(
     r"\{\{[\w#-]*[,:][^\s{}]*\}\}|\{\{[\w#][^\s{}]* ([^{}]*)\}\}|\{:[^{}\n]*\}"
-    r"|(?<=\))\{[\w-]+[:,][^{}\n]*\}|==(?=\S)([^=\n]+)==|:[A-Z][a-z]{1,2}[A-Z]\w{1,40}:"
+    r"|(?<=\))\{[\w-]+[:,][^{}\n]*\}|==(?=\S)([^=\n]+)==|" + ICON
 )
 
 

@@ -165,6 +165,9 @@ class _Layout:
         opening = first[0].content if first and first[0].type == "inline" else ""
         found = callouts.CALLOUT.match(opening)
         if not found:
+            # Homebrewery and GM Binder make a sidebar of a quote that opens with a small heading.
+            if opening and quote.children[0].tag in ("h4", "h5", "h6"):
+                return PageBlock(kind="callout", secret=True), ()
             for_gm = callouts.opens_as_gm_note(opening) or _STAT_BLOCK.search(self._source(quote))
             return PageBlock(kind="callout" if for_gm else "passage", secret=bool(for_gm)), ()
         first[0].to_tokens()[0].content = opening[found.end() :]

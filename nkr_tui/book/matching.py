@@ -1,7 +1,7 @@
 """Telling which imported pages are pages that the book already has."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from nkr_tui.book.book import Book
 from nkr_tui.book.names import folded, folded_words, without_number
@@ -14,12 +14,16 @@ _MOST_PAIRS = 100_000
 
 
 def match_pages(
-    book: Book, candidates: Sequence[BookPage], new: Book, top: str
+    candidates: Sequence[BookPage], new: Book, top: str, known: Mapping[str, BookPage]
 ) -> dict[str, BookPage]:
-    """By the id of an imported page, the page of the book that it is. `top` is their parent."""
+    """By the id of an imported page, the page that it is: those `known`, and more.
+
+    `top` is the id of the page that the imported ones go under.
+    """
     matcher = _Matcher(candidates, new, top)
-    matcher.found.update((at, book.pages[at]) for at in new.pages if at in book.pages)
-    matcher.run()
+    matcher.found.update(known)
+    if candidates:
+        matcher.run()
     return matcher.found
 
 

@@ -32,19 +32,21 @@ def merge(book: Book, imported: Sequence[BookPage], new_id: NewId) -> Merged:
     check_page_count(len(imported))
     new, earlier, top = arrival(book, imported)
     # Only the book's own export comes with its ids. A heading that was renamed there has none.
-    is_export = any(at in book.pages for at in new.pages)
+    listed = {at: book.pages[at] for at in new.pages if at in book.pages}
     nearby = [page for at in new.pages for page in book.children(at)]
-    known = match_pages(book, list({it.id: it for it in (*earlier, *nearby)}.values()), new, top)
+    known = match_pages(list({it.id: it for it in (*earlier, *nearby)}.values()), new, top, listed)
     skipped = _dismissed(book, new, known)
     new = _without(new, skipped)
-    ids = {at: known[at].id if at in known else new_id() for at in new.pages} | {"": top}
+    # A page that was cut and is now pasted back gets its id again, and with that its state of play.
+    former = match_pages(_may_return(book, new), new, top, known)
+    ids = {at: former[at].id if at in former else new_id() for at in new.pages} | {"": top}
     orders = _orders(book, new, known, ids)
 
     pages, copies, both = [], [], []
     for page in new.pages.values():
         place = {"id": ids[page.id], "parent": ids[new.parent_id(page)], "order": orders[page.id]}
         if old := known.get(page.id):
-            page, is_both = _reconciled(old, page, is_export)
+            page, is_both = _reconciled(old, page, is_export=bool(listed))
             if is_both:
                 copies.append(_app_version(old, new_id()))
                 both.append(page)
@@ -57,20 +59,28 @@ def merge(book: Book, imported: Sequence[BookPage], new_id: NewId) -> Merged:
     kept = [page for page in gone if page.digest != page.imported]
     removed = {page.id: page for page in gone if page.digest == page.imported}
     check_page_count(len(book.pages) + len(pages) - len(known) + len(copies) - len(removed))
-    pages = with_thread_ids([*pages, *copies], [*known.values(), *removed.values()])
+    pages = with_thread_ids([*pages, *copies], [*former.values(), *removed.values()])
     changed = {page.id: page for page in pages if page != book.pages.get(page.id)}
     changed |= {page.id: page.but(source="", imported="") for page in kept}
     for page in book.pages.values():
         if page.parent in removed and page.id not in matched and page.id not in removed:
             parent = _parent_among(book, page, removed)
             changed[page.id] = changed.get(page.id, page).but(parent=parent)
-    return Merged(
-        BookEdit(pages=tuple(changed.values()), removed=tuple(removed)),
-        list(_notes(both, kept, list(removed.values()), skipped)),
-        added=len(new.pages) - len(known) + len(copies),
-        updated=sum(_differs(book.pages[at], changed[at]) for at in matched & changed.keys()),
-        removed=len(removed),
-    )
+    restocked = [it for it in pages if it.id in matched and it.stock != book.pages[it.id].stock]
+    notes = list(_notes(both, kept, list(removed.values()), skipped, restocked))
+    added = len(new.pages) - len(known) + len(copies)
+    updated = sum(_differs(book.pages[at], changed[at]) for at in matched & changed.keys())
+    if not (added or updated or notes):
+        notes.append("No page has changed.")
+    edit = BookEdit(pages=tuple(changed.values()), removed=tuple(removed))
+    return Merged(edit, notes, added, updated, len(removed))
+
+
+def _may_return(book: Book, new: Book) -> list[BookPage]:
+    """Removed pages of the same source, and any with the very words of an imported one."""
+    sources = {page.source for page in new.pages.values()}
+    digests = {page.digest for page in new.pages.values() if page.text} if book.gone else set()
+    return [page for page in book.gone if page.source in sources or page.imported in digests]
 
 
 def _dismissed(book: Book, new: Book, known: Mapping[str, BookPage]) -> list[BookPage]:
@@ -154,6 +164,7 @@ def _notes(
     kept: Sequence[BookPage],
     removed: Sequence[BookPage],
     skipped: Sequence[BookPage],
+    restocked: Sequence[BookPage],
 ) -> Iterator[str]:
     if both:
         yield (
@@ -166,6 +177,11 @@ def _notes(
         yield f"Gone from the file, and removed: {_titles(removed)}."
     if skipped:
         yield f"Removed here, and left out until the file changes it: {_titles(skipped)}."
+    if restocked:
+        yield (
+            f"The nkr block has changed on {_titles(restocked)}. A place that has been opened "
+            "stays as it was left, so type any new lines there."
+        )
 
 
 def _titles(pages: Sequence[BookPage]) -> str:

@@ -16,6 +16,8 @@ _NUMBER = re.compile(
 _SUFFIX = re.compile(r"\.(?:md|markdown|html?)(?:\.txt)?$", re.IGNORECASE)
 # Scripts that put no spaces between words: Thai, Lao, Burmese, Khmer, Japanese and Chinese.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff"
+# As Obsidian's plugins write one: ":FasHouse:".
+ICON = r":[A-Z][a-z]{1,2}[A-Z]\w{1,40}:"
 _remembered = lru_cache(maxsize=8 * MOST_PAGES)
 
 folded = _remembered(fold_text)

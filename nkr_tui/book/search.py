@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from nkr_tui.book.names import UNSPACED, folded_words, without_number
+from nkr_tui.book.names import ICON, UNSPACED, folded_words, without_number
 from nkr_tui.book.pages import MOST_PAGES, BookPage
 from nkr_tui.common.text import fold_text
 
@@ -17,7 +17,7 @@ _UNSPACED = re.compile(f"[{UNSPACED}]")
 _MARKUP = re.compile(
     r"^[-+>#\s]+(?:\[.\] )?|\[![^\]]{1,80}\][-+]?|!?\[\[(?:[^\[\]]{0,300}[|#])?|\]\]"
     r"|\]\([^()]{0,300}\)|</?[a-z][^<>]{0,300}>|<!--|-->|%%|[*`]|\[(?=[^\[\]]{0,300}\]\()"
-    r"|(?<!\w)_+|_++(?!\w)"
+    r"|(?<!\w)_+|_++(?!\w)|" + ICON
 )
 
 

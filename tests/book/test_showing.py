@@ -17,6 +17,7 @@ def shelf_with(text):
         "Open #zzz #clue/zzz",
         "> [!quote] If zzz\n> Open",
         "> [!quote] If [[Zzz lair]]\n> Open",
+        "> ##### zzz\n> zzz\n\n> ## Open",
         "Open (GM: zzz (and zzz)) [DM note: zzz]",
         'Open <span class="secret">zzz <span>zzz</span> zzz</span>',
         "Open [door %%zzz%%](Inn.md) `code %%zzz%%` [[Inn|%%zzz%%]]",
