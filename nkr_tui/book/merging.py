@@ -70,8 +70,6 @@ def merge(book: Book, imported: Sequence[BookPage], new_id: NewId) -> Merged:
     notes = list(_notes(both, kept, list(removed.values()), skipped, restocked))
     added = len(new.pages) - len(known) + len(copies)
     updated = sum(_differs(book.pages[at], changed[at]) for at in matched & changed.keys())
-    if not (added or updated or notes):
-        notes.append("No page has changed.")
     edit = BookEdit(pages=tuple(changed.values()), removed=tuple(removed))
     return Merged(edit, notes, added, updated, len(removed))
 

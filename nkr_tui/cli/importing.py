@@ -51,6 +51,8 @@ def import_command(
     else:
         notice = _apply(command, folder)
         done = f"Imported {report.import_summary(command)}. /undo at the table takes it back."
+        if notice.startswith("Nothing changed"):  # so /undo would take back something else
+            done = f"The campaign already has the {report.import_summary(command)}."
         lines = [done, notice, *report.left_out_lines(command.left_out)]
         if command.pages:
             lines.append(f"Next: nkr play {shlex.quote(folder.name)}, then B for the book.")

@@ -111,5 +111,5 @@ def test_an_export_imports_as_the_same_book(files, changes):
     assert contents(other.book) == before
 
     merged = shelf.take(written.files, "/export", manifest)
-    assert merged.notes == ["No page has changed."]
+    assert (merged.added, merged.updated, merged.removed, merged.notes) == (0, 0, 0, [])
     assert contents(shelf.book) == before

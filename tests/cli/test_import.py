@@ -128,3 +128,4 @@ def test_an_adventure_says_what_came_in_and_what_to_do_next(game, tmp_path):
     said = run_nkr("import", "Test", vault).stdout.splitlines()
     assert said[1] == "Pages: 1 updated."
     assert said[-1] == "Next: nkr play test, then B for the book."
+    assert "/undo" not in run_nkr("import", "Test", vault).stdout
