@@ -74,6 +74,7 @@ def entity_for(seat: Seat, entity: Entity | None, state: State) -> Entity | None
                 draft=None,
                 winners=(),
                 losers=(),
+                heads=(0, 0),
             )
     return None
 

@@ -85,6 +85,8 @@ def clock_words(clock: Clock) -> str:
 
 
 def _look(text: str, view: View) -> Iterator[str]:
+    if text:
+        raise Refusal("/look takes nothing after it. /sheet NAME describes someone.")
     scene = view.encounter
     if scene:
         elapsed = f", {write_duration(scene.elapsed)} in" if scene.elapsed else ""

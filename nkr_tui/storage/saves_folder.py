@@ -69,7 +69,7 @@ class SavesFolder:
             if found:
                 return self.folder / found[0].folder
         hint = did_you_mean(name, (listing.name for listing in listings))
-        raise Refusal(f"There is no campaign {quoted(name)}.{hint or ' nkr new NAME makes one.'}")
+        raise Refusal(f"There is no campaign {quoted(name)}.{hint} nkr new NAME makes one.")
 
     def create(self, name: str, ruleset: str, source: str, now: float | None = None) -> Path:
         state = first_state(name, ruleset, source)

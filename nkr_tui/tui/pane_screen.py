@@ -6,6 +6,8 @@ from functools import partial
 from typing import Any
 
 from textual import events
+from textual.reactive import Reactive
+from textual.widget import Widget
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.conversation import Conversation
@@ -37,9 +39,13 @@ class PaneScreen(BaseScreen):
     AUTO_FOCUS = ""
     DEFAULT_CSS = """
     PaneScreen { overflow: hidden; }
-    PaneScreen #panes { height: 1fr; }
+    PaneScreen #panes { height: 1fr; visibility: hidden; }
+    PaneScreen #panes > * { visibility: visible; }
     PaneScreen #panes > Pane { position: absolute; }
     """
+    # The panes cover it, and each redraws itself as the focus comes and goes.
+    BLANK = True
+    focused: Reactive[Widget | None] = Reactive(None, repaint=False)
     own_commands: Mapping[str, Callable[[str], object]] = {}
     previews_imports = True
     panes: Mapping[str, Pane]

@@ -39,6 +39,8 @@ def show_page(command: ShowPage, transaction: Transaction) -> None:
     view = transaction.view
     to = view.heard_by() if command.to is None else command.to
     page, title = view.page(command.page), required_name(command.title, "handout's title")
+    if to == GM_ONLY and command.to is None:
+        raise Refusal("This encounter is private, and no player is in it. Name one with to=.")
     if to == GM_ONLY:
         raise Refusal("A handout goes to players. Name one, or leave to= out for everyone.")
     if not (blocks := handout_blocks(view, page)):

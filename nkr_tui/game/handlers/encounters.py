@@ -138,7 +138,7 @@ def _close_abandoned(
                         text=f"Leaving {other.title}" if other.page else f"{other.title} is over"
                     ),
                 )
-            details += (detail.but(hidden=other.private) for detail in over)
+            details += (Detail.for_gm(it.text) if other.private else it for it in over)
     return details
 
 

@@ -40,7 +40,8 @@ _PANE_KEYS = dict(zip("12345", _PANES, strict=True))
 
 class TableScreen(PaneScreen):
     DEFAULT_CSS = """
-    TableScreen > Horizontal { height: 1; }
+    TableScreen > Horizontal { height: 1; visibility: hidden; }
+    TableScreen > Horizontal > * { visibility: visible; }
     TableScreen #prompt { width: 3; }
     """
     BINDINGS = moving_keys(

@@ -34,6 +34,9 @@ class Canvas(Widget):
         self._drawn: Sequence[Line] | None = None
         # What is on the terminal, while a redraw is due.
         self._stale: Sequence[Line] | None = None
+        self._strips: tuple[Sequence[Line], Region, Selection | None, list[Strip]] | None = None
+        # Textual looks a widget's size up on the screen each time that it is asked.
+        self._width = 0
 
     def draw(self, width: int, height: int) -> Sequence[Line]:
         raise NotImplementedError
@@ -41,7 +44,8 @@ class Canvas(Widget):
     @property
     def lines(self) -> Sequence[Line]:
         if self._drawn is None:
-            self._drawn = self.draw(*self.size) if self.size else ()
+            self._width, height = self.size
+            self._drawn = self.draw(self._width, height) if self._width and height else ()
         return self._drawn
 
     def redraw(self) -> None:
@@ -55,16 +59,16 @@ class Canvas(Widget):
         old, self._stale = self._stale, None
         if old is None:
             return
-        if not (old and self.size and self.display):
+        if not (old and self.display):
             self.refresh()
             return
         new = self.lines
         changed = [y for y in range(max(len(old), len(new))) if old[y : y + 1] != new[y : y + 1]]
         if changed:
-            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+            self.refresh(*(Region(0, y, self._width, 1) for y in changed))
 
     def on_resize(self) -> None:
-        self._drawn = None
+        self._drawn = self._strips = None
         self.refresh()
 
     on_repaint = on_resize
@@ -72,15 +76,21 @@ class Canvas(Widget):
     def render_lines(self, crop: Region) -> list[Strip]:
         # A canvas has no CSS border, padding or tint, so Textual's pass for those is skipped.
         selection = self.text_selection if self.ALLOW_SELECT else None
-        return [self._painted(y, selection).crop(crop.x, crop.right) for y in crop.line_range]
+        lines, known = self.lines, self._strips
+        # Textual asks for all of a canvas whenever anything beside it has changed.
+        if not (known and known[0] is lines and known[1:3] == (crop, selection)):
+            strips = [self._painted(y, selection).crop(crop.x, crop.right) for y in crop.line_range]
+            known = self._strips = lines, crop, selection, strips
+        return known[3]
 
     def render_line(self, y: int) -> Strip:
         """Textual asks for this to find the character under the pointer."""
         return self._painted(y, None).apply_offsets(0, y)
 
     def _painted(self, y: int, selection: Selection | None) -> Strip:
-        line = self.lines[y] if y < len(self.lines) else ()
-        strip = _strip(line, self.size.width, self.app.palette)
+        lines = self.lines
+        line = lines[y] if y < len(lines) else ()
+        strip = _strip(line, self._width, self.app.palette)
         if not (selection and (span := self._selected(y, selection))):
             return strip
         start, end = (cell_len(strip.text[:at]) for at in span)

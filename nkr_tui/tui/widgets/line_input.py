@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from textual.binding import Binding
+from textual.geometry import Size
+from textual.reactive import Reactive
 from textual.widgets import Input
 from textual.widgets.input import Selection
 
@@ -20,6 +22,8 @@ class LineInput(Input, inherit_bindings=False):
     }
     """
     ALLOW_SELECT = False
+    # Its size never follows its text, so a key need not lay the screen out again.
+    virtual_size = Reactive(Size(0, 0))
     # With priority, Textual runs these at once.
     BINDINGS = [
         replace(binding, priority=True)
