@@ -38,6 +38,7 @@ class Appearance(Entity):
 
     encounter: str
     title: str
+    side: str = ""
     session: int
 
 

@@ -68,10 +68,14 @@ class Prompts:
             f"An empty line keeps a field, {EMPTY} empties it, and a full stop leaves the form."
         )
         self._guidance = ()
-        for field in form.fields:
+        for field in form.fields[form.start :]:
             self._guide(form, values, field)
             now = values[field.key]
-            notes = ", ".join(field.options), field.hint, now and f"now: {now}"
+            notes = (
+                ", ".join(field.options),
+                field.hint,
+                now and f"now: {quoted(now) if form.large else now}",
+            )
             said = "; ".join(filter(None, (*notes, _HOW_TO_ANSWER.get(field.kind))))
             self._write(f"{field.label} ({said}):" if said else f"{field.label}:")
             typed = await self._typed(form, values, field)

@@ -96,7 +96,7 @@ async def find_text(session: SeatSession, typed: str) -> Page:
 
 
 def write(session: SeatSession, typed: str) -> Form:
-    return page_form(page_named(typed, session.view) if typed else None, title=typed)
+    return page_form(session, page_named(typed, session.view) if typed else None, title=typed)
 
 
 def threads(session: SeatSession, typed: str) -> Page:

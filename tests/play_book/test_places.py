@@ -47,6 +47,7 @@ def test_each_room_has_its_own_guard_but_one_who_left_is_not_pulled_back(crypt):
     }
     crypt.gm.do("/npc Zzlurker", "/scene A damp cave")
     assert list(npcs_here(crypt.gm.view)) == ["Guard"]
+    assert crypt.gm.last.details[-1].text == "GM only: Zzlurker has since been at Zzhall"
 
 
 def test_an_npc_who_waits_in_the_cast_is_not_made_twice(crypt):

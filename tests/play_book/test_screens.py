@@ -47,6 +47,23 @@ async def test_a_passage_of_another_page_is_read_only_after_a_question(crypt):
         assert "Zzadvice" in screen.pane("place")
 
 
+async def test_a_passage_that_is_out_of_sight_is_shown_before_it_is_read(game):
+    game.gm.request(WritePage(title="Inn", text="Words.\n\n" * 40 + "> The culprit."))
+    async with seated(game) as screen:
+        await screen.press(("/scene Inn",), "enter")
+        await screen.press("a")
+        assert (game.gm.last.kind, "The culprit." in screen.text) == ("scene", True)
+        await screen.press("a")
+    assert game.gm.last.text == "The culprit."
+
+
+async def test_going_to_a_place_first_says_whom_the_players_will_see(game, adventure):
+    game.gm.do(f"/import {adventure}")
+    async with seated(game) as screen:
+        await screen.press("B", ("lich",), "enter", "g")
+        await screen.see("They also see Guard and Torch.")
+
+
 async def test_an_exit_is_a_key_away(crypt):
     async with seated(crypt) as screen:
         await screen.see("Zzadvice")

@@ -135,3 +135,11 @@ def test_a_part_of_a_title_shows_nothing(crypt):
         crypt.gm.do("/scene Zzha")
     crypt.gm.do("/scene Zzha page=no")
     assert (crypt.gm.view.encounter.title, crypt.gm.view.place) == ("Zzha", None)
+    with pytest.raises(Refusal, match="give it whole: Zztreasure"):
+        crypt.gm.do("/table Zztrea")
+
+
+async def test_a_page_written_in_plain_mode_stays_private_across_empty_lines(crypt):
+    await typed(crypt, "/write Fresh", "zzone", "", "> zztwo", ".")
+    assert crypt.gm.view.book.named("Fresh")[0].text.strip() == "zzone\n\n> zztwo"
+    assert secrets_in(crypt.seat("Ana").log) == set()

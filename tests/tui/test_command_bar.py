@@ -97,3 +97,11 @@ async def test_the_builder_does_not_roll_the_part_of_a_line_before_its_mistake(f
         assert ford.gm.last.kind == "edit"
         await screen.press("/", *["left"] * 6, "backspace", "backspace", "enter")
     assert (ford.gm.last.text, ford.gm.last.audience) == ("creep", ())
+
+
+async def test_the_end_of_a_long_line_stays_in_sight(game):
+    async with seated(game, size=(50, 20)) as screen:
+        await screen.press("t", ("word " * 30 + "last",))
+        await screen.see("word last")
+        await screen.press("home", ("first ",))
+        await screen.see("first word")

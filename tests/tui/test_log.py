@@ -65,7 +65,7 @@ async def test_wide_and_combining_names_line_up(game):
         "/pc 李雷 skills=书法", "/pc Zoe\u0308", "/pc 🐉 Drake", "/scene 桥", "/check 李雷 +书法"
     )
     async with seated(game) as screen:
-        rows = screen.text.split("\n")[2:16]
+        rows = [row for row in screen.text.split("\n")[2:16] if row.startswith("│")]
         assert "Zoë" in screen.text
         assert {cell_len(row[: row.index("││")]) for row in rows} == {31}
 

@@ -12,7 +12,7 @@ from nkr_tui.game.grammar.campaign_verbs import typed_path
 from nkr_tui.game.grammar.parse import VERBS, is_command, split_verb, typed_verb
 from nkr_tui.game.grammar.party_verbs import added_keys
 from nkr_tui.game.grammar.sheet_completion import later_words
-from nkr_tui.game.grammar.terms import KEYS, parse_draft
+from nkr_tui.game.grammar.terms import HARM_MODES, KEYS, parse_draft
 from nkr_tui.game.grammar.verb import Verb, character_names
 from nkr_tui.game.grammar.words import Term, split_terms
 from nkr_tui.game.planning import set_up
@@ -112,10 +112,10 @@ def _values(verb: Verb, term: Term, before: str, view: View) -> Iterable[str]:
             return view.ruleset_names
         case "side":
             return view.sides(view.encounter)
-        case "hidden" | "page" | "private" | "retired" | "trust" | "legendary":
+        case "blind" | "hidden" | "page" | "private" | "retired" | "trust" | "legendary":
             return ("yes", "no")
         case "harm":
-            return ("chosen", "automatic") if verb.keys == KEYS else view.ruleset().harm.names
+            return HARM_MODES if verb.keys == KEYS else view.ruleset().harm.names
         case "dice":
             return ["none"] if verb.keys == KEYS else []
     return _draft_values(verb, term, before, view) if verb.keys == KEYS else ()

@@ -73,6 +73,12 @@ def parse_draw(words: str, values: Mapping[str, str], view: View) -> DrawFromTab
     names = {fold(table.name) for table in view.drawable_tables}
     name, modifier = _without_modifiers(words, names)
     table = find_table(name, view.drawable_tables)
+    if (
+        view.book.page_of_table(table.name)
+        and fold(name) != fold(table.name)
+        and "to" not in values
+    ):
+        raise Refusal(f"Players will see the table's name, so give it whole: {table.name}")
     values = dict(values)
     headings = {fold(column.heading) for column in table.columns}
     for key, value in values.items():

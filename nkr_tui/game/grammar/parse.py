@@ -39,7 +39,17 @@ GROUPS = (
     HOSTING_VERBS,
 )
 VERBS = {verb.name: verb for group in GROUPS for verb in group.verbs}
-ALIASES = {"r": "roll", "c": "check", "whisper": "w", "party": "sheet", "exit": "quit", "threads": "thread", "handouts": "page", "book": "page", "?": "help"}
+ALIASES = {
+    "r": "roll",
+    "c": "check",
+    "whisper": "w",
+    "party": "sheet",
+    "exit": "quit",
+    "threads": "thread",
+    "handouts": "page",
+    "book": "page",
+    "?": "help",
+}
 # Room for the longest message, or for a table of a thousand short rows.
 LINE_LIMIT = 10 * TEXT_LIMIT
 PRIVATE_VERBS = ("note", "w")

@@ -33,6 +33,11 @@ def join_encounter(
     transaction: Transaction, character: Character, encounter: Encounter, side: str = ""
 ) -> Character:
     """Put someone on a side. No one is in two open encounters at once."""
+    seen = transaction.state.get(Appearance, character.id)
+    encounter = _current(transaction, encounter)
+    sides = {fold(name): name for name in (PARTY, *(member.side for member in encounter.members))}
+    side = clean_name(side) or (seen and encounter.page and seen.side) or ""
+    side = side or (OPPONENTS if character.npc else PARTY)
     if not encounter.prepared:
         for other in transaction.gm_view.encounters:
             if other.id != encounter.id and not other.prepared:
@@ -47,12 +52,10 @@ def join_encounter(
                     id=character.id,
                     encounter=encounter.id,
                     title=encounter.title,
+                    side=side,
                     session=session.number if session else 1,
                 )
             )
-    encounter = _current(transaction, encounter)
-    sides = {fold(name): name for name in (PARTY, *(member.side for member in encounter.members))}
-    side = clean_name(side) or (OPPONENTS if character.npc else PARTY)
     joined = Member(id=character.id, side=sides.get(fold(side), side))
     members = {member.id: member for member in (*encounter.members, joined)}
     # Someone new on a beaten side puts it back in the fight.

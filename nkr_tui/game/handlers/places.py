@@ -18,16 +18,24 @@ def set_out_place(
     """A prepared encounter for a page: as it was left, or else freshly stocked."""
     place = transaction.state.get(Place, page)
     id = place.encounter if place else transaction.new_id()
-    encounter, failures = Encounter(id=id, title=title, prepared=True, page=page), []
+    encounter = Encounter(id=id, title=title, prepared=True, page=page)
+    notes: list[Detail] = []
     if place:
         members = tuple(it for it in place.members if _is_still_at(transaction, it.id, id))
+        for member in (it for it in place.members if it not in members):
+            npc, seen = (
+                transaction.state.get(Character, member.id),
+                transaction.state.get(Appearance, member.id),
+            )
+            if npc and seen:
+                notes.append(Detail.for_gm(f"{npc.name} has since been at {seen.title}"))
         transaction.remove(place)
         transaction.put(
             encounter.but(members=members, beaten=place.beaten), *place.modifiers, *place.clocks
         )
     else:
-        failures = stock(transaction, transaction.view.page(page), encounter)
-    return transaction.state.get(Encounter, id) or encounter, failures
+        notes = stock(transaction, transaction.view.page(page), encounter)
+    return transaction.state.get(Encounter, id) or encounter, notes
 
 
 def _is_still_at(transaction: Transaction, character: str, encounter: str) -> bool:

@@ -1,5 +1,7 @@
 """What a GM has open to read, and where their cursor is in it."""
 
+from collections.abc import Container
+
 from nkr_tui.book.blocks import Words
 from nkr_tui.book.pages import BookPage
 from nkr_tui.game.characters import Character
@@ -18,6 +20,8 @@ class OpenPage:
         self.rows: list[PageRow] = []
         # The places of the chosen row, and of the choice within it.
         self.row = self.choice = 0
+        # The rows whose start can be seen, where a front end shows only some.
+        self.in_sight: Container[int] | None = None
         # Where each link was followed from.
         self.trail: list[tuple[Subject, int, int]] = []
         self._made_from: tuple[object, ...] = ()

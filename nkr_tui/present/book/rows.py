@@ -46,8 +46,8 @@ def passages(rows: Iterable[PageRow]) -> list[tuple[str, PageBlock]]:
     return [(id, it) for id, it in blocks if isinstance(it, PageBlock) and it.kind == "passage"]
 
 
-def _link(page: BookPage) -> Words:
-    return Words(text=page.title, link="page", target=page.id)
+def _link(page: BookPage, text: str = "") -> Words:
+    return Words(text=text or page.title, link="page", target=page.id)
 
 
 def _heading(title: str) -> PageBlock:
@@ -136,9 +136,12 @@ def _blocks(page: BookPage, view: View, numbers: Iterator[int]) -> Iterator[Page
     read = view.state.get(PassagesRead, page.id)
     npcs = [it.name for it in view.characters if it.npc]
     stocked = view.state.get(Place, page.id) or any(it.page == page.id for it in view.encounters)
-    for block in page_blocks(
+    blocks = page_blocks(
         view.book, page, npcs, [it.table.name for it in view.state.all(SavedTable)]
-    ):
+    )
+    if page.text.startswith("---") and blocks and blocks[0].secret:
+        blocks = (*blocks[1:], blocks[0])  # front matter is seldom what the GM came to read
+    for block in blocks:
         if block.kind == "passage" and not block.secret:
             done = bool(read and text_checksum(spoken_text(block)) in read.passages)
             title = (Words(text=f"{block.label}\n", style="strong", secret=True),) * bool(
@@ -178,7 +181,9 @@ def _first_after(page: BookPage, view: View) -> list[BookPage]:
 
 def _ways_on(page: BookPage, view: View) -> Iterator[PageBlock]:
     for label, pages in neighbours(page, view).items():
-        words = [it for page in pages[:MOST_BACKLINKS] for it in (Words(text=", "), _link(page))]
+        far = label == "Linked from"
+        links = (_link(it, view.book.label(it) if far else "") for it in pages[:MOST_BACKLINKS])
+        words = [it for link in links for it in (Words(text=", "), link)]
         if len(pages) > MOST_BACKLINKS:
             words.append(Words(text=f" and {len(pages) - MOST_BACKLINKS:,} more"))
         if words:

@@ -167,13 +167,20 @@ def _unread(session: SeatSession) -> int:
 def _aloud_footer(session: SeatSession) -> str:
     if PAGE["aloud"].why_not(session) or not _is_in_play(session):
         return ""
-    return f"Read {getattr(session.open_page.rows[_unread(session)].block, 'label', '')}"
+    opened, place = session.open_page, _unread(session)
+    number = getattr(opened.rows[place].block, "label", "")
+    return f"Read {number}" if _is_seen(opened, place) else f"To passage {number}"
 
 
-@PAGE.action("a", "Read the next passage aloud", _aloud_footer, needs=_unread)
+def _is_seen(opened: OpenPage, row: int) -> bool:
+    return opened.in_sight is None or row == opened.row or row in opened.in_sight
+
+
+@PAGE.action("a", "Read the next passage aloud, once it is in sight", _aloud_footer, needs=_unread)
 def aloud(session: SeatSession, place: int) -> object:
+    seen = _is_seen(session.open_page, place)
     session.open_page.row, session.open_page.choice = place, 0
-    return use(session, _row(session))
+    return use(session, _row(session)) if seen else "Here is the passage. Press again to read it."
 
 
 def _go_footer(session: SeatSession) -> str:
@@ -193,7 +200,7 @@ def go(session: SeatSession, page: BookPage) -> object:
     if not (view.place and _is_in_play(session)):
         return forms.going_form(view, page)
     options = [
-        Option(it.title, partial(forms.going_form, view, it), note)
+        Option(view.book.label(it), partial(forms.going_form, view, it), note)
         for it, note in _exits(session, view.place)
     ]
     if not options:
@@ -208,7 +215,9 @@ def _exits(session: SeatSession, place: BookPage) -> list[tuple[BookPage, str]]:
     view, near = session.view, neighbours(place, session.view)
     linked = [view.page(it.target) for it in _links(session, "page")]
     above = view.book.path(place)[-3:-2]
-    cousins = [it for top in above for it in view.book.under(top.id) if it.text.strip()]
+    sections = (it for top in above for it in view.book.children(top.id))
+    cousins = [it for section in sections for it in view.book.children(section.id)]
+    shown = {row.page for row in session.open_page.rows}
     groups = (
         ([it for it in linked if it.parent == place.parent], "linked"),
         (near["Next"], "next"),
@@ -220,7 +229,7 @@ def _exits(session: SeatSession, place: BookPage) -> list[tuple[BookPage, str]]:
     exits: dict[str, tuple[BookPage, str]] = {}
     for page, note in ((page, note) for pages, note in groups for page in pages):
         if (
-            page.id != place.id
+            page.id not in shown
             and fold(page.title) not in view.by_name
             and _may_be_place(page, view)
         ):
@@ -307,7 +316,7 @@ def pin(session: SeatSession, opened: OpenPage) -> object:
 
 @PAGE.action("e", "Edit the page", "Edit", needs=_page)
 def edit(session: SeatSession, page: BookPage) -> object:
-    return forms.page_form(page)
+    return forms.page_form(session, page)
 
 
 @PAGE.action("E", "Edit the page in your own editor ($EDITOR)", needs=own_command("editor"))
@@ -317,7 +326,7 @@ def edit_outside(session: SeatSession, own: Callable[[str], object]) -> object:
 
 @PAGE.action("n", "Write a new page", "New page")
 def new(session: SeatSession) -> object:
-    return forms.page_form(None, None if PAGE["edit"].why_not(session) else _page(session))
+    return forms.page_form(session, None, None if PAGE["edit"].why_not(session) else _page(session))
 
 
 def _uncast(session: SeatSession) -> BookPage:
@@ -331,7 +340,10 @@ def _uncast(session: SeatSession) -> BookPage:
     "m", "Make an NPC of the page", lambda it: "" if _is_in_play(it) else "Make NPC", needs=_uncast
 )
 def make_npc(session: SeatSession, page: BookPage) -> object:
-    return CastPage(page=page.id)
+    cast = partial(CastPage, page=page.id)
+    if _is_in_play(session):
+        return confirmation(f"{page.title} is the place in play", "Make an NPC of it", cast)
+    return cast()
 
 
 @PAGE.action("l", "List the open threads", "Threads")

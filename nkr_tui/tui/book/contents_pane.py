@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from rich.cells import cell_len
+
 from nkr_tui.book.pages import BookPage
 from nkr_tui.game.book_entities import Place
 from nkr_tui.game.view import View
@@ -103,8 +105,11 @@ class ContentsPane(Pane, can_focus=False):
     def _lines(self, listed: Listed, width: int) -> list[Line]:
         found, view = listed.found, self._view()
         if self.sought:
+            room = width - cell_len(found.title) - 2
             note = (Span(found.note, "muted"),) if found.note else ()
-            title = spread(self._marked(found.title, "bold"), crop(note, width // 3), width)
+            title = spread(
+                self._marked(found.title, "bold"), crop(note, room) if room > 5 else (), width
+            )
             return [
                 title,
                 crop(

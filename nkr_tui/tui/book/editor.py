@@ -7,10 +7,11 @@ from nkr_tui.book.pages import BookPage
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.present.dialogs import Form
 from nkr_tui.present.forms.book import page_form, written
+from nkr_tui.present.session import SeatSession
 from nkr_tui.tui.base_app import BaseApp
 
 
-async def edit_outside(app: BaseApp, page: BookPage) -> Form | str:
+async def edit_outside(app: BaseApp, session: SeatSession, page: BookPage) -> Form | str:
     """If the table refuses the text, it comes back in nkr's own editor, and so is not lost."""
     trouble = ""
     try:
@@ -29,4 +30,4 @@ async def edit_outside(app: BaseApp, page: BookPage) -> Form | str:
         return await app.client.send(written(page, page.title, text)) or f"Saved {page.title}."
     except Refusal as refusal:
         app.say(str(refusal), trouble=True)
-        return page_form(page, text=text)
+        return page_form(session, page, text=text)

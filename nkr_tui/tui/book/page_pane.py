@@ -35,13 +35,15 @@ class PagePane(Pane):
         self.sought: re.Pattern[str] | None = None
         # The first row in sight, and how many of its lines are above the frame.
         self._first = self._cut = 0
-        self._width = self._height = 1
+        self._width, self._height = 40, 12
         # What the view was last brought to. It stays where it is scrolled to, until that changes.
         self._followed: object = None
 
     def settle(self) -> None:
         self.opened.refresh(self.session.view)
         self.session.open_page = self.opened
+        if self.opened.rows:
+            self._look()
 
     def _lines(self, place: int) -> Sequence[Line]:
         """With the empty line that goes before the row, if one does."""
@@ -98,16 +100,22 @@ class PagePane(Pane):
             self._first, self._cut = opened.row, 0
             self._scroll(min(size - self._height, 0) if below else 0)
 
+    def _look(self) -> list[tuple[int, Line]]:
+        """Bring the view up to date with the cursor, which a quick typist is ahead of."""
+        self._first = min(self._first, len(self.opened.rows) - 1)
+        self._follow_cursor()
+        self._scroll(0)
+        lines = self._in_sight()
+        self.opened.in_sight = {place for place, line in lines[: self._height] if line}
+        return lines
+
     def body(self, width: int, height: int) -> Sequence[Line]:
         self.opened.refresh(self.session.view)
         self._width, self._height, total = width, height, len(self.opened.rows)
         if not total:
             self.scroll = None
             return [(Span(" "), *line) for line in prose(self.empty_words, width - 2, "muted")]
-        self._first = min(self._first, total - 1)
-        self._follow_cursor()
-        self._scroll(0)
-        lines = self._in_sight()
+        lines = self._look()
         shown = lines[:height][-1][0] - self._first + 1
         whole = shown == total and not self._cut and len(lines) <= height
         self.scroll = None if whole else (self._first, shown, max(total, shown + 1))
@@ -133,8 +141,7 @@ class PagePane(Pane):
         """A block that is taller than the frame is scrolled through first."""
         if not self.opened.rows:
             return
-        self._follow_cursor()
-        lines = self._in_sight()
+        lines = self._look()
         above = self._first == self.opened.row and self._cut > 1
         below = len(lines) > self._height and lines[-1][0] == self.opened.row
         if (rows == -1 and above) or (rows == 1 and below):

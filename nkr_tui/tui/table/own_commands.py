@@ -41,7 +41,7 @@ def own_commands(app: BaseApp, session: SeatSession) -> dict[str, Callable[[str]
     def editor(page: str) -> object:
         from nkr_tui.tui.book.editor import edit_outside
 
-        return edit_outside(app, session.view.page(page))
+        return edit_outside(app, session, session.view.page(page))
 
     def workshop(text: str) -> object:
         from nkr_tui.tui.workshop.opening import open_at_table

@@ -36,7 +36,7 @@ class Canvas(Widget):
         self._stale: Sequence[Line] | None = None
         self._strips: tuple[Sequence[Line], Region, Selection | None, list[Strip]] | None = None
         # Textual looks a widget's size up on the screen each time that it is asked.
-        self._width = 0
+        self._canvas_width = 0
 
     def draw(self, width: int, height: int) -> Sequence[Line]:
         raise NotImplementedError
@@ -44,8 +44,10 @@ class Canvas(Widget):
     @property
     def lines(self) -> Sequence[Line]:
         if self._drawn is None:
-            self._width, height = self.size
-            self._drawn = self.draw(self._width, height) if self._width and height else ()
+            self._canvas_width, height = self.size
+            self._drawn = (
+                self.draw(self._canvas_width, height) if self._canvas_width and height else ()
+            )
         return self._drawn
 
     def redraw(self) -> None:
@@ -56,16 +58,16 @@ class Canvas(Widget):
         self._drawn = None
 
     def on_idle(self) -> None:
-        old, self._stale = self._stale, None
-        if old is None:
+        if self._stale is None or self.app.input.puts_off(self.check_idle):
             return
+        old, self._stale = self._stale, None
         if not (old and self.display):
             self.refresh()
             return
         new = self.lines
         changed = [y for y in range(max(len(old), len(new))) if old[y : y + 1] != new[y : y + 1]]
         if changed:
-            self.refresh(*(Region(0, y, self._width, 1) for y in changed))
+            self.refresh(*(Region(0, y, self._canvas_width, 1) for y in changed))
 
     def on_resize(self) -> None:
         self._drawn = self._strips = None
@@ -90,7 +92,7 @@ class Canvas(Widget):
     def _painted(self, y: int, selection: Selection | None) -> Strip:
         lines = self.lines
         line = lines[y] if y < len(lines) else ()
-        strip = _strip(line, self._width, self.app.palette)
+        strip = _strip(line, self._canvas_width, self.app.palette)
         if not (selection and (span := self._selected(y, selection))):
             return strip
         start, end = (cell_len(strip.text[:at]) for at in span)
