@@ -123,15 +123,21 @@ def _with_choices_joined(entries: Iterable[Entry]) -> Iterable[Entry]:
             joined[entry.id] = entry
             continue
         own, later = roll.marks or Marks(), entry.marks or Marks()
-        # How a margin was spent is arithmetic. A pick or a fate is what happened.
-        chosen = "" if entry.text.startswith("spends ") else f"{entry.who} {entry.text}"
+        chosen = Detail(text=_chosen(entry), milestone="ending")
         joined[roll.id] = roll.but(
-            details=(*roll.details, Detail(text=chosen, milestone="ending"), *entry.details),
+            details=(*roll.details, chosen, *entry.details),
             marks=own.but(
                 starred=own.starred or later.starred, remarks=own.remarks + later.remarks
             ),
         )
     return joined.values()
+
+
+def _chosen(choice: Entry) -> str:
+    """A pick, or the winner's own words for a fate. The harm is told by the details."""
+    if choice.text.startswith("picks "):
+        return f"{choice.who} {choice.text}"
+    return choice.text.partition(": ")[2] if choice.text.startswith("leaves ") else ""
 
 
 def _paragraph(entry: Entry, state: State, told: set[str]) -> Iterator[Paragraph]:
@@ -201,6 +207,8 @@ def _roll(entry: Entry) -> Iterator[Paragraph]:
 def _result(entry: Entry) -> str:
     if entry.roll and entry.roll.against == UNSEEN:
         entry = entry.but(roll=entry.roll.but(against=f"something {UNSEEN}"))
+    if entry.roll and entry.roll.fight and entry.text == "clash":
+        return f"{entry.who} against {entry.roll.against} → {entry.roll.label}"
     return entry.headline
 
 

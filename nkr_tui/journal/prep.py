@@ -11,6 +11,7 @@ from nkr_tui.game.entities import Clock, Encounter
 from nkr_tui.game.story import Paragraph, sentences
 from nkr_tui.game.threads import threads_of
 from nkr_tui.game.view import View
+from nkr_tui.journal.sheet_wording import status_words
 from nkr_tui.journal.story import titled_list
 
 MOST_LINES = 20
@@ -54,9 +55,14 @@ def _place_name(view: View, page_id: str, told: str) -> str:
     return f"{page.title}, “{told}”" if told else page.title
 
 
+def _as_they_are(character: Character) -> str:
+    status = ", ".join(status_words(character))
+    return character.title + (status and f" ({status})")
+
+
 def _standing(view: View) -> Lines:
     for encounter in _open(view):
-        here = listed(it.title for side in view.sides(encounter).values() for it in side)
+        here = listed(_as_they_are(it) for side in view.sides(encounter).values() for it in side)
         links = view.book.links(encounter.page) if encounter.page in view.book.pages else ()
         ahead = listed(page.title for page in links)
         yield (

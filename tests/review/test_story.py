@@ -307,3 +307,10 @@ def test_a_private_scene_with_no_player_in_it_is_in_the_gms_copy(ford):
     ford.gm.do("/pc Tom", "/scene Attic with=Tom private=yes", "Dust everywhere")
     assert {"Attic (GM only)", "Dust everywhere (GM only)"} <= set(story(ford.gm))
     assert story(ford.gm, public=True)[1:] == ["Ford"]
+
+
+def test_a_clash_is_told_with_the_winners_words_and_the_prep_says_who_is_hurt(ford):
+    ford.gm.do("/clash dice=1", "/fate injured Thrown in the river")
+    line = story(ford.gm, public=True)[-1]
+    assert line.startswith("Party against Opponents → Critical failure. Thrown in the river.")
+    assert "Ford: Mira (downed) and Goblins." in story(ford.gm)
