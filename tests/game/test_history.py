@@ -94,7 +94,7 @@ def test_a_new_edit_ends_the_chance_to_redo(gm):
 
 def test_a_roll_is_final_but_undo_can_reach_past_it(gm):
     gm.do("/pc Mira", "/roll d6")
-    with pytest.raises(Refusal, match="only the GM can /void"):
+    with pytest.raises(Refusal, match="which you can /void"):
         gm.do("/undo")
     with pytest.raises(Refusal, match="A roll is final"):
         gm.do("/undo", selected=gm.last.id)

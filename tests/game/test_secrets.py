@@ -195,3 +195,10 @@ def test_a_whisper_reaches_its_audience_and_the_gm(ford):
     seats[0].do("/check Mira lie to=Ben to=Cy")
     assert ["psst" in seat.log for seat in seats] == [True, True, True, False, False]
     assert ["Mira: lie" in seat.log for seat in seats] == [True, False, True, True, False]
+
+
+def test_a_waiting_choice_does_not_tell_the_size_of_a_hidden_group(ford):
+    game = ford("one-roll")
+    game.gm.do("/npc Wraiths hidden=yes count=777", "/check Mira fight=Wraiths dice=10,1,1")
+    assert game.gm.view.pending[0].heads == (1, 777)
+    assert game.seat("Ana").view.pending[0].heads == (0, 0)

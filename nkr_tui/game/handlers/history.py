@@ -22,6 +22,14 @@ from nkr_tui.game.visibility import entry_for
 REACH = 2000
 MOST_REMARKS = 50
 _FINAL = (*ROLLS, "choice")
+# These entries' own words do not say what was done.
+_DOING = {
+    "void": "voiding ",
+    "reveal": "revealing ",
+    "handout": "showing ",
+    "read": "reading ",
+    "scene": "going to ",
+}
 
 
 def _is_own(transaction: Transaction, entry: Entry) -> bool:
@@ -106,8 +114,9 @@ def _revealed_since(transaction: Transaction, void: Entry) -> bool:
 
 
 def _quote(transaction: Transaction, entry: Entry) -> str:
-    doing = {"void": "voiding ", "reveal": "revealing "}.get(entry.kind, "")
-    return doing + quoted((entry if transaction.seat.is_gm else veiled(entry)).title)
+    return _DOING.get(entry.kind, "") + quoted(
+        (entry if transaction.seat.is_gm else veiled(entry)).title
+    )
 
 
 def _starts_session(event: Event) -> bool:
@@ -122,8 +131,9 @@ def _last_undoable(transaction: Transaction, past_rolls: bool) -> Event:
         if entry.kind not in _FINAL:
             return event
         if not (past_rolls or mark.struck):
+            who = "you" if transaction.seat.is_gm else "only the GM"
             raise Refusal(
-                "Your last action was a roll, which only the GM can /void. "
+                f"Your last action was a roll, which {who} can /void. "
                 "/undo edit takes back the edit before it."
             )
     raise Refusal("You have nothing to undo.")
