@@ -88,8 +88,12 @@ def test_a_guests_text_is_never_markup(hosted, gm, ana):
     assert ana.page.locator("img[src=x]").count() == 0
     ana.tap("Close", '"><img src=x>', "Build check")
     ana.sees('"><img src=x>', within=ana.move)
+    ana.tap("Action")
+    ana.page.keyboard.type("<img src=x>\n")
+    expect(ana.dialog).to_be_hidden()
     ana.tap("Ask the GM")
     ana.sees(f"Ana: {MARKUP}", f"wants to: {MARKUP}", within=ana.log)
+    assert gm.view.pending[0].entry.text.endswith("<img src=x>")
     assert ana.page.locator("img[src=x]").count() == 0
 
 

@@ -39,9 +39,7 @@ export function follow() {
   notice({ text: "" });
   const form = content?.querySelector("form");
   if (form) bringBack(form);
-  // With one thing to type, the keyboard is wanted. Otherwise it would hide the choices.
-  const fields = form?.dataset.draft ? fieldsOf(form) : [];
-  (fields.length === 1 ? fields[0] : $("#dialog-title"))?.focus();
+  content?.querySelector(content.matches(".typing") ? "input, textarea" : "h2").focus();
 }
 
 export async function submit(form) {

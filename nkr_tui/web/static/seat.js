@@ -8,20 +8,30 @@ import * as talk from "./talk.js";
 
 // A socket that comes back within this time is not mentioned.
 const QUIET_MS = 3000;
+const SMALLEST_SCALE = 0.55;
 const body = document.body;
 const wide = matchMedia("(min-width: 1000px)");
 let offline;
 
 function tab(name) {
-  body.dataset.tab = name;
-  // A wide screen always shows the scene, and a player's always shows the play.
-  const rest = body.dataset.role === "spectator" ? "play" : "sheet";
-  const current = wide.matches && ["play", "scene"].includes(name) ? rest : name;
-  body.dataset.shown = current;
+  // A wide screen always shows the scene and a player's move, so those have no tab there.
+  const besides = body.dataset.role === "player" ? ["play", "scene"] : ["scene"];
+  const fallback = body.dataset.role === "player" ? "sheet" : "play";
+  const tabbed = (it) => !(wide.matches && besides.includes(it));
+  body.dataset.shown = [name, body.dataset.shown, fallback].find(tabbed);
   for (const button of document.querySelectorAll("nav button")) {
-    button.setAttribute("aria-current", button.dataset.tab === current);
+    button.setAttribute("aria-current", button.dataset.tab === body.dataset.shown);
   }
-  if (name === "play" || wide.matches) $("nav [data-tab=play]").classList.remove("unread");
+  if ($("#play").offsetParent) $("nav [data-tab=play]").classList.remove("unread");
+}
+
+/** No one scrolls the room's screen, so what is too tall for it is made smaller. */
+function fitStage() {
+  const stage = $("#stage");
+  for (let scale = 1; scale > SMALLEST_SCALE; scale *= 0.92) {
+    stage.style.setProperty("--scale", scale);
+    if (stage.scrollHeight <= stage.clientHeight) break;
+  }
 }
 
 function parts(changed) {
@@ -35,6 +45,7 @@ function parts(changed) {
   if (!focused.isConnected && !$("#dialog").open) $("#move").focus({ preventScroll: true });
   if ("talk" in changed) talk.restore();
   if ("dialog" in changed) dialog.follow();
+  if ("stage" in changed) fitStage();
   if ("heading" in changed) entitle();
 }
 
@@ -42,7 +53,7 @@ function parts(changed) {
 const HANDLERS = {
   role(role) {
     body.dataset.role = role;
-    tab(body.dataset.tab);
+    tab(body.dataset.shown);
   },
   parts,
   history: log.history,
@@ -54,7 +65,7 @@ const HANDLERS = {
   called() {
     if (!$("#dialog").open) notice({ text: "" });
     $("#dialog").classList.toggle("interrupted", $("#dialog").open);
-    if (!document.activeElement.matches("input, textarea") && !wide.matches) tab("play");
+    if (!document.activeElement.matches("input, textarea")) tab("play");
   },
   tab,
   audience: talk.audience,
@@ -108,6 +119,6 @@ addEventListener("submit", (event) => {
   else if (form.closest("dialog")) once(form, () => dialog.submit(form));
   else once(form, () => send(form, valuesOf(form)));
 });
-wide.addEventListener("change", () => tab(body.dataset.tab));
+wide.addEventListener("change", () => tab(body.dataset.shown));
+addEventListener("resize", fitStage);
 $("#ended").oncancel = (event) => event.preventDefault();
-tab("play");
