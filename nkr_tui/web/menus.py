@@ -9,6 +9,7 @@ from nkr_tui.present import log_reading
 from nkr_tui.present.book.handouts import handout_picker
 from nkr_tui.present.dialogs import Button, Option, Page
 from nkr_tui.present.panes.anywhere import ANYWHERE
+from nkr_tui.present.panes.encounter import ENCOUNTER
 from nkr_tui.present.session import SeatSession
 from nkr_tui.present.story import story
 from nkr_tui.present.typed_lines import run_line
@@ -34,12 +35,12 @@ MOST_SESSIONS_LISTED = 20
 
 def _options(session: SeatSession, reading: bool) -> dict[str, Option]:
     options = {}
-    for action in ANYWHERE.open_to(session.view.seat.role):
+    for action in (ENCOUNTER["intend"], *ANYWHERE.actions):
         name = action.id.partition(".")[2]
-        if name in _NOT_LISTED or (name in _FOR_READING) != reading or action.why_not(session):
-            continue
-        label, _, note = action.description.partition(": ")
-        options[action.id] = Option(label, partial(action.run, session), note)
+        listed = name not in _NOT_LISTED and (name in _FOR_READING) == reading
+        if listed and action.open_to(session.view.seat.role) and not action.why_not(session):
+            label, _, note = action.description.partition(": ")
+            options[action.id] = Option(label, partial(action.run, session), note)
     return options
 
 

@@ -36,7 +36,7 @@ class Frames:
     def text(self, part):
         return " ".join(self.parts[part].text.split())
 
-    def _frame(self, part, control, values):
+    def frame_for(self, part, control, values):
         holders = (it for it in (control, *control.parents) if it.has_attr("data-revision"))
         revision = next((it["data-revision"] for it in holders), "")
         return {"part": part, "do": control["data-do"], "revision": revision, "values": values}
@@ -46,14 +46,14 @@ class Frames:
         buttons = self.parts[part].select("button[data-do], a[data-do]")
         found = [it for it in buttons if words in it.get("aria-label", it.text)]
         assert found, f"{words} is not in: {self.text(part)}"
-        return self._frame(part, found[0], {})
+        return self.frame_for(part, found[0], {})
 
     def form(self, part, **values):
         form = self.parts[part].form
         for field in form.select("[name]"):
             chosen = field.select_one("[selected]") or field.option
             values.setdefault(field["name"], chosen["value"] if chosen else field.text.strip())
-        return self._frame(part, form, values)
+        return self.frame_for(part, form, values)
 
     async def send(self, frame):
         """Returns the frame that answers it."""
