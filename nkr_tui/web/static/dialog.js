@@ -39,7 +39,9 @@ export function follow() {
   notice({ text: "" });
   const form = content?.querySelector("form");
   if (form) bringBack(form);
-  content?.querySelector(content.matches(".typing") ? "input, textarea" : "h2").focus();
+  const field = dialog.querySelector(".typing :is(input, textarea)");
+  (field ?? $("#dialog-title"))?.focus();
+  field?.setSelectionRange(field.value.length, field.value.length);
 }
 
 export async function submit(form) {
