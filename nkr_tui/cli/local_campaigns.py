@@ -36,6 +36,7 @@ class LocalCampaigns(ExitStack):
         super().__init__()
         self._attended = attended
         self._saves = saves_folder
+        self._hosting: Hosting | None = None
         # A signal closes the table from another thread.
         self._changing = RLock()
 
@@ -100,6 +101,7 @@ class LocalCampaigns(ExitStack):
         with self._changing:
             folder = self._copy_sample() if name is None else self._saves.find(name)
             self._table = self.enter_context(Table(folder))
+            self._hosting, self._table.offer_more = None, self.attach_hosting
             return self._table.link()
 
     def attach_hosting(self) -> "Hosting":
@@ -107,7 +109,9 @@ class LocalCampaigns(ExitStack):
         from nkr_tui.hosting.host import Hosting
 
         with self._changing:
-            return self.enter_context(Hosting(self._table, resumable=self._attended))
+            if not self._hosting:
+                self._hosting = self.enter_context(Hosting(self._table, resumable=self._attended))
+            return self._hosting
 
     def _copy_sample(self) -> Path:
         from tempfile import TemporaryDirectory

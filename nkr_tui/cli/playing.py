@@ -15,6 +15,8 @@ from nkr_tui.common.tuning import settle
 if TYPE_CHECKING:
     from nkr_tui.link.hosting_queries import StartHosting
 
+HOSTING_DELAY = 0.3
+
 
 @click.command("play")
 @campaign_argument
@@ -108,8 +110,8 @@ def run_app(
             return start_hosting(app.client, request)
 
         if link:
-            # The first paint does not wait for hosting's imports. A key that needs them does.
-            app.input.add(partial(app.once_painted, host))
+            # Hosting's imports wait for the first paint, and unless it was asked for, the first key.
+            app.input.add(partial(app.once_painted, host, 0 if request else HOSTING_DELAY))
         app.run()
     if app.farewell:
         raise Refusal(app.farewell)

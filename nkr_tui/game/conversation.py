@@ -1,6 +1,6 @@
 """A note or a whisper that goes on, line after line, until its writer ends it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import fold
@@ -11,8 +11,7 @@ from nkr_tui.game.seats import Seat, audience_of
 from nkr_tui.game.view import View
 
 
-@dataclass(frozen=True)
-class Conversation:
+class Conversation(NamedTuple):
     # Players, not characters: renaming a character or handing one over cannot redirect it.
     players: tuple[str, ...] = ()
     note: bool = False

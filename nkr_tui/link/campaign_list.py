@@ -1,15 +1,13 @@
 """What the GM's own screen is handed, so that it can choose a campaign without touching disk."""
 
-from dataclasses import dataclass
 from datetime import datetime
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from nkr_tui.common.text import printable
 from nkr_tui.link.messages import Link
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(NamedTuple):
     name: str
     folder: str
     played: float

@@ -1,8 +1,8 @@
 """What passes between a seat and the table."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from dataclasses import replace
+from typing import Any, NamedTuple, Protocol
 
 from nkr_tui.game.commands.command import Command
 from nkr_tui.game.entity import Entity
@@ -13,14 +13,12 @@ from nkr_tui.game.view import View
 from nkr_tui.link.queries import Query, Response
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     number: int
     body: Command | Query[Any]
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(NamedTuple):
     """Follows the update that its command caused."""
 
     number: int
@@ -29,8 +27,7 @@ class Reply:
     response: Response | None = None
 
 
-@dataclass(frozen=True)
-class Update:
+class Update(NamedTuple):
     """A change to what one seat sees. It is sent only once the change is saved."""
 
     # A welcome names the seat, and replaces all that the seat held before.
@@ -58,8 +55,7 @@ class Update:
         return replace(view, state=view.state.updated(self.entities), people=people)
 
 
-@dataclass(frozen=True)
-class Goodbye:
+class Goodbye(NamedTuple):
     reason: str
 
 

@@ -66,7 +66,7 @@ def read_request(line: bytes) -> RawRequest:
 
 
 def write_message(message: Message) -> bytes:
-    fields = dict(vars(message))
+    fields = message._asdict()
     if isinstance(message, Update):
         fields["entities"] = tuple((key, e and dump(e)) for key, e in message.entities)
         fields = _fields(_Update.model_construct(**fields))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.grammar.verb import Users, is_among_users
@@ -13,8 +13,7 @@ T = TypeVar("T")
 Run = TypeVar("Run", bound=Callable[..., object])
 
 
-@dataclass(frozen=True, eq=False)
-class Action(Generic[T]):
+class Action(NamedTuple, Generic[T]):
     # As in settings.json.
     id: str
     # Its usual keys, by Textual's names for those that are not characters.

@@ -13,8 +13,7 @@ NO_YES = ("no", "yes")
 DIGITS = "1234567890"
 
 
-@dataclass(frozen=True, eq=False)
-class Field:
+class Field(NamedTuple):
     key: str
     label: str
     value: str = ""

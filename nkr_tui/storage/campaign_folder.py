@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from nkr_tui.common.model import Model
 from nkr_tui.common.refusal import Refusal
@@ -76,8 +76,7 @@ class Header(Model):
         return self.format > 1 and not self.upgrading
 
 
-@dataclass(frozen=True)
-class CampaignFolder:
+class CampaignFolder(NamedTuple):
     path: Path
 
     @property

@@ -4,8 +4,9 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from nkr_tui.game.state import State
 from nkr_tui.storage.archive import Archive
@@ -28,8 +29,7 @@ from nkr_tui.storage.snapshots import Snapshots
 MOST_RECHECKED = 20
 
 
-@dataclass(frozen=True)
-class Opened:
+class Opened(NamedTuple):
     archive: Archive
     newest: PageFile
     # Of each page that has copies: all its versions, the longest first.

@@ -1,8 +1,7 @@
 """How other parts answer queries for the table."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from nkr_tui.game.commands.command import authorise
 from nkr_tui.game.seats import Seat
@@ -10,8 +9,7 @@ from nkr_tui.link.queries import BookFile, Query, ReadBookFile, Response
 from nkr_tui.storage.archive import Archive
 
 
-@dataclass(frozen=True)
-class QueryContext:
+class QueryContext(NamedTuple):
     # Whose rights the query has, and whose view. They differ in the GM's players' view.
     seat: Seat
     viewer: Seat

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from random import Random, SystemRandom
@@ -18,7 +19,6 @@ from nkr_tui.common.text import counted, fold
 from nkr_tui.game.commands.command import Command
 from nkr_tui.game.entities import Mark
 from nkr_tui.game.events import Event
-from nkr_tui.game.handlers import decide
 from nkr_tui.game.seats import GM, PUBLIC, Knock, Presence, Seat
 from nkr_tui.game.visibility import CLOSED_TO_PLAYERS, require_open_to
 from nkr_tui.journal.visible import visible
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 FAULT = "nkr has a bug here, and did not do that. The details are in the campaign's errors.log."
 # How often to look for what a sync or an editor has changed. Every save looks as well.
 WATCH_SECONDS = 1
+SETTLING_SECONDS = 0.7
 LOOK_OVER = (
     "A repair lost some changes, so players are kept out. Look over the NPCs, the clocks and the "
     "log for what should be hidden or undone, then type /reopen."
@@ -75,6 +76,8 @@ class Table:
         # Slow queries run on other threads, so that no roll waits for a search.
         self._slow_queries = ThreadPoolExecutor(2, "table-queries")
         self._services: dict[type[Query[Any]], Service[Any]] = {ReadBookFile: read_book_file}
+        # Called for a query that no service answers yet, by whoever offers some only when asked.
+        self.offer_more: Callable[[], object] = lambda: None
         self._connections: list[Connection] = []
         self._invited: tuple[Seat, ...] = ()
         self._people: tuple[Presence, ...] = ()
@@ -140,7 +143,7 @@ class Table:
     def notify_gms(self, notice: str) -> None:
         self._soon(self._tell_gms, Update(notice=notice))
 
-    def _soon(self, work: Callable[..., None], *arguments: Any) -> None:
+    def _soon(self, work: Callable[..., object], *arguments: Any) -> None:
         def logged() -> None:
             try:
                 work(*arguments)
@@ -167,6 +170,9 @@ class Table:
             connection.deliver(Update(knocks=self._knocks))
 
     def _watch_files(self) -> None:
+        # The first screen does not wait for the handlers, and the first command seldom does.
+        if not self._closing.wait(SETTLING_SECONDS):
+            self._soon(import_module, "nkr_tui.game.handlers")
         while not self._closing.wait(WATCH_SECONDS):
             self._soon(self._check_files)
 
@@ -253,14 +259,16 @@ class Table:
         elif isinstance(body, History | ShowPlayersView):
             self._reply(connection, number, lambda: self._answer(connection, body))
         else:
-            service: Service[Any] = self._services.get(type(body), self._answer_review)
             context = QueryContext(connection.seat, connection.viewer, self._store.archive)
             self._slow_queries.submit(
-                self._reply, connection, number, lambda: service(body, context)
+                self._reply, connection, number, lambda: self._answer_slowly(body, context)
             )
 
-    def _answer_review(self, query: Query[Any], context: QueryContext) -> Response:
-        return self._review.answer(query, context)
+    def _answer_slowly(self, query: Query[Any], context: QueryContext) -> Response:
+        if type(query) not in self._services:
+            self.offer_more()
+        service = self._services.get(type(query))
+        return service(query, context) if service else self._review.answer(query, context)
 
     @cached_property
     def _review(self) -> "ReviewService":
@@ -306,6 +314,8 @@ class Table:
             raise SaveFailed(error) from None
 
     def _decide_and_save(self, connection: Connection, command: Command) -> str:
+        from nkr_tui.game.handlers import decide
+
         before = self._store.archive
         view = connection.view(before, self._people)
         decision = decide(command, view, before.state, before, self._random, self._clock())

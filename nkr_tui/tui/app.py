@@ -1,6 +1,7 @@
 """The Textual app: one seat, on one link."""
 
 import asyncio
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -81,11 +82,14 @@ class NkrApp(BaseApp):
 
             await self.push_screen((QrScreen if isinstance(dialog, QrPage) else PageScreen)(dialog))
 
-    async def once_painted(self, step: Step) -> None:
+    async def once_painted(self, step: Step, delay: float = 0) -> None:
         painted = asyncio.Event()
         self.screen.call_after_refresh(painted.set)
         await painted.wait()
-        self.soon(step)
+        if delay:
+            self.set_timer(delay, partial(self.soon, step))
+        else:
+            self.soon(step)
 
     def exit(self, *arguments: Any, **options: Any) -> None:
         self.on_app_focus()  # the terminal gets its title back

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from nkr_tui.common.paths import matching_paths
 from nkr_tui.common.refusal import Refusal
@@ -31,8 +31,7 @@ _FILE_ENDINGS = {
 ListFolder = Callable[[str], list[str]]
 
 
-@dataclass(frozen=True)
-class Completion:
+class Completion(NamedTuple):
     word: str
     line: str
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from nkr_tui.game.commands.command import Command
 from nkr_tui.game.seats import SeatRole
@@ -15,16 +15,14 @@ def is_among_users(role: SeatRole, users: Users) -> bool:
     return role == "gm" or users == "everyone" or (users, role) == ("players", "player")
 
 
-@dataclass(frozen=True)
-class LocalCommand:
+class LocalCommand(NamedTuple):
     """Something that the front end does by itself, such as showing help. It changes no game."""
 
     topic: str
     text: str = ""
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(NamedTuple):
     view: View
     # The entry that is selected in the log.
     selected: int | None = None
@@ -36,8 +34,7 @@ Parser = Callable[[str, Context], Command | LocalCommand]
 Names = Callable[[View], Iterable[str]]
 
 
-@dataclass(frozen=True)
-class Verb:
+class Verb(NamedTuple):
     name: str
     usage: str
     summary: str

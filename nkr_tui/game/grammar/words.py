@@ -3,10 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations, islice
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import (
@@ -34,8 +33,7 @@ _TERMS = re.compile(rf"(?<!\S)(?:{_KEY}|{_SIGN})")
 _SMALL_WORDS = ("a", "an", "and", "of", "the")
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(NamedTuple):
     # A key such as "vs", or a sign: "+", "++" or "-".
     key: str
     value: str

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from nkr_tui.common.paths import list_folder
 from nkr_tui.common.refusal import Refusal
@@ -36,8 +36,7 @@ _DRAFTING = ("check", "call", "odds", "clash", "harm", "run")
 _PREVIEWED = (*_DRAFTING, "roll", "oracle", "table", "say", *PRIVATE_VERBS)
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     """What the bar makes of its line so far."""
 
     usage: str = ""
