@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import fold, listed
@@ -33,8 +34,7 @@ from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.stunts import TrackCost
 
 
-@dataclass(frozen=True)
-class Setup:
+class Setup(NamedTuple):
     """A draft with its names looked up, before the system has had its say."""
 
     draft: Draft
@@ -57,8 +57,7 @@ class Setup:
         return standing_sides(self.view, self.encounter)
 
 
-@dataclass(frozen=True)
-class Planned:
+class Planned(NamedTuple):
     setup: Setup
     plan: Plan
     # The terms as everyone sees them before the roll.

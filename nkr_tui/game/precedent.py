@@ -1,8 +1,8 @@
 """The party's skills for an action, ranked by likeness and by past rulings."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from nkr_tui.common.text import fold, fold_text, words_in
 from nkr_tui.game.characters import Character, Trait
@@ -21,8 +21,7 @@ _ENDINGS = re.compile(r"(?<=[a-z]{3})(?:ings?|ers?|ed|es|s|e|ry|y)$")
 RELEVANCE_WORDS = {"none": "no help", "loose": "relevant", "extreme": "extremely relevant"}
 
 
-@dataclass(frozen=True)
-class Suggestion:
+class Suggestion(NamedTuple):
     character: Character
     skill: Trait
     score: float

@@ -1,6 +1,6 @@
 """Who stands on each side of a draft."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import find, fold, listed
@@ -14,8 +14,7 @@ from nkr_tui.rules.systems.one_roll import AFFINITIES
 USABLE: tuple[TraitKind, ...] = ("skills", "stats", "items")
 
 
-@dataclass(frozen=True)
-class Holding:
+class Holding(NamedTuple):
     """A trait that can be brought to a check, and whose it is."""
 
     owner: Character
@@ -27,8 +26,7 @@ class Holding:
         return self.kind == "items" and not self.trait.value
 
 
-@dataclass(frozen=True)
-class Team:
+class Team(NamedTuple):
     name: str = ""
     # Those who strike and can be struck, and those who only lend a hand.
     front: tuple[Character, ...] = ()

@@ -1,7 +1,7 @@
 """Whom a roll's blows fall on."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from nkr_tui.common.text import fold
 from nkr_tui.game.characters import Character
@@ -18,8 +18,7 @@ def sheet_rules(view: View, name: str) -> Ruleset:
     return lent if lent.tracks == own.tracks else lent.but(tracks=own.tracks)
 
 
-@dataclass(frozen=True)
-class Targets:
+class Targets(NamedTuple):
     teams: dict[Role, Team]
     # As `sheet_rules` gives it.
     ruleset: Ruleset

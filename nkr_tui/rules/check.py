@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from pydantic import JsonValue
 
@@ -83,8 +83,7 @@ class Terms:
         return self.side(role).name or f"the {role}"
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(NamedTuple):
     """Something that the builder asks, and that `key=value` answers."""
 
     key: str

@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 from math import comb
+from typing import NamedTuple
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import counted, signed
@@ -18,8 +18,7 @@ MOST_BASE_DICE = 10
 HIGHEST_BASE_TOTAL = 200
 
 
-@dataclass(frozen=True)
-class BaseRoll:
+class BaseRoll(NamedTuple):
     sizes: tuple[int, ...]
     modifier_size: int
 
