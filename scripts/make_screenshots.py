@@ -9,8 +9,10 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+from nkr_tui.cli.local_campaigns import LocalCampaigns
 from nkr_tui.game.seats import Seat
 from nkr_tui.storage.sample import copy_sample
+from nkr_tui.storage.saves_folder import SavesFolder
 from nkr_tui.table.table import Table
 from nkr_tui.tui.app import NkrApp
 from tests.tui.driver import Terminal, running
@@ -32,21 +34,27 @@ def keep(screen: Terminal, name: str) -> None:
 
 async def shoot(table: Table) -> None:
     async with running(NkrApp(table.link())) as gm:
-        await gm.enter(
-            "/check Wren swing across on the bell rope +Rooftop +Grapnel +Quick",
-            "/narrate The bell shudders, and does not sound.",
-            "/check Odile find the ringing chamber +Clockwork rules=one-roll time=10m impact=+0",
-        )
+        await gm.see("5 Place")
+        await gm.enter("/check Wren swing across on the bell rope +Rooftop +Grapnel +Quick")
+        await gm.press("5")
+        keep(gm, "table")
         await gm.press(("/check Brother Tam sing the burial hymn +Exor +Funeral +Stub fight=Drow",))
         await gm.press("escape")
-        keep(gm, "table")
+        keep(gm, "builder")
         await gm.press("c")
         async with running(NkrApp(table.link(Seat(name="Ben", role="player"))), (80, 24)) as ben:
             keep(ben, "player")
-    async with running(NkrApp(table.link())) as gm:
-        await gm.enter("/review bell")
-        await gm.pilot.pause(1)
-        keep(gm, "review")
+    for name, line, words in (
+        ("book", "/find tongue", "Found"),
+        ("review", "/review bell", "entries match"),
+        ("workshop", "/workshop nkr-horror", "Stress"),
+    ):
+        campaigns = LocalCampaigns(SavesFolder(table.folder.parent))
+        async with running(NkrApp(table.link(), campaigns)) as gm:
+            await gm.press((line,), "enter")
+            await gm.see(words)
+            await gm.pilot.pause(1)
+            keep(gm, name)
 
 
 def main() -> None:

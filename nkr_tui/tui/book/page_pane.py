@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from textual.geometry import Region
+
 from nkr_tui.book.blocks import PageBlock
 from nkr_tui.present.book.open_page import OpenPage
 from nkr_tui.present.items import Step
@@ -38,6 +40,11 @@ class PagePane(Pane):
         self._width, self._height = 40, 12
         # What the view was last brought to. It stays where it is scrolled to, until that changes.
         self._followed: object = None
+
+    def place(self, region: Region | None) -> None:
+        super().place(region)
+        if region:
+            self._width, self._height = max(region.width - 2, 8), max(region.height - 2, 1)
 
     def settle(self) -> None:
         self.opened.refresh(self.session.view)
