@@ -4,9 +4,8 @@ import re
 from functools import cache
 from zlib import crc32
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from nkr_tui.book.blocks import PageBlock
+from nkr_tui.common.templates import html_templates
 from nkr_tui.common.text import fold, signed
 from nkr_tui.game.characters import Character
 from nkr_tui.game.entries import Entry
@@ -50,15 +49,7 @@ _FILTERS = (
     wording.tags,
     wording.wording,
 )
-_templates = Environment(
-    loader=PackageLoader(__package__),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
-_templates.filters.update({helper.__name__: helper for helper in _FILTERS})
+_templates = html_templates(__package__, _FILTERS)
 _templates.globals["handout_of_page"] = handout_of_page
 _templates.tests["in_columns"] = in_columns
 _templates.tests.update(
