@@ -110,7 +110,7 @@ def run_app(
             return start_hosting(app.client, request)
 
         if link:
-            # Hosting's imports wait for the first paint, and unless it was asked for, the first key.
+            # Hosting's imports wait for the first paint, and if it can, for the first key.
             app.input.add(partial(app.once_painted, host, 0 if request else HOSTING_DELAY))
         app.run()
     if app.farewell:

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
+from nkr_tui.game.characters import Holder
+from nkr_tui.game.view import View
 from nkr_tui.link.messages import Update
 from nkr_tui.present.items import Step
 from nkr_tui.present.panes import party
 from nkr_tui.present.session import SeatSession
 from nkr_tui.tui.drawing.rows import Row, encounter_rows
 from nkr_tui.tui.drawing.sheets import party_lines
-from nkr_tui.tui.drawing.spans import prose
+from nkr_tui.tui.drawing.spans import BLANK, prose
 from nkr_tui.tui.keys import moving_keys
 from nkr_tui.tui.widgets.log_view import LogView
 from nkr_tui.tui.widgets.pane import ListPane
@@ -28,10 +30,13 @@ class EncounterPane(SessionPane):
     def __init__(self, session: SeatSession) -> None:
         super().__init__("1 Encounter", "encounter", session)
         self._encounter = session.view.encounter.id if session.view.encounter else ""
+        self._rows: tuple[View, int, list[Row]] | None = None
 
     def rows(self, width: int) -> Sequence[Row]:
         session = self.session
-        rows = list(encounter_rows(session.view, width))
+        if not (self._rows and self._rows[0] is session.view and self._rows[1] == width):
+            self._rows = session.view, width, list(encounter_rows(session.view, width))
+        rows = self._rows[2]
         if session.view.encounter:
             return rows
         advice = f" Press {session.front_end.key_for('encounter.new')} here to start one."
@@ -63,11 +68,21 @@ class PartyPane(SessionPane):
         self.heading = "2 Cast" if session.showing_cast else "2 Party"
         holders, size = party.holders(session), (width, self.size.height - 2)
         chosen = self.cursor if self.active else ""
-        shown = party_lines(holders, session.view.ruleset(), size, chosen, session.trait)
-        rows = [Row(lines, it.id) for it, lines in zip(holders, shown, strict=True)]
+        near = self._near(holders, size[1])
+        drawn = party_lines(near, session.view.ruleset(), size, chosen, session.trait)
+        shown = {holder.id: lines for holder, lines in zip(near, drawn, strict=True)}
+        rows = [Row(shown.get(holder.id, [BLANK]), holder.id) for holder in holders]
         new = f" Press {session.front_end.key_for('party.new')} here to make a character."
         words = f"No one is here yet.{new * (session.view.seat.role != 'spectator')}"
         return rows or [Row(prose(words, width, "muted"))]
+
+    def _near(self, holders: list[Holder], height: int) -> list[Holder]:
+        """In a list that is longer than the pane each has one line, and most cannot be seen."""
+        ends = (self.top, self.place_of_cursor)
+        near = {
+            n for at in ends for n in range(max(at - height, 0), min(at + height + 1, len(holders)))
+        }
+        return [holders[n] for n in sorted(near)]
 
     def moved(self) -> None:
         self.session.trait = None

@@ -148,7 +148,7 @@ class ListPane(Pane):
         """`cursors` is where the id of the chosen row is kept, under the pane's own id."""
         super().__init__(title, id)
         self._cursors = {id: ""} if cursors is None else cursors
-        self._place = 0
+        self.place_of_cursor = 0
         # The view follows the cursor, except after scrolling.
         self._scrolled_from: str | None = None
 
@@ -172,19 +172,22 @@ class ListPane(Pane):
         """If the cursor's row has gone, it moves to a neighbour."""
         ids = self.ids()
         if self.cursor in ids:
-            self._place = ids.index(self.cursor)
+            self.place_of_cursor = ids.index(self.cursor)
         else:
-            self.cursor = ids[min(self._place, len(ids) - 1)] if ids else ""
+            self.cursor = ids[min(self.place_of_cursor, len(ids) - 1)] if ids else ""
 
     def body(self, width: int, height: int) -> Sequence[Line]:
         self.settle()
         listed = [(row.id, line) for row in self.rows(width - 2) for line in row.lines]
-        chosen = [y for y, (id, _) in enumerate(listed) if id and id == self.cursor]
+        cursor, active = self.cursor, self.active
+        chosen = [y for y, (id, _) in enumerate(listed) if id and id == cursor]
         if chosen and self._scrolled_from != self.cursor:
             self._scrolled_from = None
-            self.top = min(max(self.top if self._place else 0, chosen[-1] + 1 - height), chosen[0])
+            self.top = min(
+                max(self.top if self.place_of_cursor else 0, chosen[-1] + 1 - height), chosen[0]
+            )
         return [
-            listed_line(line, width, id == self.cursor and self.active, f"click_row({id!r})")
+            listed_line(line, width, id == cursor and active, f"click_row({id!r})")
             if id
             else (Span(" "), *line)
             for id, line in (listed[y] for y in self.in_sight(len(listed), height))
