@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from nkr_tui.common.text import counted, listed, signed
+from nkr_tui.common.text import counted, fold, listed, signed
 from nkr_tui.journal.rulebook import dashed
 from nkr_tui.journal.rules_text.sections import Section, Table, section, sentences, table
 from nkr_tui.rules.check import GRADE_LABELS, GRADES, percent
 from nkr_tui.rules.dice import Die, notation
-from nkr_tui.rules.effects import Effects
+from nkr_tui.rules.effects import Effects, TrackEffect
 from nkr_tui.rules.readings import Reading, ReadingRow
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.stunts import StuntRule, TrackCost
@@ -38,11 +38,15 @@ def _effects(effects: Effects) -> str:
     return "; ".join(yours)
 
 
-def effects_are_armed(ruleset: Ruleset) -> bool:
+def _all_effects(ruleset: Ruleset) -> list[TrackEffect]:
     causes: list[Outcome | ReadingRow | StuntRule] = [*ruleset.stunts.values()]
     if isinstance(ruleset, Nkr):
         causes += (*ruleset.outcomes, *(row for it in ruleset.readings for row in it.rows))
-    return any(effect.weapons for cause in causes for effect in cause.effects)
+    return [effect for cause in causes for effect in cause.effects]
+
+
+def effects_are_armed(ruleset: Ruleset) -> bool:
+    return any(effect.weapons for effect in _all_effects(ruleset))
 
 
 def _kept(game: Nkr) -> str:
@@ -85,15 +89,20 @@ def _nkr(game: Nkr) -> Iterator[Section]:
     if game.readings:
         yield section(
             "Reading the dice",
-            *(part for reading in game.readings for part in _reading(reading)),
+            *(part for reading in game.readings for part in _reading(game, reading)),
             "When an opponent's blow lands, they read your dice upside down: "
             f"on a d{game.roll.largest}, 1 counts as {game.roll.largest}."
             * any(reading.when != "always" for reading in game.readings),
         )
 
 
-def _reading(reading: Reading) -> Iterator[str | Table]:
-    yield f"The {reading.die} kept die is the {reading.name}, {_READ[reading.when]}."
+def _reading(game: Nkr, reading: Reading) -> Iterator[str | Table]:
+    used = any(fold(effect.reading) == fold(reading.name) for effect in _all_effects(game))
+    yield sentences(
+        f"The {reading.die} kept die is the {reading.name}, {_READ[reading.when]}.",
+        "With no blow, the effects that use it do not happen."
+        * (used and reading.when != "always"),
+    )
     rows = [
         [
             dashed(row.range),

@@ -110,17 +110,18 @@ def _bars(odds: Odds, net: int, chosen: int | None, width: int, thickness: int) 
     """Beside the bars are the figures for every outcome or, where they do not fit, for one."""
     outcomes = odds[0]
     room = width - GUTTER - FIGURE - 1
-    fitting = outcomes[0].totals and room - FIGURE * len(outcomes) >= NARROWEST_BAR
+    wide = max(FIGURE, *(len(_span_words(it)) + 1 for it in outcomes))
+    fitting = outcomes[0].totals and room - wide * len(outcomes) >= NARROWEST_BAR
     columns = list(range(len(outcomes))) if fitting else []
-    if not columns and chosen is not None and room - FIGURE >= NARROWEST_BAR // 2:
+    if not columns and chosen is not None and room - wide >= NARROWEST_BAR // 2:
         columns = [chosen]
-    room -= FIGURE * len(columns)
-    heads = (Span(_span_words(outcomes[at]).rjust(FIGURE), outcomes[at].grade) for at in columns)
+    room -= wide * len(columns)
+    heads = (Span(_span_words(outcomes[at]).rjust(wide), outcomes[at].grade) for at in columns)
     yield (Span(" net".ljust(GUTTER + room), "muted"), *heads, Span("wins".rjust(FIGURE), "muted"))
     for each, shares in odds.items():
         style, click = "accent bold" if each == net else "muted", f"point({each})"
         cells = [
-            Span(percent(shares[at].chance).rjust(FIGURE), "bold" if at == chosen else "muted")
+            Span(percent(shares[at].chance).rjust(wide), "bold" if at == chosen else "muted")
             for at in columns
         ]
         wins = Span(percent(chance_of(shares)).rjust(FIGURE), "accent bold" if each == net else "")
