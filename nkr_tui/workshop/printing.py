@@ -61,7 +61,7 @@ def blank_sheet(ruleset: Ruleset) -> BlankSheet:
     blanks = [
         key.label
         for kinds in (("text",), ("number", "modifier"))
-        for key in keys
+        for key in sorted(keys, key=lambda key: key.added)
         if key.kind in kinds
     ]
     gauges = [_gauge(key.track) for key in keys if isinstance(key, TrackKey)]

@@ -4,10 +4,12 @@ import time
 from statistics import median
 
 from nkr_tui.rules.loading import bundled_sources, parse_ruleset
-from tests.bench.report import within
+from tests.bench.report import Goal, duration, within
 
 UP, DOWN, RIGHT, LEFT = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"
-# No legal base takes longer to count.
+# A key that takes longer than this feels held up.
+NOTICEABLE = 0.1
+# Ten dice and a highest total of 200 are the limits of a base.
 LARGEST = """
 name = "Largest"
 system = "nkr"
@@ -46,6 +48,7 @@ def _keys_while_counting(rig, screen):
     screen.type(DOWN)
     for _ in rig.times(4):
         yield screen.paint(LEFT, "counting", quiet=1.5)
+        screen.settle(0.2)  # the count starts once the keys pause
         for _ in range(2):
             yield screen.paint(UP, "Always rolled", quiet=0.01)
             yield screen.paint(DOWN, "One more is rolled", quiet=0.01)
@@ -66,6 +69,8 @@ def workshop(rig):
         yield within(what, 5, "bare's key", *slowest)
         what = "workshop: other base dice, to the whole chart"
         yield within(what, 5, "bare's key", *measured("nkr-d20", _other_dice))
-        what = "workshop: a key while 10d20 is being counted"
-        largest = measured(str(rig.scratch / "largest.toml"), _keys_while_counting)
-        yield within(what, 5, "bare's key", *largest)
+    with _opened(rig, str(rig.scratch / "largest.toml")) as screen:
+        times = list(_keys_while_counting(rig, screen))
+    figures = f"{duration(max(times))} (median {duration(median(times))})"
+    what = "workshop: the slowest key while 10d20 is being counted"
+    yield Goal(what, f"≤ {duration(NOTICEABLE)}", figures, max(times) <= NOTICEABLE)

@@ -16,7 +16,7 @@ from nkr_tui.workshop.fight_report import remarks, side_rows, track_rows
 from nkr_tui.workshop.fights import FIGHTER_KEYS, SIDE_NAMES, Fighter, FightOdds, fight_odds
 
 LABEL_WIDTH, WIDEST_COLUMN = 15, 14
-# A fight is counted once the keys have paused for this long, so that it does not slow them.
+# A long count starts once the keys have paused for this long, so that it does not slow them.
 PAUSE_SECONDS = 0.15
 _CELLS = [(side, key) for side in (0, 1) for key in FIGHTER_KEYS]
 

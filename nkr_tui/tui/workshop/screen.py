@@ -25,7 +25,7 @@ from nkr_tui.tui.pane_screen import PaneScreen
 from nkr_tui.tui.review.latest_job import LatestJob
 from nkr_tui.tui.widgets.canvas import Lines
 from nkr_tui.tui.workshop.chart import Chart
-from nkr_tui.tui.workshop.fight_pane import FightPane
+from nkr_tui.tui.workshop.fight_pane import PAUSE_SECONDS, FightPane
 from nkr_tui.tui.workshop.layout import place_panes
 from nkr_tui.tui.workshop.panes import AdvicePane, GamePane, OddsPane
 from nkr_tui.workshop.advice import advise
@@ -128,6 +128,7 @@ class WorkshopScreen(PaneScreen):
         self.odds.redraw()
 
     async def _count_odds(self) -> None:
+        await asyncio.sleep(PAUSE_SECONDS)
         for ruleset in self._charted:
             await asyncio.to_thread(odds_of, ruleset)
         self._draw_odds()
