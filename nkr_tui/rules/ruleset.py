@@ -74,6 +74,10 @@ class Ruleset(Model):
     tracks: tuple[Track, ...] = ()
     fields: tuple[SheetField, ...] = ()
 
+    def __hash__(self) -> int:
+        """For caches of what is drawn under it. Some of its fields have no hash."""
+        return hash(self.name)
+
     def questions(self, terms: Terms) -> tuple[Question, ...]:
         return ()
 

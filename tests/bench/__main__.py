@@ -18,6 +18,7 @@ GROUPS = {
     for group in (
         local.launch,
         local.keys,
+        local.full_panes,
         remote.seats,
         remote.browsers,
         local.saving,
@@ -54,6 +55,7 @@ def main(groups, here, trial, campaigns):
             if not (campaigns / size).exists():
                 generate_in_view(scratch / size, entries).rename(campaigns / size)
         rig = Rig(python, campaigns, scratch, share=0.1 if trial else 1)
+        book.add_to_large(rig)
         try:
             for name in groups or GROUPS:
                 click.echo(f"Measuring {name}", err=True)

@@ -1,6 +1,5 @@
 """A vault of 2,000 pages in the large campaign: importing it, reading it, and playing beside it."""
 
-import shutil
 from random import Random
 from statistics import median
 
@@ -66,16 +65,24 @@ def _roll(screen, number):
     return seconds
 
 
+def add_to_large(rig):
+    """Every row on the large campaign is measured with the book in it."""
+    write_vault(rig.scratch / "vault")
+    rig.reset()
+    rig.run("import", "large", rig.scratch / "vault")
+    rig.sources["large"] = (rig.saves / "large").rename(rig.scratch / "large")
+
+
 def book(rig):
-    write_vault(vault := rig.scratch / "vault")
-    shutil.copytree(rig.saves / "large", rig.saves / "book")
-    seconds = rig.seconds("import", "book", vault)
+    for name in ("bookless", "book"):
+        rig.copy(rig.campaigns / "large", name)
+    seconds = rig.seconds("import", "book", rig.scratch / "vault")
     yield Goal("importing 2,000 pages", "≤ 5 s", duration(seconds), seconds <= 5)
     rig.run("play", "book", "--plain", input=f"/scene Room 1000\n{READY}")
-    rounds = [(rig.launch("large"), rig.launch("book")) for _ in rig.times(9)]
+    rounds = [(rig.launch("bookless"), rig.launch("book")) for _ in rig.times(9)]
     without, beside = map(median, zip(*rounds, strict=True))
     yield within("launch with 2,000 pages", 1.05, "with no book", beside, without)
-    with rig.baseline() as bare, rig.table("large") as plain, rig.table("book") as screen:
+    with rig.baseline() as bare, rig.table("bookless") as plain, rig.table("book") as screen:
         screen.settle(1)
         for each in (plain, screen):
             each.type("t")

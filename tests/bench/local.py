@@ -5,8 +5,10 @@ from itertools import cycle
 from statistics import median
 
 from tests.bench.report import Goal, Timing, duration, megabytes, within
-from tests.bench.rig import SIZES, WORD, Typist
+from tests.bench.rig import READY, SIZES, WORD, Typist
 from tests.bench.screen import BACKSPACE, CLEAR_LINE, ESCAPE, memory
+
+UP = "\x1b[A"
 
 
 def launch(rig):
@@ -16,7 +18,7 @@ def launch(rig):
         for _ in rig.times(9)
     ]
     bare, small, large, roll = map(median, zip(*rounds, strict=True))
-    yield within("launch to a usable screen", 2.2, "bare", large, bare)
+    yield within("launch to a usable screen", 2.0, "bare", large, bare)
     yield within("launch to a usable screen", 1.1, "the small campaign", large, small)
     yield within("`nkr roll` as a whole process", 1, "bare's launch", roll, bare)
     yield Timing("`nkr play`, to a usable screen", small, large)
@@ -53,6 +55,32 @@ def keys(rig):
             yield within(f"a modifier {how}, to new odds", 3, "bare's key", median(times), key)
         used = memory(screen.process.pid)
         yield within("the GM's memory, not hosting", 2.2, "bare", used, bare.memory, megabytes)
+
+
+def _check_line_keys(rig, screen):
+    for _ in rig.times(3):
+        screen.paste("/check Mira ")
+        yield from (screen.paint(key, WORD[: n + 1]) for n, key in enumerate(WORD))
+        screen.type(CLEAR_LINE)
+
+
+def _arrows(rig, screen, pane):
+    screen.type(pane)
+    screen.settle(0.3)
+    return (screen.paint(UP, "▌") for _ in rig.times(60))
+
+
+def full_panes(rig):
+    thugs = "".join(f"/npc Thug {number}\n" for number in range(100))
+    rig.run("play", "large", "--plain", input=thugs + READY)
+    with rig.baseline() as bare, rig.table("large") as screen:
+        screen.type("t")
+        times, key = bare.beside(_check_line_keys(rig, screen))
+        yield within("a key in a `/check` line", 3, "bare's key", median(times), key)
+        screen.paint(ESCAPE, "Help")
+        for what, pane in (("an encounter of 100", "1"), ("a cast of 400", "2c"), ("the log", "4")):
+            times, key = bare.beside(_arrows(rig, screen, pane))
+            yield within(f"an arrow in {what}", 3, "bare's key", median(times), key)
 
 
 def saving(rig):

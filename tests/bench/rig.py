@@ -35,7 +35,9 @@ class Rig:
         self.python, self.scratch = python, scratch
         self.nkr = python.with_name("nkr")
         self.saves = scratch / "saves"
-        self._campaigns, self._share = campaigns, share
+        self.campaigns, self._share = campaigns, share
+        # What each row starts from.
+        self.sources = {size: campaigns / size for size in SIZES}
         self.environment = {
             "PATH": os.environ["PATH"],
             "HOME": str(scratch),
@@ -53,14 +55,13 @@ class Rig:
         """Fresh copies, so that no row measures on what another has added."""
         shutil.rmtree(self.saves, ignore_errors=True)
         for size in SIZES:
-            # nkr replaces files and never writes into them, so links are as good as copies.
-            shutil.copytree(
-                self._campaigns / size,
-                self.saves / size,
-                copy_function=os.link,
-                ignore=shutil.ignore_patterns("*.lock"),
-            )
-            self.run("play", size, "--plain", input="\n".join(OPENING))
+            self.copy(self.sources[size], size)
+
+    def copy(self, source, name):
+        # nkr replaces files and never writes into them, so links are as good as copies.
+        ignored = shutil.ignore_patterns("*.lock")
+        shutil.copytree(source, self.saves / name, copy_function=os.link, ignore=ignored)
+        self.run("play", name, "--plain", input="\n".join(OPENING))
 
     def run(self, *arguments, input="", **variables):
         return self._output([self.nkr, *arguments], input, variables)

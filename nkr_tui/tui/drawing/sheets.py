@@ -1,6 +1,7 @@
 """How a sheet looks, and how several share a pane."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from nkr_tui.game.characters import Character, Holder, Stash
@@ -115,6 +116,7 @@ def _trait_span(held: Held, marked: bool) -> Line:
     return (Span(held.text, "reverse" if marked else style),)
 
 
+@lru_cache(maxsize=256)
 def _drawn(
     holder: Holder,
     width: int,

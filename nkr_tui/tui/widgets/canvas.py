@@ -35,19 +35,19 @@ class Canvas(Widget):
         # What is on the terminal, while a redraw is due.
         self._stale: Sequence[Line] | None = None
         self._strips: tuple[Sequence[Line], Region, Selection | None, list[Strip]] | None = None
-        # Textual looks a widget's size up on the screen each time that it is asked.
-        self._canvas_width = 0
 
     def draw(self, width: int, height: int) -> Sequence[Line]:
         raise NotImplementedError
 
     @property
+    def size(self) -> Size:
+        """Textual would look it up on the screen each time, to take off a border that it lacks."""
+        return self.outer_size
+
+    @property
     def lines(self) -> Sequence[Line]:
         if self._drawn is None:
-            self._canvas_width, height = self.size
-            self._drawn = (
-                self.draw(self._canvas_width, height) if self._canvas_width and height else ()
-            )
+            self._drawn = self.draw(*self.size) if self.size else ()
         return self._drawn
 
     def redraw(self) -> None:
@@ -67,7 +67,7 @@ class Canvas(Widget):
         new = self.lines
         changed = [y for y in range(max(len(old), len(new))) if old[y : y + 1] != new[y : y + 1]]
         if changed:
-            self.refresh(*(Region(0, y, self._canvas_width, 1) for y in changed))
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
 
     def on_resize(self) -> None:
         self._drawn = self._strips = None
@@ -92,7 +92,7 @@ class Canvas(Widget):
     def _painted(self, y: int, selection: Selection | None) -> Strip:
         lines = self.lines
         line = lines[y] if y < len(lines) else ()
-        strip = _strip(line, self._canvas_width, self.app.palette)
+        strip = _strip(line, self.size.width, self.app.palette)
         if not (selection and (span := self._selected(y, selection))):
             return strip
         start, end = (cell_len(strip.text[:at]) for at in span)

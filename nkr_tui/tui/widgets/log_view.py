@@ -45,7 +45,8 @@ class LogView(Pane):
 
     @property
     def selected_entry(self) -> Entry | None:
-        return next((entry for entry in self.entries if entry.id == self.selected), None)
+        entries = self.entries if self.selected else ()
+        return next((entry for entry in entries if entry.id == self.selected), None)
 
     async def show_latest(self) -> None:
         page = await self._fetch(History(limit=PAGE))
