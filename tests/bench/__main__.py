@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from tests.bench import book, local, remote, review, shell
+from tests.bench import book, local, remote, review, shell, workshop
 from tests.bench.campaign import generate_in_view
 from tests.bench.report import markdown
 from tests.bench.rig import SIZES, Rig, install
@@ -24,6 +24,7 @@ GROUPS = {
         local.saving,
         review.search,
         book.book,
+        workshop.workshop,
         remote.endurance,
         local.commands,
         shell.subcommands,
