@@ -13,12 +13,13 @@ from nkr_tui.common.text import did_you_mean, fold, listed, quoted
 from nkr_tui.game.characters import Character
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.seats import GM, PUBLIC, Seat
-from nkr_tui.journal.filters import known_session, last_session, parse_filters
+from nkr_tui.journal.filters import Filters, known_session, last_session, parse_filters, sessions_of
+from nkr_tui.journal.roll_counts import RollCounter
+from nkr_tui.journal.search import SeatIndex, count_of
 from nkr_tui.storage.archive import Archive
-from nkr_tui.storage.files import Row
 from nkr_tui.storage.invites import GuestList
 from nkr_tui.storage.opening import open_archive
-from nkr_tui.table.search_index import SearchIndex
+from nkr_tui.table.search_index import Reach, SearchIndex
 from nkr_tui.table.session_entries import leaves_out, session_entries, view_of
 
 T = TypeVar("T")
@@ -59,24 +60,41 @@ class CampaignReader:
         seat = PUBLIC if name is None else find_seat(name, self._archive)
         self.view = view_of(seat, self._archive)
         self._session = None if session is None else known_session(session, state)
+        # Known once the index has been read.
+        self._left_out: bool | None = None
 
-    def entries(self, wanted: Callable[[Row], bool] = bool) -> Iterator[Entry]:
-        return session_entries(
-            self._archive, self.view.seat, self._session, self._session, wanted=wanted
-        )
+    def entries(self) -> Iterator[Entry]:
+        return session_entries(self._archive, self.view.seat, self._session, self._session)
 
     def search(self, typed: str) -> Iterator[Entry]:
         filters = parse_filters(typed, self.view)
-        filters = filters.but(session=self._session or filters.session)
+        first, last = sessions_of(self._session or filters.session, self.view.state)
+        seat_index = self._seat_index(Filters(), first, last)
+        return seat_index.oldest_first(seat_index.find(filters, first, last))
+
+    def roll_counter(self) -> RollCounter:
+        first, last = sessions_of(self._session, self.view.state)
+        counter = RollCounter(self.view)
+        self._seat_index(Filters(kind="rolls"), first, last).count_rolls(counter, first, last)
+        return counter
+
+    def _seat_index(self, needed: Filters, first: int, last: int) -> SeatIndex:
+        """It also notes whether the GM would see more of what is needed."""
         search_index = SearchIndex()
-        seat_index = search_index.seat_index(self.view.seat, self._archive.state)
-        page_indexes = search_index.page_indexes(self._archive, filters.session or 1)
-        refs = list(
-            seat_index.find(
-                self._watched(page_indexes, lambda page_index: page_index.earliest), filters
-            )
+
+        def reaches() -> Iterator[Reach]:
+            while (reach := search_index.reach(self._archive, self.view.seat, first, last, 1)).rest:
+                yield reach
+
+        for _ in self._watched(reaches(), lambda reach: reach.rest):
+            pass
+        own, whole = (
+            search_index.reach(self._archive, seat, first, last).seat_index
+            for seat in (self.view.seat, GM)
         )
-        return map(seat_index.entry, reversed(refs))
+        seen, there = (count_of(it.find(needed, first, last)) for it in (own, whole))
+        self._left_out = seen < there
+        return own
 
     def with_progress(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         return self._watched(entries, lambda entry: entry.session)
@@ -94,9 +112,11 @@ class CampaignReader:
         if shown:
             click.echo(" " * 40 + "\r", err=True, nl=False)
 
-    def warn_of_damage(self, wanted: Callable[[Row], bool] = bool) -> None:
+    def warn_of_damage(self) -> None:
         if self._archive.warning:
             click.echo(self._archive.warning, err=True)
-        if leaves_out(self._archive, self.view.seat, self._session, wanted):
+        if self._left_out is None:
+            self._left_out = leaves_out(self._archive, self.view.seat, self._session)
+        if self._left_out:
             whose = f"hidden from {self.view.seat.name}" if self.view.seat.name else "not public"
             click.echo(f"Entries that are {whose} were left out. --as gm includes them.", err=True)

@@ -116,9 +116,12 @@ class LocalCampaigns(ExitStack):
     def _copy_sample(self) -> Path:
         from tempfile import TemporaryDirectory
 
+        from nkr_tui.storage.cache import delete_cache
         from nkr_tui.storage.sample import copy_sample
 
-        return copy_sample(Path(self.enter_context(TemporaryDirectory(prefix="nkr-demo-"))))
+        folder = copy_sample(Path(self.enter_context(TemporaryDirectory(prefix="nkr-demo-"))))
+        self.callback(delete_cache, folder)
+        return folder
 
     def read_file(self, path: str) -> str:
         return read_text(Path(path))

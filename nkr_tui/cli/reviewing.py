@@ -120,14 +120,9 @@ def stats_command(
     from nkr_tui.journal.charts import chart_lines
     from nkr_tui.journal.figures import figures_of
     from nkr_tui.journal.filters import session_of
-    from nkr_tui.journal.roll_counts import RollCounter
-    from nkr_tui.table.session_entries import is_roll
 
     reading = CampaignReader(find_campaign(saves, name), reader, session)
-    counter = RollCounter(reading.view)
-    for entry in reading.with_progress(reading.entries(is_roll)):
-        counter.add(entry)
-    figures = figures_of(counter)
+    figures = figures_of(reading.roll_counter())
     if as_json:
         click.echo(figures.model_dump_json())
     else:
@@ -135,4 +130,4 @@ def stats_command(
         click.echo(f"{reading.view.campaign.name} · {span} · {counted(figures.rolls, 'roll')}\n")
         for line in chart_lines(figures, min(shutil.get_terminal_size().columns, 100)):
             click.echo("".join(span.text for span in line).rstrip())
-    reading.warn_of_damage(is_roll)
+    reading.warn_of_damage()

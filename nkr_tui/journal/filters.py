@@ -116,6 +116,11 @@ def last_session(state: State) -> int:
     return max((session.number for session in state.all(Session)), default=1)
 
 
+def sessions_of(only: int | None, state: State) -> tuple[int, int]:
+    """The first and the last: of one session, or else of them all."""
+    return only or 1, only or last_session(state)
+
+
 def known_session(number: int, state: State) -> int:
     last = last_session(state)
     if not 1 <= number <= last:

@@ -1,272 +1,220 @@
-"""A compact index of the log, shared by every seat, and searching it as one seat."""
+"""The index of a stretch of the log. Every seat shares it, and it is kept as parts of bytes."""
 
 import marshal
-import re
-import zlib
 from array import array
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from hashlib import sha256
+from itertools import groupby, repeat
+from operator import contains
+from typing import Any, Literal, NamedTuple
 
-from nkr_tui.common.text import fold, fold_text
-from nkr_tui.game.characters import Character
+import orjson
+from pydantic_core import to_json
+
+from nkr_tui.common.text import fold_text
 from nkr_tui.game.entities import Mark
-from nkr_tui.game.entries import Entry, Kind
-from nkr_tui.game.seats import Audience, Seat
-from nkr_tui.game.state import State
-from nkr_tui.game.veiling import name_pattern, veiled
+from nkr_tui.game.entries import UNLISTED, Entry
+from nkr_tui.game.seats import GM
+from nkr_tui.game.state import State, key_of
+from nkr_tui.game.veiling import veiled
 from nkr_tui.game.visibility import entry_for
-from nkr_tui.journal.filters import KINDS, OUTCOMES, Filters
-from nkr_tui.rules.check import Grade
+from nkr_tui.journal.filters import MOST_WORDS
+from nkr_tui.journal.roll_counts import Fact, facts_of, is_surprise
+from nkr_tui.journal.row_sets import Rows, has_row, rows_where
+from nkr_tui.journal.saved_entries import Saved, as_saved, chance_of, mark_of
 
-# An entry as it is saved. Making models of a whole campaign takes several times as long.
-Saved = Mapping[str, Any]
+Column = Literal[
+    "session", "readers", "scene", "kind", "author", "actor", "grade", "starred", "old_terms"
+]
 # In an entry's words, what follows this may be private: the terms of a roll saved by 0.1.0.
-_UNMARKED = "\t"
+OLD_TERMS = "\t"
+ENTRIES_IN_A_PART = 8
+# The entries take all the parts from the last on.
+HEAD, _WORDS, _IDS, _TIMES, _NOTABLE, _FACTS, _ENTRIES = range(7)
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class FilterFields:
-    """The fields that filters test. Entries share one copy, so each copy is tested once."""
-
-    kind: Kind
-    author: str
-    actor: str
-    grade: Grade | None
-    audience: Audience
-    # An entry that names hidden things is filed twice: whole for the GM, and veiled for the rest.
+class _Row(NamedTuple):
+    saved: Saved
+    # With its marks, and as its readers have it.
+    shown: Saved
+    # An entry that hides something has two rows: one for the GM, and one for the rest.
     for_gm: bool | None
-    # A blind roll is filed twice for the rest: as they read it before its reveal, and after.
-    revealed: bool | None
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class SessionAndScene:
-    session: int
-    scene: str
+class Notable(NamedTuple):
+    """A starred entry, or a check that was unlikely to end as it did."""
+
+    chance: float
+    id: int
+    row: int
+    starred: bool
+    surprise: bool
 
 
-_shared_fields = lru_cache(8192)(FilterFields)
-_shared_place = lru_cache(64)(SessionAndScene)
-
-
-def _as_saved(entry: Entry) -> Saved:
-    return entry.model_dump(mode="json", exclude_defaults=True)
-
-
-def _versions(entries: Iterable[Saved]) -> Iterator[tuple[Saved, bool | None, bool | None]]:
+def _rows_of(entries: Iterable[Saved], marks: Sequence[Mark]) -> Iterator[_Row]:
+    state = State().updated((key_of(mark), mark) for mark in marks)
+    marked = {int(mark.id) for mark in marks}
     for saved in entries:
         parts = (*saved.get("details", ()), *saved.get("roll", {}).get("factors", ()))
-        if not (saved.get("unseen") or saved.get("blind") or any(p.get("hidden") for p in parts)):
-            yield saved, None, None
-            continue
-        entry = Entry.model_validate(saved)
-        yield saved, True, None
-        yield _as_saved(veiled(entry)), False, False if entry.blind else None
-        if entry.blind:
-            yield _as_saved(veiled(entry.but(blind=False))), False, True
+        hides = saved.get("unseen") or saved.get("blind") or any(p.get("hidden") for p in parts)
+        if not (hides or saved["id"] in marked):
+            if saved["kind"] not in UNLISTED:
+                yield _Row(saved, saved, None)
+        elif entry := entry_for(GM, Entry.model_validate(saved), state):
+            yield _Row(saved, as_saved(entry), entry.has_secrets or None)
+            if entry.has_secrets:
+                yield _Row(saved, as_saved(veiled(entry)), False)
 
 
-def _fields_of(saved: Saved, for_gm: bool | None, revealed: bool | None) -> FilterFields:
-    audience = saved.get("audience")
-    return _shared_fields(
-        saved["kind"],
-        saved.get("author", ""),
-        saved.get("actor", ""),
-        saved.get("roll", {}).get("grade"),
-        audience if audience is None else tuple(audience),
-        for_gm,
-        revealed,
-    )
-
-
-def _one_byte_wide(text: str) -> str:
-    """UTF-8 held as Latin-1, since one wide character would double a page's size in memory."""
+def one_byte_wide(text: str) -> str:
+    """UTF-8 read as Latin-1, which is the quickest to decode and to search."""
     return text.encode().decode("latin-1")
 
 
-def _words_of(saved: Saved) -> str:
+def words_of(shown: Saved) -> str:
     """What people wrote and what came of it, without the words that every roll repeats."""
-    spoken = saved["kind"] in ("say", "whisper", "note", "dice")
-    parts = [saved.get("author" if spoken else "who", ""), saved.get("text", "")]
-    unmarked: list[str] = []
-    if roll := saved.get("roll"):
+    spoken = shown["kind"] in ("say", "whisper", "note", "dice")
+    parts = [shown.get("author" if spoken else "who", ""), shown.get("text", "")]
+    old_terms: list[str] = []
+    if roll := shown.get("roll"):
         parts += [roll.get("against", ""), roll.get("stakes", ""), roll.get("label", "")]
-        labels = (factor.get("label", "") for factor in roll.get("factors", ()))
-        (parts if roll.get("private_marked") else unmarked).extend(labels)
-        if saved["kind"] == "dice":
+        labels = [factor.get("label", "") for factor in roll.get("factors", ())]
+        (parts if roll.get("private_marked") else old_terms).extend(labels)
+        if shown["kind"] == "dice":
             parts.append(roll.get("summary", ""))
-    parts += [detail["text"] for detail in saved.get("details", ())]
-    return _one_byte_wide(
-        _UNMARKED.join(fold_text(" ".join(them)) for them in (parts, unmarked) if them)
-    )
+    parts += [detail["text"] for detail in shown.get("details", ())]
+    if marks := shown.get("marks"):
+        parts += [marks.get("narration", ""), *(it["text"] for it in marks.get("remarks", ()))]
+    words = fold_text(" ".join(parts))
+    return words + OLD_TERMS + fold_text(" ".join(old_terms)) if old_terms else words
 
 
-def _chance_of(saved: Saved) -> float:
-    roll = saved.get("roll", {})
-    if not (roll.get("grade") and roll.get("dice")):
-        return 1
-    alike = (c for c in roll["odds"] if c["label"] == roll["label"])
-    return sum(_as_float(chance["probability"]) for chance in alike) or 1
+def _columns(rows: Sequence[_Row], words: Sequence[str]) -> dict[Column, list[Any]]:
+    entries = [row.shown for row in rows]
+    audiences = (it.get("audience") for it in entries)
+    return {
+        "session": [it.get("session", 1) for it in entries],
+        "readers": [
+            (None if audience is None else tuple(audience), row.for_gm)
+            for audience, row in zip(audiences, rows, strict=True)
+        ],
+        "scene": [it.get("scene", "") for it in entries],
+        "kind": [it["kind"] for it in entries],
+        "author": [it.get("author", "") for it in entries],
+        "actor": [it.get("actor", "") for it in entries],
+        "grade": [it.get("roll", {}).get("grade") for it in entries],
+        "starred": [bool(mark_of(it, "starred")) for it in entries],
+        "old_terms": [OLD_TERMS in line for line in words],
+    }
 
 
-def _as_float(fraction: str) -> float:
-    above, _, below = fraction.partition("/")
-    return int(above) / int(below or 1)
+def _rows_by_value(column: Iterable[Any]) -> dict[Any, Rows]:
+    found: dict[Any, Rows] = defaultdict(int)
+    for row, value in enumerate(column):
+        found[value] |= 1 << row
+    return dict(found)
 
 
-class PageIndex:
-    """One page of the log, in columns."""
-
-    def __init__(self, entries: Iterable[Saved]) -> None:
-        versions = list(_versions(entries))
-        saved = [entry for entry, *_ in versions]
-        self.ids: Sequence[int] = array("q", [entry["id"] for entry in saved])
-        self.times = array("d", [entry.get("at", 0) for entry in saved])
-        self.chances = array("d", map(_chance_of, saved))
-        self.filter_fields = [_fields_of(*version) for version in versions]
-        self.places = [
-            _shared_place(entry.get("session", 1), entry.get("scene", "")) for entry in saved
-        ]
-        self.visited = tuple(set(self.places))
-        self.earliest = min(place.session for place in self.visited)
-        self.words = "\n".join(map(_words_of, saved))
-        # Unpacking a hit from here is ten times as quick as reading its page again.
-        self._packed = zlib.compress(marshal.dumps([marshal.dumps(dict(e)) for e in saved]))
-
-    def rows_of(self, ids: Sequence[int]) -> Sequence[int]:
-        """Where any of these ids, which are in order, are on this page."""
-        here = ids[bisect_left(ids, self.ids[0]) : bisect_right(ids, self.ids[-1])]
-        spans = (range(bisect_left(self.ids, id), bisect_right(self.ids, id)) for id in here)
-        return [row for span in spans for row in span]
-
-    def entry(self, row: int) -> Entry:
-        return Entry.model_validate(marshal.loads(_unpacked(self._packed)[row]))
+def _notable(rows: Sequence[_Row]) -> Iterator[tuple[Any, ...]]:
+    for row, (saved, shown, _) in enumerate(rows):
+        chance = chance_of(shown)
+        starred = bool(mark_of(shown, "starred")) and not mark_of(shown, "struck")
+        if (surprise := is_surprise(shown, chance)) or starred:
+            yield chance, saved["id"], row, starred, surprise
 
 
-@lru_cache(2)
-def _unpacked(packed: bytes) -> Sequence[bytes]:
-    entries: Sequence[bytes] = marshal.loads(zlib.decompress(packed))
-    return entries
+def _facts(rows: Sequence[_Row], groups: Iterable[object]) -> dict[int, dict[Fact, int]]:
+    """Counted for each group of rows, and kept under the first row of the group."""
+    firsts: dict[object, int] = {}
+    facts: dict[int, list[Fact]] = defaultdict(list)
+    for number, (row, group) in enumerate(zip(rows, groups, strict=True)):
+        if "roll" in row.shown:
+            facts[firsts.setdefault(group, number)] += facts_of(row.shown)
+    return {first: dict(Counter(them)) for first, them in facts.items()}
 
 
-class EntryRef(NamedTuple):
-    page_index: PageIndex
-    row: int
-
-    @property
-    def id(self) -> int:
-        return self.page_index.ids[self.row]
+def _digest(marks: Sequence[Mark]) -> bytes:
+    return sha256(to_json(marks)).digest()
 
 
-class MarkIndex:
-    """What has been marked on entries, which the index leaves out because it changes."""
-
-    def __init__(self, state: State) -> None:
-        self._source = state.entities.get(Mark.kind)
-        self.marks = {int(mark.id): mark for mark in state.all(Mark)}
-        self.starred = sorted(id for id, mark in self.marks.items() if mark.starred)
-        written = (
-            (id, " ".join([mark.narration, *(remark.text for remark in mark.remarks)]))
-            for id, mark in self.marks.items()
-            if mark.narration or mark.remarks
-        )
-        self.words = {id: _one_byte_wide(f" {fold(text)}") for id, text in written}
-
-    def fit(self, state: State) -> bool:
-        return self._source is state.entities.get(Mark.kind)
-
-
-class SeatIndex:
-    """The index as one seat may see it now, with whatever has been marked since it was made."""
-
-    def __init__(self, seat: Seat, state: State, mark_index: MarkIndex) -> None:
-        self.seat = seat
-        self.state = state
-        self.marks = mark_index.marks
-        self._mark_index = mark_index
-        self._sees_unmarked = cache(lambda fields: self._may_see(fields, 0))
-
-    def _may_see(self, fields: FilterFields, entry_id: int) -> bool:
-        if fields.for_gm not in (None, self.seat.is_gm):
-            return False
-        if fields.revealed not in (None, self.state.mark(entry_id).revealed):
-            return False
-        outline = Entry(id=entry_id, kind=fields.kind, audience=fields.audience)
-        return entry_for(self.seat, outline, self.state) is not None
-
-    def sees(self, page_index: PageIndex, row: int) -> bool:
-        entry_id, fields = page_index.ids[row], page_index.filter_fields[row]
-        return (
-            self._may_see(fields, entry_id)
-            if entry_id in self.marks
-            else self._sees_unmarked(fields)
-        )
-
-    def entry(self, ref: EntryRef) -> Entry:
-        entry = entry_for(self.seat, ref.page_index.entry(ref.row), self.state)
-        assert entry
-        return entry
-
-    def _shows(self, ref: EntryRef, line: str, words: Sequence[str]) -> bool:
-        """Whether words that are in the index are also in the entry as this seat reads it."""
-        certain = line.partition(_UNMARKED)[0]
-        if all(word in certain for word in words):
-            return True
-        if not self.sees(*ref):
-            return False
-        shown = _words_of(_as_saved(self.entry(ref))) + self._mark_index.words.get(ref.id, "")
-        return all(word in shown for word in words)
-
-    def find(
-        self, page_indexes: Iterable[PageIndex], filters: Filters, earliest: int = 1
-    ) -> Iterator[EntryRef]:
-        """The hits from session `earliest` on. The hits and `page_indexes` are newest first."""
-        # The longest word is likely to be the rarest, and to leave least for the others to do.
-        words = sorted(map(_one_byte_wide, filters.words), key=len, reverse=True)
-        added, starred = self._mark_index.words, self._mark_index.starred
-        amended = sorted({id for word in words for id, text in added.items() if word in text})
-        played = (c.id for c in self.state.all(Character) if fold(c.player) == fold(filters.who))
-        actors = {filters.who, *played}
-        suits_fields = cache(lambda fields: _suits(fields, filters, actors))
-        suits_place = cache(lambda place: place.session >= earliest and _within(place, filters))
-        for page_index in page_indexes:
-            if not any(map(suits_place, page_index.visited)):
-                continue
-            extra = page_index.rows_of(amended)
-            if not (extra or all(word in page_index.words for word in words)):
-                continue
-            rows = page_index.rows_of(starred) if filters.starred else range(len(page_index.ids))
-            if filters.who or filters.kind or filters.outcome:
-                rows = [row for row in rows if suits_fields(page_index.filter_fields[row])]
-            if words and rows:
-                lines = page_index.words.split("\n")
-                for row in extra:
-                    lines[row] += added[page_index.ids[row]]
-                for word in words:
-                    rows = [row for row in rows if word in lines[row]]
-                if not self.seat.is_gm:
-                    rows = [
-                        row
-                        for row in rows
-                        if self._shows(EntryRef(page_index, row), lines[row], words)
-                    ]
-            for row in reversed(rows):
-                if suits_place(page_index.places[row]) and self.sees(page_index, row):
-                    yield EntryRef(page_index, row)
+def index_parts(entries: Sequence[Saved], marks: Sequence[Mark]) -> list[bytes]:
+    """The parts of a `Segment`. They depend on nothing but these entries and the marks on them."""
+    rows = list(_rows_of(entries, marks))
+    words = [words_of(row.shown) for row in rows]
+    columns = _columns(rows, words)
+    by_value = {name: _rows_by_value(column) for name, column in columns.items()}
+    lines = [orjson.dumps(row.saved) for row in rows]
+    starts = range(0, len(lines), ENTRIES_IN_A_PART)
+    return [
+        marshal.dumps((entries[0]["id"], entries[-1]["id"], _digest(marks), by_value)),
+        "\n".join(words).encode(),
+        array("q", [row.saved["id"] for row in rows]).tobytes(),
+        array("d", [row.saved.get("at", 0) for row in rows]).tobytes(),
+        marshal.dumps(list(_notable(rows))),
+        marshal.dumps(_facts(rows, zip(columns["session"], columns["readers"], strict=True))),
+        *(b"\n".join(lines[start : start + ENTRIES_IN_A_PART]) for start in starts),
+    ]
 
 
-def _suits(fields: FilterFields, filters: Filters, actors: set[str]) -> bool:
-    return (
-        (not filters.who or fields.actor in actors or fold(fields.author) == fold(filters.who))
-        and (not filters.kind or fields.kind in KINDS.get(filters.kind, ()))
-        and (not filters.outcome or fields.grade in OUTCOMES.get(filters.outcome, ()))
-    )
+class Segment:
+    """Only the columns stay in memory. Every other part is read when it is needed."""
 
+    def __init__(self, head: bytes, read_part: Callable[[int], bytes]) -> None:
+        self._read_part = read_part
+        fields = marshal.loads(head)
+        self.first_id: int = fields[0]
+        self.last_id: int = fields[1]
+        self._marks_digest: bytes = fields[2]
+        self.columns: dict[Column, dict[Any, Rows]] = fields[3]
+        self._sought: dict[str, Rows] = {}
 
-def _within(place: SessionAndScene, filters: Filters) -> bool:
-    return filters.session in (None, place.session) and (
-        not filters.scene or bool(re.search(name_pattern(fold(filters.scene)), fold(place.scene)))
-    )
+    def was_made_with(self, marks: Sequence[Mark]) -> bool:
+        return self._marks_digest == _digest(marks)
+
+    def where(self, column: Column, test: Callable[[Any], object]) -> Rows:
+        return sum(rows for value, rows in self.columns[column].items() if test(value))
+
+    def among(self, column: Column, values: Iterable[object]) -> Rows:
+        return sum(self.columns[column].get(value, 0) for value in {*values})
+
+    def values(self, column: Column, rows: Rows) -> list[Any]:
+        return [value for value, its_rows in self.columns[column].items() if its_rows & rows]
+
+    def words(self) -> str:
+        """A line for each row."""
+        return self._read_part(_WORDS).decode("latin-1")
+
+    def holding(self, word: str) -> Rows:
+        """The last few words are remembered, since each key of a search only adds to them."""
+        sought = self._sought
+        if word in sought:
+            return sought[word]
+        if any(not rows and piece in word for piece, rows in sought.items()):
+            return 0
+        words = self.words()
+        rows = rows_where(map(contains, words.split("\n"), repeat(word))) if word in words else 0
+        # Replaced and not changed, as two threads may be searching.
+        self._sought = dict([*sought.items(), (word, rows)][-MOST_WORDS:])
+        return rows
+
+    def ids(self) -> Sequence[int]:
+        return array("q", self._read_part(_IDS))
+
+    def times(self) -> Sequence[float]:
+        return array("d", self._read_part(_TIMES))
+
+    def notable(self, rows: Rows) -> Iterator[Notable]:
+        found = map(Notable._make, marshal.loads(self._read_part(_NOTABLE)))
+        return (it for it in found if has_row(rows, it.row))
+
+    def facts(self, rows: Rows) -> Iterator[dict[Fact, int]]:
+        """Of rows that were chosen by their session and their readers alone."""
+        groups = marshal.loads(self._read_part(_FACTS))
+        return (facts for first, facts in groups.items() if has_row(rows, first))
+
+    def entries(self, rows: Iterable[int]) -> Iterator[Entry]:
+        """As they were saved, with all their secrets."""
+        for part, there in groupby(rows, lambda row: row // ENTRIES_IN_A_PART):
+            lines = self._read_part(_ENTRIES + part).split(b"\n")
+            yield from (Entry.model_validate_json(lines[row % ENTRIES_IN_A_PART]) for row in there)

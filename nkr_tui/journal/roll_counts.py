@@ -1,18 +1,18 @@
 """Counting rolls. Counts add up, so a campaign can be counted a few sessions at a time."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import nsmallest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import Field
 
 from nkr_tui.common.model import Model
 from nkr_tui.common.text import fold
-from nkr_tui.game.characters import Character
 from nkr_tui.game.entities import PARTY
-from nkr_tui.game.entries import ROLLS, Entry, Roll
+from nkr_tui.game.entries import ROLLS, Entry
 from nkr_tui.game.view import View
+from nkr_tui.journal.saved_entries import Saved, as_saved, chance_of, mark_of, sum_of_chances
 from nkr_tui.rules.check import GRADES, WINS, Grade
 
 MOST_MOMENTS = 5
@@ -20,6 +20,10 @@ MOST_MOMENTS = 5
 UNLIKELY = 0.25
 # Stands for every actor outside the party.
 OTHERS = ""
+_HELPS = " helps"
+
+# Something to count: a word, and then its values. It holds true whoever is in the party now.
+Fact = tuple[Any, ...]
 
 
 class Throw(NamedTuple):
@@ -54,6 +58,36 @@ class RollCounts(Model):
     rolls: int = 0
 
 
+def facts_of(saved: Saved) -> Iterator[Fact]:
+    roll = saved.get("roll")
+    if roll is None or saved["kind"] not in ROLLS or mark_of(saved, "struck"):
+        return
+    yield ("roll",)
+    for die in roll.get("dice", ()):
+        yield "face", "real" in roll, die["sides"], die.get("face", 0), "fate" in die
+    if saved["kind"] != "check":
+        return
+    actor, factors = saved.get("actor", ""), roll.get("factors", ())
+    yield "check", actor
+    for factor in factors:
+        if factor.get("kind") == "skill" and factor.get("worth") != "no help":
+            labels = (it.get("label", "") for it in factors)
+            helpers = tuple(it.removesuffix(_HELPS) for it in labels if it.endswith(_HELPS))
+            yield "skill", fold(factor.get("label", "")), actor, helpers, saved.get("who") == PARTY
+    if roll.get("grade") and roll.get("dice"):
+        odds = dict.fromkeys(GRADES, 0.0)
+        for chance in roll.get("odds", ()):
+            if chance.get("grade"):
+                odds[chance["grade"]] += sum_of_chances(chance["probability"])
+        # Where success was certain or impossible, the dice had no say in it.
+        if len({grade in WINS for grade, chance in odds.items() if chance}) == 2:
+            yield "throw", actor, roll["grade"], tuple(odds.values())
+
+
+def is_surprise(saved: Saved, chance: float) -> bool:
+    return chance <= UNLIKELY and saved["kind"] == "check" and not mark_of(saved, "struck")
+
+
 class RollCounter:
     def __init__(self, view: View) -> None:
         self.party = {c.id: c for c in view.characters if not c.npc}
@@ -67,47 +101,36 @@ class RollCounter:
         self._dullest = UNLIKELY
 
     def add(self, entry: Entry) -> None:
-        roll = entry.roll
-        if not roll or entry.kind not in ROLLS or entry.struck:
-            return
-        self.rolls += 1
-        self.faces.update(
-            Face(roll.real, die.sides, die.face, die.fate is not None) for die in roll.dice
-        )
-        if entry.kind != "check":
-            return
-        actor = entry.actor if entry.actor in self.party else OTHERS
-        self.checks[actor] += 1
-        for factor in roll.factors:
-            if factor.kind == "skill" and factor.worth != "no help":
-                self._use(factor.label, entry, roll)
-        if roll.grade and roll.dice:
-            self._throw(actor, roll.grade, entry, roll)
+        if entry.kind in ROLLS:
+            saved = as_saved(entry)
+            self.count((fact, 1) for fact in facts_of(saved))
+            if (chance := chance_of(saved)) <= self._dullest and is_surprise(saved, chance):
+                self.keep_moments([entry])
 
-    def _use(self, skill: str, entry: Entry, roll: Roll) -> None:
+    def count(self, facts: Iterable[tuple[Fact, int]]) -> None:
+        for fact, times in facts:
+            match fact:
+                case ("roll",):
+                    self.rolls += times
+                case "face", real, sides, face, fate:
+                    self.faces[Face(real, sides, face, fate)] += times
+                case "check", actor:
+                    self.checks[self._whose(actor)] += times
+                case "throw", actor, grade, odds:
+                    self.throws[Throw(self._whose(actor), grade, odds)] += times
+                case "skill", skill, actor, helpers, whole_party:
+                    if user := self._user_of(skill, actor, helpers, whole_party):
+                        self.skills[Use(user, skill)] += times
+
+    def _whose(self, actor: str) -> str:
+        return actor if actor in self.party else OTHERS
+
+    def _user_of(self, skill: str, actor: str, helpers: Sequence[str], whole_party: bool) -> str:
         """A skill is the actor's, else a helper's, else in a clash anyone's in the party."""
-        labels = {factor.label for factor in roll.factors}
+        others = (id for id, it in self.party.items() if whole_party or it.name in helpers)
+        return next((id for id in (actor, *others) if skill in self._skills_of.get(id, ())), "")
 
-        def took_part(character: Character) -> bool:
-            return entry.who == PARTY or f"{character.name} helps" in labels
-
-        actor = [entry.actor] if entry.actor in self.party else []
-        present = [*actor, *(id for id, character in self.party.items() if took_part(character))]
-        for id in [id for id in present if fold(skill) in self._skills_of[id]][:1]:
-            self.skills[Use(id, fold(skill))] += 1
-
-    def _throw(self, actor: str, grade: Grade, entry: Entry, roll: Roll) -> None:
-        odds = dict.fromkeys(GRADES, 0.0)
-        for chance in roll.odds:
-            if chance.grade:
-                odds[chance.grade] += float(chance.probability)
-        # Where success was certain or impossible, the dice had no say in it.
-        if any(odds[g] for g in WINS) and any(odds[g] for g in GRADES if g not in WINS):
-            self.throws[Throw(actor, grade, tuple(odds.values()))] += 1
-        if _surprise(entry)[0] <= self._dullest:
-            self._keep_moments([entry])
-
-    def _keep_moments(self, entries: Iterable[Entry]) -> None:
+    def keep_moments(self, entries: Iterable[Entry]) -> None:
         self.moments = nsmallest(MOST_MOMENTS, [*self.moments, *entries], key=_surprise)
         if len(self.moments) == MOST_MOMENTS:
             self._dullest = _surprise(self.moments[-1])[0]
@@ -117,7 +140,7 @@ class RollCounter:
         self.checks.update(tally.checks)
         self.skills.update(dict(tally.skills))
         self.faces.update(dict(tally.faces))
-        self._keep_moments(tally.moments)
+        self.keep_moments(tally.moments)
         self.rolls += tally.rolls
 
     def tally(self) -> RollCounts:

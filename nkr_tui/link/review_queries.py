@@ -15,9 +15,6 @@ from nkr_tui.journal.outline import SessionOutline
 from nkr_tui.journal.roll_counts import RollCounts
 from nkr_tui.link.queries import Page, Query, Response
 
-# A search stops counting its hits here.
-MOST_COUNTED = 100
-
 
 class Sessions(Response):
     """Newest first."""
@@ -39,6 +36,8 @@ class Hits(Response):
 
     entries: tuple[Entry, ...]
     count: int
+    # False while the older sessions have yet to be indexed.
+    complete: bool = True
 
     @property
     def more(self) -> bool:
@@ -46,15 +45,14 @@ class Hits(Response):
 
     @property
     def words(self) -> str:
-        if self.count > MOST_COUNTED:
-            return f"Over {MOST_COUNTED:,} entries match"
-        return counted(self.count, "entry matches", "entries match")
+        words = counted(self.count, "entry matches", "entries match")
+        return words if self.complete else f"{words} so far"
 
 
 class Search(Query[Hits]):
     filters: Filters
-    # The oldest session to search. Those that have been listed are searched at once.
-    earliest: int = 1
+    # Index a little more first. Else it answers at once, from the sessions that are indexed.
+    read_on: bool = False
     before: int | None = None
     limit: int = Field(default=30, ge=1, le=500)
 
@@ -71,8 +69,10 @@ class Replay(Query[Moment]):
 
 
 class Counted(Response):
+    """From the last session backwards."""
+
     tally: RollCounts
-    # The session to ask from next, or 0 when there are no more.
+    # The last session of those still to be counted, or 0 when there are none.
     rest: int
 
 

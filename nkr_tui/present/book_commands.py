@@ -1,6 +1,6 @@
 """/page, /read, /find, /write and /thread, as any front end can answer them."""
 
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 
 from nkr_tui.book.pages import BookPage
 from nkr_tui.common.refusal import Refusal
@@ -77,16 +77,17 @@ def read(session: SeatSession, typed: str) -> ReadAloud:
     return ReadAloud(page=found[0][0], text=spoken_text(found[0][1]))
 
 
-async def find_in_log(session: SeatSession, typed: str) -> list[Found]:
-    hits = await log_hits(session, typed, MOST_OF_A_KIND)
-    return [Found(hit.entry, hit.line, "log", hit.where) for hit in hits]
+async def find_in_log(session: SeatSession, typed: str) -> AsyncIterator[list[Found]]:
+    """More each time, while a long log is first indexed."""
+    async for hits in log_hits(session, typed, MOST_OF_A_KIND):
+        yield [Found(hit.entry, hit.line, "log", hit.where) for hit in hits]
 
 
 async def find_text(session: SeatSession, typed: str) -> Page:
     if not typed:
         raise Refusal("Say what to look for, as in /find lantern.")
     found = find_in_view(typed, session.view)
-    found += await find_in_log(session, typed)
+    found += [it async for it in find_in_log(session, typed)][-1]
     lines = [
         Text(f"{it.title}{it.note and f' ({it.note})'}{it.excerpt and f': {it.excerpt}'}")
         for it in found

@@ -1,6 +1,6 @@
 """/review, /log, /figures and /more: the log as lines, a part at a time."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from nkr_tui.link.queries import History
 from nkr_tui.link.review_queries import Read, Search
 from nkr_tui.present.dialogs import Button, Page, page_of
 from nkr_tui.present.items import Block, Step, Text
-from nkr_tui.present.review_jobs import count_figures, list_sessions
+from nkr_tui.present.review_jobs import count_figures, list_sessions, search_log
 from nkr_tui.present.session import SeatSession
 
 AT_ONCE = 20
@@ -60,20 +60,22 @@ async def _hits(session: SeatSession, query: Search) -> Page:
             yield Text(when, "heading")
             yield from then
 
-    hits = await session.client.ask(query)
+    hits = [it async for it in search_log(session.client, query)][-1]
     count = f"{hits.words}{f'; these are the newest {AT_ONCE}' if hits.more else ''}."
     blocks = [*dated(reversed(hits.entries)), *([] if query.before else [Text(count)])]
     older = partial(_hits, session, query.but(before=hits.entries[-1].id)) if hits.more else None
     return page_with_more(session, "Search", blocks, older)
 
 
-async def log_hits(session: SeatSession, text: str, limit: int = AT_ONCE) -> list[Hit]:
-    """The newest entries that hold these words, each in a line."""
-    hits = await session.client.ask(Search(filters=Filters(text=text), limit=limit))
-    return [
-        Hit(in_a_line(it), " · ".join(filter(None, (f"Session {it.session}", it.scene))), it)
-        for it in hits.entries
-    ]
+async def log_hits(session: SeatSession, text: str, limit: int) -> AsyncIterator[list[Hit]]:
+    """The newest entries that hold these words, each in a line: those so far, and at last all."""
+    async for hits in search_log(session.client, Search(filters=Filters(text=text), limit=limit)):
+        yield [
+            Hit(in_a_line(it), " · ".join(filter(None, (f"Session {it.session}", it.scene))), it)
+            for it in hits.entries
+        ]
+        if len(hits.entries) == limit:
+            return
 
 
 async def log(session: SeatSession, typed: str) -> Page:

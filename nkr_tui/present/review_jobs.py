@@ -14,11 +14,19 @@ from nkr_tui.game.view import View
 from nkr_tui.game.visibility import state_for
 from nkr_tui.journal.exports import Source, Story, export, format_of
 from nkr_tui.journal.figures import Figures, figures_of
-from nkr_tui.journal.filters import last_session
+from nkr_tui.journal.filters import last_session, sessions_of
 from nkr_tui.journal.roll_counts import RollCounter
 from nkr_tui.link.client import Client
 from nkr_tui.link.queries import Page
-from nkr_tui.link.review_queries import CountRolls, ListSessions, Read, Sessions, TellStory
+from nkr_tui.link.review_queries import (
+    CountRolls,
+    Hits,
+    ListSessions,
+    Read,
+    Search,
+    Sessions,
+    TellStory,
+)
 
 # Told how many sessions are done, and how many there are.
 Progress = Callable[[int, int], None]
@@ -37,17 +45,26 @@ async def list_sessions(client: Client) -> AsyncIterator[Sessions]:
         yield listed
 
 
+async def search_log(client: Client, query: Search) -> AsyncIterator[Hits]:
+    """The hits so far, until they are complete. Once the log is indexed, the first are."""
+    hits = await client.ask(query)
+    yield hits
+    while not hits.complete:
+        hits = await client.ask(query.but(read_on=True))
+        yield hits
+
+
 async def count_figures(
     client: Client, session: int | None, progress: Progress = unwatched
 ) -> Figures:
-    first, last = session or 1, session or last_session(client.view.state)
+    first, last = sessions_of(session, client.view.state)
     counter = RollCounter(client.view)
-    start = first
-    while start:
-        progress(start - first, last - first + 1)
-        counted = await client.ask(CountRolls(first=start, last=last))
+    rest = last
+    while rest:
+        progress(last - rest, last - first + 1)
+        counted = await client.ask(CountRolls(first=first, last=rest))
         counter.absorb(counted.tally)
-        start = counted.rest
+        rest = counted.rest
     return await asyncio.to_thread(figures_of, counter)
 
 

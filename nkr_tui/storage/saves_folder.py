@@ -94,14 +94,14 @@ class SavesFolder:
     def take_in(self, folder: Path, name: str) -> Path:
         """Move a campaign's folder here, and call it after a name."""
         wanted = self.folder / _stem(name)
-        return folder if folder == wanted else move(folder, wanted)
+        return folder if folder == wanted else _move_campaign(folder, wanted)
 
     def delete(self, folder: Path) -> Path:
         """The folder is only moved, so that it can be restored."""
         # Windows cannot move a folder with an open lock in it.
         take_lock(CampaignFolder(folder)).close()
         when = time.strftime("%Y-%m-%d-%H%M%S")
-        return move(folder, self.deleted.folder / f"{folder.name}~{when}")
+        return _move_campaign(folder, self.deleted.folder / f"{folder.name}~{when}")
 
     def is_taken(self, name: str, but_for: Path | None = None) -> bool:
         others = (it for it in self.listings() if self.folder / it.folder != but_for)
@@ -135,6 +135,14 @@ def set_name(folder: Path, name: str) -> None:
         raise SaveFailed(error) from None
     finally:
         store.close()
+
+
+def _move_campaign(folder: Path, wanted: Path) -> Path:
+    """Its cache holds its secrets, and is found by its path."""
+    from nkr_tui.storage.cache import delete_cache  # a launch does not need it
+
+    delete_cache(folder)
+    return move(folder, wanted)
 
 
 def _stem(name: str) -> str:

@@ -1,7 +1,7 @@
 """The table's answers to questions about the past."""
 
 from itertools import islice
-from time import monotonic
+from math import inf
 from typing import Any
 
 from nkr_tui.common.refusal import Refusal
@@ -9,12 +9,12 @@ from nkr_tui.game.events import changes_between
 from nkr_tui.game.seats import PUBLIC
 from nkr_tui.game.state import State
 from nkr_tui.game.visibility import require_open_to
-from nkr_tui.journal.filters import last_session
-from nkr_tui.journal.outline import SessionOutline, outline
+from nkr_tui.journal.filters import last_session, sessions_of
+from nkr_tui.journal.outlining import outline
 from nkr_tui.journal.roll_counts import RollCounter
+from nkr_tui.journal.search import count_of, older_than
 from nkr_tui.link.queries import Page, Query, Response
 from nkr_tui.link.review_queries import (
-    MOST_COUNTED,
     Counted,
     CountRolls,
     Hits,
@@ -29,13 +29,13 @@ from nkr_tui.link.review_queries import (
 )
 from nkr_tui.table.attendance import Attendance
 from nkr_tui.table.replay import Replayer
-from nkr_tui.table.search_index import SearchIndex
+from nkr_tui.table.search_index import Reach, SearchIndex
 from nkr_tui.table.services import QueryContext
-from nkr_tui.table.session_entries import SLICE_SECONDS, is_roll, session_entries, view_of
+from nkr_tui.table.session_entries import session_entries, view_of
 from nkr_tui.table.story_service import tell_missed, tell_story
 
-# The list of sessions is sliced finely, so that it gives way to a search between two slices.
-LIST_SECONDS = 0.03
+# A query indexes no more of the log than this, so that the next one never waits long.
+FILES_AT_ONCE = 1
 
 
 class ReviewService:
@@ -53,7 +53,7 @@ class ReviewService:
             case Replay():
                 return self._replay(query, context)
             case CountRolls():
-                return _count_rolls(query, context)
+                return self._count_rolls(query, context)
             case Read():
                 return _read(query, context)
             case TellStory():
@@ -62,31 +62,32 @@ class ReviewService:
                 return tell_missed(self._attendance.take_absence(context.seat), context)
         raise Refusal("This table cannot answer that.")
 
+    def _reach(self, context: QueryContext, first: int, last: int, most_files: float) -> Reach:
+        return self._search_index.reach(context.archive, context.viewer, first, last, most_files)
+
     def _list_sessions(self, query: ListSessions, context: QueryContext) -> Sessions:
-        seat_index = self._search_index.seat_index(context.viewer, context.archive.state)
-        start = query.start or last_session(seat_index.state)
-        deadline = monotonic() + (0 if query.just_one else LIST_SECONDS)
-        outlines: list[SessionOutline] = []
-        for number, refs in self._search_index.sessions(context.archive, seat_index, start):
-            if refs:
-                outlines.append(outline(number, refs, seat_index))
-                if monotonic() >= deadline and number > 1:
-                    return Sessions(outlines=tuple(outlines), rest=number - 1)
-        return Sessions(outlines=tuple(outlines), rest=0)
+        newest = last_session(context.archive.state)
+        last = min(query.start or newest, newest)
+        first, most_files = (last, inf) if query.just_one else (1, FILES_AT_ONCE)
+        seat_index, rest = self._reach(context, first, last, most_files)
+        rest = rest or first - 1
+        outlines = (outline(number, seat_index) for number in range(last, rest, -1))
+        return Sessions(outlines=tuple(filter(None, outlines)), rest=rest)
 
     def _search(self, query: Search, context: QueryContext) -> Hits:
-        seat_index = self._search_index.seat_index(context.viewer, context.archive.state)
-        page_indexes = self._search_index.page_indexes(context.archive, query.earliest)
-        before = query.before
-        older = (
-            page_index
-            for page_index in page_indexes
-            if before is None or page_index.ids[0] < before
-        )
-        found = seat_index.find(older, query.filters, query.earliest)
-        refs = list(islice((s for s in found if before is None or s.id < before), MOST_COUNTED + 1))
-        entries = tuple(map(seat_index.entry, refs[: query.limit]))
-        return Hits(entries=entries, count=len(refs))
+        first, last = sessions_of(query.filters.session, context.archive.state)
+        seat_index, rest = self._reach(context, first, last, FILES_AT_ONCE * query.read_on)
+        found = seat_index.find(query.filters, max(first, rest + 1), last)
+        if query.before is not None:
+            found = list(older_than(query.before, found))
+        entries = tuple(islice(seat_index.newest_first(found), query.limit))
+        return Hits(entries=entries, count=count_of(found), complete=not rest)
+
+    def _count_rolls(self, query: CountRolls, context: QueryContext) -> Counted:
+        counter = RollCounter(view_of(context.viewer, context.archive))
+        seat_index, rest = self._reach(context, query.first, query.last, FILES_AT_ONCE)
+        seat_index.count_rolls(counter, max(query.first, rest + 1), query.last)
+        return Counted(tally=counter.tally(), rest=rest)
 
     def _replay(self, query: Replay, context: QueryContext) -> Moment:
         old, new = (
@@ -98,20 +99,6 @@ class ReviewService:
         )
         changed = (k for k in keys if old.at(k) is not new.at(k) and old.at(k) != new.at(k))
         return Moment(changes=tuple(changes_between(old, new, changed)))
-
-
-def _count_rolls(query: CountRolls, context: QueryContext) -> Counted:
-    counter = RollCounter(view_of(context.viewer, context.archive))
-    deadline = monotonic() + SLICE_SECONDS
-    session = query.first
-    for entry in session_entries(
-        context.archive, context.viewer, query.first, query.last, wanted=is_roll
-    ):
-        if entry.session > session and monotonic() >= deadline:
-            return Counted(tally=counter.tally(), rest=entry.session)
-        session = entry.session
-        counter.add(entry)
-    return Counted(tally=counter.tally(), rest=0)
 
 
 def _read(query: Read, context: QueryContext) -> Page:

@@ -10,7 +10,9 @@ from nkr_tui.game.seats import GM, PUBLIC
 from nkr_tui.game.visibility import entry_for
 from nkr_tui.journal.exports import ENDINGS, Source, export
 from nkr_tui.journal.filters import Filters
-from nkr_tui.journal.index import MarkIndex, PageIndex, SeatIndex
+from nkr_tui.journal.index import HEAD, Segment, index_parts
+from nkr_tui.journal.saved_entries import as_saved
+from nkr_tui.journal.search import SeatIndex, count_of
 from nkr_tui.journal.wording import entry_text
 from nkr_tui.link.review_queries import Read
 from nkr_tui.rules.check import Factor
@@ -32,12 +34,9 @@ def table(ford):
 
 
 def found(word, seat, state, entries):
-    page_index = PageIndex(
-        entry.model_dump(mode="json", exclude_defaults=True) for entry in entries
-    )
-    return len(
-        list(SeatIndex(seat, state, MarkIndex(state)).find([page_index], Filters(text=word)))
-    )
+    parts = index_parts([as_saved(entry) for entry in entries], marks=[])
+    seat_index = SeatIndex(seat, state, [Segment(parts[HEAD], parts.__getitem__)])
+    return count_of(seat_index.find(Filters(text=word), 1, 1))
 
 
 @pytest.mark.parametrize(

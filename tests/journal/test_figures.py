@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nkr_tui.journal.luck import rarity
-from nkr_tui.table import review_service
 from tests.review.asking import figures, play_with_secrets
 from tests.support import run_nkr
 
@@ -66,8 +65,7 @@ def test_the_verdict_is_in_plain_words(gm, wins, verdict, evidence):
     assert evidence in " ".join(luck.evidence)
 
 
-def test_spotlight_skills_moments_and_faces(gm, monkeypatch):
-    monkeypatch.setattr(review_service, "SLICE_SECONDS", 0)
+def test_spotlight_skills_moments_and_faces(gm):
     gm.do("/pc Mira skills=Knife Work, Poetry", "/pc Oskar skills=Teamster", "/pc Idle", "/npc Rat")
     gm.do("/check Mira slip +Knife dice=1,1", "/check Mira haul +Teamster help=Oskar dice=2,3,15")
     gm.do("/session new", "/set Mira name=Myra", "/check Myra soar dice=20", "/roll 3d6")

@@ -3,7 +3,7 @@
 from nkr_tui.game.events import apply
 from nkr_tui.game.state import State
 from nkr_tui.journal.figures import figures_of
-from nkr_tui.journal.filters import last_session, parse_filters
+from nkr_tui.journal.filters import parse_filters, sessions_of
 from nkr_tui.journal.roll_counts import RollCounter
 from nkr_tui.link.review_queries import CountRolls, ListSessions, Replay, Search
 
@@ -15,7 +15,10 @@ def ask(driver, query):
 
 
 def search(driver, typed, **options):
-    return ask(driver, Search(filters=parse_filters(typed, driver.view), **options))
+    query = Search(filters=parse_filters(typed, driver.view), **options)
+    while not (hits := ask(driver, query)).complete:
+        query = query.but(read_on=True)
+    return hits
 
 
 def found(driver, typed):
@@ -33,11 +36,11 @@ def outlines(driver):
 
 def figures(driver, session=None):
     view = driver.view
-    counter, start = RollCounter(view), session or 1
-    while start:
-        counted = ask(driver, CountRolls(first=start, last=session or last_session(view.state)))
+    counter, (first, last) = RollCounter(view), sessions_of(session, view.state)
+    while last:
+        counted = ask(driver, CountRolls(first=first, last=last))
         counter.absorb(counted.tally)
-        start = counted.rest
+        last = counted.rest
     return figures_of(counter)
 
 

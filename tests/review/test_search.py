@@ -2,8 +2,9 @@ import pytest
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.link.queries import ShowPlayersView
-from nkr_tui.link.review_queries import MOST_COUNTED, Read
+from nkr_tui.link.review_queries import Read
 from nkr_tui.storage import campaign_folder
+from nkr_tui.table import search_index
 from tests.review.asking import (
     SECRETS,
     ask,
@@ -19,6 +20,7 @@ from tests.review.asking import (
 @pytest.fixture(autouse=True)
 def small_pages(monkeypatch):
     monkeypatch.setattr(campaign_folder, "PAGE_EVENTS", 4)
+    monkeypatch.setattr(search_index, "PAGES_IN_A_FILE", 2)
 
 
 @pytest.fixture
@@ -86,7 +88,7 @@ def test_hits_come_in_pages(played):
     rest = search(played, "gull", limit=4, before=first.entries[-1].id)
     assert [e.text[-1] for e in first.entries + rest.entries] == list("6543210")
     assert (first.more, rest.more, first.words) == (True, False, "7 entries match")
-    assert first.but(count=MOST_COUNTED + 1).words == "Over 100 entries match"
+    assert first.but(count=1234, complete=False).words == "1,234 entries match so far"
 
 
 def test_sessions_are_listed_with_their_scenes_and_highlights(game):
@@ -150,7 +152,8 @@ def test_a_blind_roll_cannot_be_found_out_until_it_is_revealed(game):
     ana = game.seat("Ana")
     telling = ("critical", "moss", "outcome=success", "kind=checks")
     assert [found(ana, typed) for typed in telling] == [[]] * 4
-    assert found(ana, "sneak") == found(game.gm, "outcome=success") == ["sneak"]
+    assert found(ana, "sneak") == ["sneak (rolled blind)"]
+    assert found(game.gm, "outcome=success") == ["sneak"]
     assert (outlines(ana)[0].highlights, figures(ana).rolls) == ((), 0)
     game.gm.do("/reveal")
     assert [found(ana, typed).count("sneak") for typed in (*telling, "sneak")] == [1] * 5

@@ -133,11 +133,15 @@ class BookScreen(PaneScreen):
         self.say("")
 
     async def _search_log(self) -> None:
-        text = self.field.text
-        entries = await find_in_log(self.session, text) if text.strip() else ()
-        if entries and text == self.field.text:
-            found = [*self._found, *entries]
-            self.contents.show_found(text, found, self.contents.cursor)
+        if not (text := self.field.text).strip():
+            return
+        shown: list[Found] = []
+        async for entries in find_in_log(self.session, text):
+            if text != self.field.text:
+                return
+            if entries != shown:
+                self.contents.show_found(text, [*self._found, *entries], self.contents.cursor)
+                shown = entries
 
     def _pointed(self) -> None:
         found, opened = self.contents.chosen, self.reader.opened

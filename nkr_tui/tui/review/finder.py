@@ -119,20 +119,23 @@ class Finder:
             return
         try:
             filters = self.bar.filters
-            words, complete = filters.words, self.sessions.complete
+            words = filters.words
         except Refusal as refusal:
             self._shown = None
             self.hits.refuse(str(refusal))
             return
-        query = Search(filters=filters, earliest=self._earliest, limit=self.hits.screenful)
+        # Until every session is listed, it is the listing that indexes the log.
+        query = Search(filters=filters, read_on=self.sessions.complete, limit=self.hits.screenful)
         if outdated:
             afresh = filters != self._shown
             held = 0 if afresh else min(len(self.hits.entries), MOST_REFRESHED)
             hits = await self._client.ask(query.but(limit=max(held, query.limit)))
             before = self.hits.bookmark
-            self.hits.show(hits, words, complete, afresh)
+            self.hits.show(hits, words, afresh)
             self._shown = filters
             if afresh or self.hits.bookmark != before:
                 self._pointed()
+            if query.read_on and not hits.complete:
+                self._search_again()
         elif self.hits.wants_more:
             self.hits.extend(await self._client.ask(query.but(before=self.hits.entries[-1].id)))

@@ -15,6 +15,7 @@ from nkr_tui.tui.widgets.pane import Pane
 
 # More hits are asked for when the cursor comes this near to the last.
 LOOK_AHEAD = 6
+NOTHING = "Nothing matches. Try fewer words or filters."
 
 
 class HitsPane(Contents):
@@ -38,10 +39,10 @@ class HitsPane(Contents):
     def wants_more(self) -> bool:
         return self._more and self.cursor in map(_row_id, self.entries[-LOOK_AHEAD:])
 
-    def show(self, hits: Hits, words: Sequence[str], complete: bool, afresh: bool) -> None:
+    def show(self, hits: Hits, words: Sequence[str], afresh: bool) -> None:
         self.entries, self._words, self._more = hits.entries, words, hits.more
-        self.heading = hits.words + ("" if complete else " so far")
-        self._absence = "Nothing matches. Try fewer words or filters." if complete else "Looking…"
+        self.heading = hits.words
+        self._absence = NOTHING if hits.complete else "Looking…"
         if afresh and hits.entries:
             self.cursor = _row_id(hits.entries[0])
         self.changed()

@@ -1,0 +1,142 @@
+"""Searching and counting in the index, as one seat."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from heapq import nsmallest
+from typing import NamedTuple
+
+from nkr_tui.common.text import fold
+from nkr_tui.game.characters import Character
+from nkr_tui.game.entries import Entry
+from nkr_tui.game.seats import Audience, Seat
+from nkr_tui.game.state import State
+from nkr_tui.game.veiling import name_pattern
+from nkr_tui.game.visibility import entry_for
+from nkr_tui.journal.filters import KINDS, OUTCOMES, Filters
+from nkr_tui.journal.index import OLD_TERMS, Notable, Segment, one_byte_wide, words_of
+from nkr_tui.journal.roll_counts import MOST_MOMENTS, Fact, RollCounter
+from nkr_tui.journal.row_sets import Rows, each_row, rows_before
+from nkr_tui.journal.saved_entries import as_saved
+
+
+class Selection(NamedTuple):
+    segment: Segment
+    rows: Rows
+
+
+def count_of(selections: Iterable[Selection]) -> int:
+    return sum(rows.bit_count() for _, rows in selections)
+
+
+def older_than(entry_id: int, selections: Iterable[Selection]) -> Iterator[Selection]:
+    for segment, rows in selections:
+        if segment.last_id < entry_id:
+            yield Selection(segment, rows)
+        elif segment.first_id < entry_id:
+            yield Selection(segment, rows & rows_before(bisect_left(segment.ids(), entry_id)))
+
+
+class SeatIndex:
+    """Some segments, oldest first, as one seat may see them. Selections are in that order too."""
+
+    def __init__(self, seat: Seat, state: State, segments: Iterable[Segment]) -> None:
+        self.seat, self.state = seat, state
+
+        @cache
+        def sees(readers: tuple[Audience, bool | None]) -> bool:
+            audience, for_gm = readers
+            like_it = Entry(kind="say", audience=audience)
+            return for_gm in (None, seat.is_gm) and bool(entry_for(seat, like_it, state))
+
+        self._seen = [Selection(it, it.where("readers", sees)) for it in segments]
+
+    def sessions(self, first: int, last: int) -> list[Selection]:
+        return [
+            Selection(segment, rows)
+            for segment, seen in self._seen
+            if (rows := seen & segment.where("session", lambda number: first <= number <= last))
+        ]
+
+    def entries(self, segment: Segment, rows: Iterable[int]) -> Iterator[Entry]:
+        for saved in segment.entries(rows):
+            entry = entry_for(self.seat, saved, self.state)
+            assert entry
+            yield entry
+
+    def oldest_first(self, selections: Iterable[Selection]) -> Iterator[Entry]:
+        for segment, rows in selections:
+            yield from self.entries(segment, each_row(rows))
+
+    def newest_first(self, selections: Sequence[Selection]) -> Iterator[Entry]:
+        for segment, rows in reversed(selections):
+            yield from self.entries(segment, reversed(each_row(rows)))
+
+    def find(self, filters: Filters, first: int, last: int) -> list[Selection]:
+        """The hits in sessions `first` to `last`, which stand in for the session of `filters`."""
+        # The longest word is likely to be the rarest, and to leave least for the others to do.
+        words = sorted(map(one_byte_wide, filters.words), key=len, reverse=True)
+        suiting = _suiting(filters, self.state)
+        found = []
+        for segment, seen in self.sessions(first, last):
+            rows = seen & suiting(segment)
+            for word in words:
+                rows = rows and rows & segment.holding(word)
+            if words and not self.seat.is_gm:
+                rows &= ~self._found_by_private_terms(segment, rows, words)
+            if rows:
+                found.append(Selection(segment, rows))
+        return found
+
+    def _found_by_private_terms(self, segment: Segment, rows: Rows, words: Sequence[str]) -> Rows:
+        """Which terms of an old roll are private depends on the sheets as they are now."""
+
+        def lacks_any(line: str) -> bool:
+            return not all(word in line for word in words)
+
+        if not (old := rows & segment.among("old_terms", [True])):
+            return 0
+        lines = segment.words().split("\n")
+        unsure = [row for row in each_row(old) if lacks_any(lines[row].partition(OLD_TERMS)[0])]
+        shown = (one_byte_wide(words_of(as_saved(it))) for it in self.entries(segment, unsure))
+        return sum(1 << row for row, line in zip(unsure, shown, strict=True) if lacks_any(line))
+
+    def notable(self, selections: Iterable[Selection]) -> Iterator[tuple[Notable, Segment]]:
+        return ((it, segment) for segment, rows in selections for it in segment.notable(rows))
+
+    def count_rolls(self, counter: RollCounter, first: int, last: int) -> None:
+        selections = self.sessions(first, last)
+        facts: Counter[Fact] = Counter()
+        for segment, rows in selections:
+            for counted in segment.facts(rows):
+                facts.update(counted)
+        counter.count(facts.items())
+        surprises = (pair for pair in self.notable(selections) if pair[0].surprise)
+        for it, segment in nsmallest(MOST_MOMENTS, surprises, key=lambda pair: pair[0]):
+            counter.keep_moments(self.entries(segment, [it.row]))
+
+
+def _suiting(filters: Filters, state: State) -> Callable[[Segment], Rows]:
+    who = fold(filters.who)
+    actors = [
+        filters.who,
+        *(it.id for it in state.all(Character) if who and fold(it.player) == who),
+    ]
+    scene = re.compile(name_pattern(fold(filters.scene)))
+
+    def suiting(segment: Segment) -> Rows:
+        rows = segment.among("starred", [True] if filters.starred else [True, False])
+        if filters.who:
+            wrote = segment.where("author", lambda author: fold(author) == who)
+            rows &= wrote | segment.among("actor", actors)
+        if filters.kind:
+            rows &= segment.among("kind", KINDS.get(filters.kind, ()))
+        if filters.outcome:
+            rows &= segment.among("grade", OUTCOMES.get(filters.outcome, ()))
+        if filters.scene:
+            rows &= segment.where("scene", lambda title: scene.search(fold(title)))
+        return rows
+
+    return suiting

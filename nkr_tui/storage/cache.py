@@ -1,0 +1,137 @@
+"""What is worked out from a campaign's pages, kept for next time. It may vanish or be spoiled."""
+
+import os
+import shutil
+import sys
+from array import array
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from itertools import accumulate, chain
+from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
+
+from platformdirs import user_cache_path
+
+from nkr_tui.storage.campaign_folder import reading
+from nkr_tui.storage.config import config_folder
+from nkr_tui.storage.files import read_file, replace_file
+
+# The code that decides what a cache holds.
+_PACKAGES = ("common", "game", "journal", "rules", "storage", "table")
+# Holds the path of the campaign that a cache is for.
+_OWNER = "campaign"
+_NUMBER_BYTES = 8
+
+
+class Unusable(Exception):
+    """The file is gone, damaged, or made from something else."""
+
+
+def _caches() -> Path:
+    apart = os.getenv("NKR_CONFIG")
+    root = config_folder() / "cache" if apart else user_cache_path("nkr", appauthor=False)
+    return root / "index"
+
+
+def _path_of(campaign: Path) -> bytes:
+    return os.fsencode(campaign.resolve())
+
+
+def cache_folder(campaign: Path) -> Path:
+    return _caches() / sha256(_path_of(campaign)).hexdigest()[:16]
+
+
+def delete_cache(campaign: Path) -> None:
+    shutil.rmtree(cache_folder(campaign), ignore_errors=True)
+
+
+def _make_folder(campaign: Path) -> None:
+    """This is also when the caches go of campaigns that were moved or removed by hand."""
+    folder = cache_folder(campaign)
+    if not (folder / _OWNER).exists():
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        replace_file(folder / _OWNER, _path_of(campaign), durable=False)
+        for owner in _caches().glob(f"*/{_OWNER}"):
+            with suppress(OSError, ValueError):
+                if not Path(os.fsdecode(owner.read_bytes())).exists():
+                    shutil.rmtree(owner.parent)
+
+
+@cache
+def _code_version() -> bytes:
+    """The version's number would not do: it stays the same between installs from git."""
+    package = Path(__file__).parents[1]
+    sources = sorted(path for name in _PACKAGES for path in (package / name).glob("*.py"))
+    return repr((sys.version, [crc32(path.read_bytes()) for path in sources])).encode()
+
+
+def stamp_of(pages: Sequence[Path]) -> bytes:
+    """The last page's checksums are chained to all before it, and an edit shows in the times."""
+    stamp = sha256(_code_version())
+    for page in pages:
+        with reading(page):
+            file = page.stat()
+            stamp.update(f"{page.name} {file.st_size} {file.st_mtime_ns}".encode())
+            if page is pages[-1]:
+                stamp.update(str(crc32(read_file(page))).encode())
+    return stamp.digest()
+
+
+def _packed(numbers: Iterable[int]) -> bytes:
+    return array("Q", numbers).tobytes()
+
+
+def _read(path: Path, start: int, size: int, checksum: int | None = None) -> bytes:
+    try:
+        with path.open("rb", buffering=0) as file:
+            # A damaged size must not become a request for that much memory.
+            if start + size > file.seek(0, os.SEEK_END):
+                raise Unusable
+            file.seek(start)
+            data = file.read(size)
+    except OSError:
+        raise Unusable from None
+    if len(data) != size or checksum not in (None, crc32(data)):
+        raise Unusable
+    return data
+
+
+class Parts:
+    """Every read is checked and opens the file anew, so any process may replace it at any time."""
+
+    def __init__(self, path: Path, stamp: bytes) -> None:
+        opening = _read(path, 0, len(stamp) + 2 * _NUMBER_BYTES)
+        if not opening.startswith(stamp):
+            raise Unusable
+        size, checksum = array("Q", opening[len(stamp) :])
+        self._path, self._start = path, len(opening) + size
+        self._table = array("Q", _read(path, len(opening), size, checksum))
+
+    def read(self, part: int) -> bytes:
+        start, checksum, end = self._table[2 * part : 2 * part + 3]
+        return _read(self._path, self._start + start, end - start, checksum)
+
+
+class CacheFile(NamedTuple):
+    """A stamp, the size and checksum of a table, that table, and the parts that it lists."""
+
+    campaign: Path
+    name: str
+
+    def open(self, stamp: bytes) -> Parts:
+        return Parts(cache_folder(self.campaign) / self.name, stamp)
+
+    def write(self, stamp: bytes, parts: Sequence[bytes]) -> Parts:
+        # Between each two offsets stands the checksum of the part that they bound.
+        ends = accumulate(map(len, parts))
+        table = _packed([0, *chain.from_iterable(zip(map(crc32, parts), ends, strict=True))])
+        data = b"".join([stamp, _packed([len(table), crc32(table)]), table, *parts])
+        try:
+            _make_folder(self.campaign)
+            replace_file(cache_folder(self.campaign) / self.name, data, durable=False)
+        except OSError:
+            raise Unusable from None
+        return self.open(stamp)
