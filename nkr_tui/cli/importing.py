@@ -32,7 +32,7 @@ _OPEN_ELSEWHERE = (
 def import_command(
     name: str, path: Path, table: str, roll: str, dry_run: bool, as_json: bool, saves: Path | None
 ) -> None:
-    """Bring in an adventure, a party or tables, from a file or a folder."""
+    """Bring in an adventure, a party or tables, from files."""
     import orjson
 
     from nkr_tui.common.user_files import read_text

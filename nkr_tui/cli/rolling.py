@@ -61,7 +61,10 @@ def bare_table(ruleset: str) -> "View":
 @ruleset_option
 @json_option
 def roll_command(terms: tuple[str, ...], ruleset: str, as_json: bool) -> None:
-    """Roll a check or free dice: nkr roll +2 aim -1 rain, or nkr roll 3d6."""
+    """Roll a check or free dice.
+
+    As in nkr roll +2 aim -1 rain, or nkr roll 3d6.
+    """
     from nkr_tui.game.commands.command import Command
     from nkr_tui.game.grammar.free_rolls import is_free_dice
     from nkr_tui.game.grammar.parse import parse
@@ -98,7 +101,7 @@ def roll_command(terms: tuple[str, ...], ruleset: str, as_json: bool) -> None:
 def odds_command(
     terms: tuple[str, ...], you: tuple[str, ...], them: tuple[str, ...], ruleset: str, as_json: bool
 ) -> None:
-    """Show the exact odds of a check, of free dice, or of a whole fight.
+    """Show the exact odds of a check, free dice or a whole fight.
 
     For a fight: nkr odds --you rating=1 weapon=2 --them count=4
     """

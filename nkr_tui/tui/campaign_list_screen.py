@@ -24,10 +24,10 @@ _MOTTO = ("Settle everything first.", "Roll once.", "Do no sums.")
 _DICE = (Die(sides=20, face=4, kept=False), Die(sides=20, face=17, role="bonus"))
 # By the name of its action.
 _OTHER_ROWS = {
-    "demo": ("Try the demo", "a game in mid-scene, ready to roll"),
+    "demo": ("Try the demo", "a campaign in mid-session, ready to roll"),
     "new": ("New campaign", ""),
     "restore": ("Restore a campaign", "deleted, or backed up"),
-    "workshop": ("Make a game", "your own dice and rules, with live odds"),
+    "workshop": ("Make a game", "the workshop: your own dice and rules, with live odds"),
 }
 
 

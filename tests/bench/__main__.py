@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from tests.bench import book, local, remote, review, shell, workshop
+from tests.bench import book, features, local, remote, review, shell, workshop
 from tests.bench.campaign import generate_in_view
 from tests.bench.report import markdown
 from tests.bench.rig import SIZES, Rig, install
@@ -27,6 +27,7 @@ GROUPS = {
         workshop.workshop,
         remote.endurance,
         local.commands,
+        features.features,
         shell.subcommands,
     )
 }

@@ -26,7 +26,8 @@ class Arrangement:
         self._last = wanted
         gap = Span("  " if width > 56 and len(hidden) < 3 else " ")
         for name, pane in self._panes.items():
-            shares = name != "log" if width < THREE_COLUMNS else name in ("check", "place")
+            sharing = name != "log" if width < THREE_COLUMNS else name in ("check", "place")
+            shares = sharing and not (name in regions and regions[name].y)
             tabs = (self._tab(it, it == name) for it in names if it in (name, *hidden))
             pane.tabs = joined(tabs, gap) if hidden and (shares or len(regions) == 1) else ()
             pane.place(regions.get(name))
