@@ -37,6 +37,8 @@ class Knock(Seat):
     """Someone who has opened the table's link, and waits for the GM to admit them."""
 
     id: int
+    # Whether the log holds anything private that a player of this name would be able to read.
+    was_addressed: bool = False
 
 
 GM = Seat(name="GM", role="gm")
