@@ -1,15 +1,11 @@
 """`nkr doctor`."""
 
-import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from nkr_tui.cli.options import campaign_argument, find_campaign, saves_option
-
-# Fewer are checked in well under a second.
-MANY_PAGES = 50
+from nkr_tui.cli.progress import ProgressLine
 
 
 @click.command("doctor")
@@ -22,10 +18,4 @@ def doctor_command(name: str, saves: Path | None) -> None:
     """
     from nkr_tui.storage.repair import repair
 
-    click.echo("\n".join(repair(find_campaign(saves, name), _with_progress)))
-
-
-def _with_progress(pages: range) -> Iterator[int]:
-    hidden = len(pages) < MANY_PAGES or not sys.stderr.isatty()
-    with click.progressbar(pages, label="Checking", file=sys.stderr, hidden=hidden) as bar:
-        yield from bar
+    click.echo("\n".join(repair(find_campaign(saves, name), ProgressLine().show)))

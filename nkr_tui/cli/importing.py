@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from nkr_tui.cli.options import campaign_argument, find_campaign, saves_option
+from nkr_tui.cli.progress import ProgressLine
 from nkr_tui.common.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -89,7 +90,7 @@ def _apply(command: "Import", folder: Path) -> str:
     with ExitStack() as opened:
         link: Link | None
         try:
-            link = opened.enter_context(Table(folder)).link()
+            link = opened.enter_context(Table(folder, show=ProgressLine().show)).link()
         except AlreadyOpen:
             link = OwnerFile(folder).link()
         if link is None:

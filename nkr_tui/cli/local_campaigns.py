@@ -7,6 +7,7 @@ from threading import RLock
 from typing import TYPE_CHECKING, Any
 
 from nkr_tui.cli.ending import ending
+from nkr_tui.cli.progress import ProgressLine
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.user_files import read_text
 from nkr_tui.game.grammar.campaign_verbs import typed_path
@@ -100,7 +101,7 @@ class LocalCampaigns(ExitStack):
         """With no name, a copy of the sample campaign, which is removed on exit."""
         with self._changing:
             folder = self._copy_sample() if name is None else self._saves.find(name)
-            self._table = self.enter_context(Table(folder))
+            self._table = self.enter_context(Table(folder, show=ProgressLine().show))
             self._hosting, self._table.offer_more = None, self.attach_hosting
             return self._table.link()
 

@@ -13,6 +13,7 @@ import click
 
 from nkr_tui.cli.hosting_options import hosting_options, hosting_request
 from nkr_tui.cli.options import campaign_argument, find_campaign, json_option, saves_option
+from nkr_tui.cli.progress import ProgressLine
 from nkr_tui.cli.signals import catch_ending_signals
 from nkr_tui.cli.streams import disconnect
 from nkr_tui.common.refusal import Refusal
@@ -66,7 +67,7 @@ def serve_command(name: str, saves: Path | None, **options: Any) -> None:
     folder = find_campaign(saves, name)
     request = hosting_request(options)
     signals = catch_ending_signals()
-    with Table(folder) as table, Hosting(table) as hosting:
+    with Table(folder, show=ProgressLine().show) as table, Hosting(table) as hosting:
         hosting.start(request)
         status = hosting.await_tunnel(lambda: not signals.empty())
         click.echo("\n".join(status_lines(status, _how_to_go_public(folder))))

@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue
 
 from nkr_tui.common.model import Model
 from nkr_tui.game.seats import Audience
-from nkr_tui.rules.check import Chance, Factor, Grade
+from nkr_tui.rules.check import Chance, Factor, Grade, Probability
 from nkr_tui.rules.dice import Dice
 
 Kind = Literal[
@@ -49,7 +49,7 @@ class Detail(Model):
     """A line under an entry: something that happened, or before a roll, something that might."""
 
     text: str
-    probability: Fraction | None = None
+    probability: Probability | None = None
     hidden: bool = False
     milestone: Milestone = ""
 
@@ -85,8 +85,9 @@ class Roll(Model):
     @property
     def chance(self) -> Fraction | None:
         """How likely this outcome was, if dice decided it."""
-        found = [c.probability for c in self.odds if (c.label, c.grade) == (self.label, self.grade)]
-        return sum(found, Fraction(0)) if found and self.dice else None
+        label, grade = self.label, self.grade
+        found = [c.probability for c in self.odds if c.label == label and c.grade == grade]
+        return sum(found[1:], found[0]) if found and self.dice else None
 
 
 class Remark(Model):

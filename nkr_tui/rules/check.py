@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal, NamedTuple, get_args
+from functools import lru_cache
+from typing import Annotated, Literal, NamedTuple, get_args
 
-from pydantic import JsonValue
+from pydantic import BeforeValidator, JsonValue
 
 from nkr_tui.common.model import Model
 from nkr_tui.common.refusal import Refusal
@@ -93,10 +94,24 @@ class Question(NamedTuple):
     open_ended: bool = False
 
 
+@lru_cache(4096)
+def _fraction(text: str) -> Fraction | str:
+    """A log has the same few odds over and over, and reading them is a third of reading it."""
+    try:
+        return Fraction(text)
+    except (ValueError, ZeroDivisionError):
+        return text  # for pydantic to refuse
+
+
+Probability = Annotated[
+    Fraction, BeforeValidator(lambda value: _fraction(value) if isinstance(value, str) else value)
+]
+
+
 class Chance(Model):
     grade: Grade | None = None
     label: str
-    probability: Fraction
+    probability: Probability
 
 
 @dataclass(frozen=True)

@@ -143,6 +143,15 @@ class CampaignFolder(NamedTuple):
         """The other versions of pages that are in log/, each with its page's number."""
         return _versions(self.log, copies_only=True)
 
+    def other_copies(self) -> list[Path]:
+        """What sync tools have left beside the header, the snapshots and the invites."""
+        copies = (
+            *self.path.glob("campaign?*.json"),
+            *self.path.glob("invites?*.json"),
+            *self.snapshots.glob(f"{'[0-9]' * 6}?*.json"),
+        )
+        return sorted(copies)
+
     def merged_copies(self) -> dict[Path, int]:
         return _versions(self.merged, copies_only=False)
 

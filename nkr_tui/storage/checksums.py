@@ -15,7 +15,7 @@ _WHOLE_FLOAT = re.compile(rb"\.0[,\]}]")
 
 def checksum(row: Row) -> str:
     """The same for any spelling of the row's JSON. The row's own checksum is left out."""
-    row = dict(row)
+    row = row.copy()
     row.pop("checksum", None)
     text = orjson.dumps(row, option=orjson.OPT_SORT_KEYS)
     if _WHOLE_FLOAT.search(text):
@@ -25,6 +25,8 @@ def checksum(row: Row) -> str:
 
 def with_whole_numbers(value: Any) -> Any:
     """With 5.0 as 5, which is how jq and JavaScript write it."""
+    if not _WHOLE_FLOAT.search(orjson.dumps([value])):
+        return value
     if isinstance(value, dict):
         return {key: with_whole_numbers(inner) for key, inner in value.items()}
     if isinstance(value, list | tuple):
@@ -51,7 +53,10 @@ def link(row: Row) -> str:
 
 
 def content(row: Row) -> Row:
-    return {key: value for key, value in row.items() if key not in _CHAIN_KEYS}
+    row = row.copy()
+    for key in _CHAIN_KEYS:
+        row.pop(key, None)
+    return row
 
 
 def to_row(event: Event) -> Row:

@@ -37,7 +37,7 @@ def check_page(path: Path, data: bytes, has_checksums: bool) -> PageFile:
         if not rows:
             raise ValueError
         if has_checksums:
-            _check_chain(path, rows)
+            check_chain(path, rows)
         else:
             ids = [0, *map(id_of, rows), HIGHEST_ID]
             if ids != sorted(ids) or not all(map(has_possible_time, rows)):
@@ -45,7 +45,7 @@ def check_page(path: Path, data: bytes, has_checksums: bool) -> PageFile:
         return PageFile(path, data, rows)
 
 
-def _check_chain(path: Path, rows: Sequence[Row]) -> None:
+def check_chain(path: Path, rows: Sequence[Row]) -> None:
     for row in rows:
         if not is_sound(row):
             to_event(row)

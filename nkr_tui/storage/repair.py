@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
+from nkr_tui.common.progress import ShowProgress, unshown
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import counted
 from nkr_tui.storage.book_files import BookFiles
@@ -12,9 +13,10 @@ from nkr_tui.storage.checksums import to_event
 from nkr_tui.storage.config import keep_host_key
 from nkr_tui.storage.doctor.book import damaged_book_files
 from nkr_tui.storage.doctor.branches import Branch
-from nkr_tui.storage.doctor.diagnosis import Diagnosis, Progress, diagnose
+from nkr_tui.storage.doctor.diagnosis import Diagnosis, diagnose
 from nkr_tui.storage.doctor.findings import consequences, findings, fork_words
 from nkr_tui.storage.doctor.mending import mend, write_campaign
+from nkr_tui.storage.doctor.quick_check import prove_sound
 from nkr_tui.storage.files import FileChanged, new_folder, put_file, read_file
 from nkr_tui.storage.locking import take_lock
 from nkr_tui.storage.opening import open_archive
@@ -27,21 +29,22 @@ NO_CHECKSUMS = (
 )
 
 
-def repair(folder: Path, progress: Progress = iter) -> list[str]:
+def repair(folder: Path, show: ShowProgress = unshown) -> list[str]:
     """Check a campaign and mend it. Returns the report's lines."""
     campaign_folder = CampaignFolder(folder)
     with take_lock(campaign_folder):
-        diagnosis = diagnose(campaign_folder, progress)
+        sound = prove_sound(campaign_folder, show)
+        if sound and sound.state and not any(damaged_book_files(campaign_folder, sound.state)):
+            return [_sound_words(sound.state.campaign.name, sound.events, sound.pages)]
+        diagnosis = diagnose(campaign_folder, show)
         main, *others = diagnosis.branches
         name = diagnosis.rebuilt.state.campaign.name
-        events = counted(len(main), "event")
         book = list(damaged_book_files(campaign_folder, diagnosis.rebuilt.state))
         report = [*findings(diagnosis), *(file.words for file in book)]
         upgrading = diagnosis.header and diagnosis.header.upgrading
         if not (report or others or upgrading):
-            pages = counted(len(diagnosis.rebuilt.pages), "page")
-            sound = f"{name} is sound: {events} on {pages}. Nothing was changed."
-            return [sound] if diagnosis.has_checksums else [sound, NO_CHECKSUMS]
+            words = _sound_words(name, len(main), len(diagnosis.rebuilt.pages))
+            return [words] if diagnosis.has_checksums else [words, NO_CHECKSUMS]
         try:
             keep_host_key(campaign_folder)
             for other in others:
@@ -52,7 +55,7 @@ def repair(folder: Path, progress: Progress = iter) -> list[str]:
             copies = _keep_copies(diagnosis, [file.path for file in book], report)
             for file in book:
                 BookFiles(campaign_folder).write(file.path.stem, file.salvaged)
-            mend(diagnosis)
+            mend(diagnosis, show)
         except (OSError, FileChanged) as error:
             cause = error.strerror if isinstance(error, OSError) else "the files are still changing"
             raise Refusal(
@@ -62,8 +65,13 @@ def repair(folder: Path, progress: Progress = iter) -> list[str]:
     return [
         *report,
         f"The files as they were, and this report, are kept in {copies}",
-        f"{name} is mended, with {events} recovered.",
+        f"{name} is mended, with {counted(len(main), 'event')} recovered.",
     ]
+
+
+def _sound_words(name: str, events: int, pages: int) -> str:
+    size = f"{counted(events, 'event')} on {counted(pages, 'page')}"
+    return f"{name} is sound: {size}. Nothing was changed."
 
 
 def _split_off(diagnosis: Diagnosis, branch: Branch) -> str:

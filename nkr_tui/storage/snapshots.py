@@ -1,10 +1,12 @@
 """The state at the end of a page, saved so that opening need not read the whole log."""
 
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
 from nkr_tui.game.entities import Campaign, SavedTable
-from nkr_tui.game.state import State, dump, key_of
+from nkr_tui.game.entity import Entity
+from nkr_tui.game.state import KINDS, State, dump, key_of
 from nkr_tui.storage.campaign_folder import PAGE_BYTES, CampaignFolder, reading
 from nkr_tui.storage.checksums import checksum, is_sound, with_whole_numbers
 from nkr_tui.storage.files import Row, encode, put_file, read_if_there, read_rows
@@ -40,10 +42,10 @@ class Snapshots:
         with reading(self._campaign_folder.snapshot(page)):
             [row] = read_rows(self._campaign_folder.snapshot(page), "snapshot")
             if "checksum" not in row:
-                snapshot = Snapshot(State.load(row), None)
+                snapshot = Snapshot(self._load(row), None)
             elif is_sound(row):
                 tables = (self._read_table(*named) for named in row["tables"])
-                state = State.load(row["state"]).updated((key_of(it), it) for it in tables)
+                state = self._load(row["state"]).updated((key_of(it), it) for it in tables)
                 snapshot = Snapshot(state, row["after"])
             else:
                 raise ValueError
@@ -58,6 +60,9 @@ class Snapshots:
             self._campaign_folder.snapshot(page),
             encode("snapshot", [row | {"checksum": checksum(row)}]),
         )
+
+    def _load(self, dumped: Row) -> State:
+        return State.load(dumped)
 
     def _table_file(self, name: str) -> Path:
         return self._campaign_folder.snapshots / "tables" / f"{int(name, 16):016x}.json"
@@ -82,8 +87,30 @@ class Snapshots:
         return known[1]
 
 
-def size_of(state: State) -> int:
-    return len(encode("snapshot", [_dump(state)]))
+class SnapshotSeries(Snapshots):
+    """For reading many in turn. Each shares the entities that it has in common with the last."""
+
+    def __init__(self, campaign_folder: CampaignFolder) -> None:
+        super().__init__(campaign_folder)
+        # By kind and id: the row that was last read, and its entity.
+        self._known: dict[str, dict[str, tuple[Row, Entity]]] = defaultdict(dict)
+
+    def _load(self, dumped: Row) -> State:
+        return State({kind: self._entities(kind, rows) for kind, rows in dumped.items() if rows})
+
+    def _entities(self, kind: str, rows: list[Row]) -> dict[str, Entity]:
+        known, entities = self._known[kind], {}
+        for row in rows:
+            last = known.get(id := row.get("id", ""))  # the campaign's own id is not saved
+            if not last or last[0] != row:
+                last = known[id] = row, KINDS[kind].model_validate(row)
+            entities[id or last[1].id] = last[1]
+        return entities
+
+
+def is_due(page: int, state: State) -> bool:
+    """Whether a page that ends in this state should have a snapshot for good."""
+    return is_kept(page, 0) and is_kept(page, len(encode("snapshot", [_dump(state)])))
 
 
 def _dump(state: State) -> Row:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from nkr_tui.common.progress import ShowProgress, unshown
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.events import Event, apply
 from nkr_tui.game.state import State
@@ -26,7 +27,7 @@ class SaveFailed(Refusal):
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, show: ShowProgress = unshown) -> None:
         self.campaign_folder = campaign_folder = CampaignFolder(folder)
         # What the GM should know of how the campaign was opened.
         self.notice = ""
@@ -37,7 +38,7 @@ class Store:
                 # The doctor is slow to import, and a campaign is upgraded only once.
                 from nkr_tui.storage.doctor.upgrade import upgrade
 
-                self.notice = upgrade(campaign_folder)
+                self.notice = upgrade(campaign_folder, show)
             self.notice += self._open()
         except BaseException as error:
             self._lock.close()

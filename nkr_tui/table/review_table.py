@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from nkr_tui.common.progress import ShowProgress
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.commands.command import Command
 from nkr_tui.game.commands.log import AddRemark, Star
@@ -55,7 +56,7 @@ class ReviewTable(Table):
     def archive(self) -> Archive:
         return self._store.archive
 
-    def _open_store(self) -> ReviewStore:
+    def _open_store(self, show: ShowProgress) -> ReviewStore:
         return ReviewStore(self.folder)
 
     def _note_attendance(self, here: Iterable[Seat]) -> None:

@@ -14,6 +14,7 @@ from threading import Event as Flag
 from threading import Thread
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
+from nkr_tui.common.progress import ShowProgress, unshown
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import counted, fold
 from nkr_tui.game.commands.command import Command
@@ -66,10 +67,15 @@ class Table:
     """Everything happens on one thread of its own, in the order in which it was asked for."""
 
     def __init__(
-        self, folder: Path, random: Random | None = None, clock: Callable[[], float] = time.time
+        self,
+        folder: Path,
+        random: Random | None = None,
+        clock: Callable[[], float] = time.time,
+        show: ShowProgress = unshown,
     ) -> None:
+        """`show` is told how far the upgrade of an old save has got."""
         self.folder = folder
-        self._store = self._open_store()
+        self._store = self._open_store(show)
         self._random = random or SystemRandom()
         self._clock = clock
         self._thread = ThreadPoolExecutor(1, "table")
@@ -98,8 +104,8 @@ class Table:
         """How the campaign was opened, until a GM has joined and been told."""
         return self._store.notice
 
-    def _open_store(self) -> Saver:
-        return Store(self.folder)
+    def _open_store(self, show: ShowProgress) -> Saver:
+        return Store(self.folder, show)
 
     def __enter__(self) -> Self:
         return self

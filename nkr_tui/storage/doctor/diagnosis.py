@@ -1,9 +1,10 @@
 """Checking a whole campaign, and working out how to mend it. Nothing is written here."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from nkr_tui.common.progress import ShowProgress, tracked, unshown
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.storage.campaign_folder import (
     MOST_MISSING_PAGES,
@@ -17,10 +18,7 @@ from nkr_tui.storage.doctor.paging import into_pages
 from nkr_tui.storage.doctor.rebuild import Rebuilder, Rebuilt
 from nkr_tui.storage.doctor.salvage import LogFile, bytes_of, salvage
 from nkr_tui.storage.invites import GuestList
-from nkr_tui.storage.snapshots import Snapshot, Snapshots
-
-# Goes through page numbers, and may show how far it has got.
-Progress = Callable[[range], Iterable[int]]
+from nkr_tui.storage.snapshots import Snapshot, SnapshotSeries
 
 
 @dataclass
@@ -33,7 +31,6 @@ class Diagnosis:
     # The first stays in this campaign.
     branches: list[Branch] = field(default_factory=list)
     rebuilt: Rebuilt = field(default_factory=Rebuilt)
-    # What sync tools have left beside the header, the snapshots and the invites.
     other_copies: list[Path] = field(default_factory=list)
     invites_lost: bool = False
 
@@ -66,8 +63,10 @@ class Diagnosis:
         held = {"", *(node.event.link for node in self.branches[0] if not node.event.by_doctor)}
         return [it for it in files if any(not (e.by_doctor or e.link in held) for e in it.events)]
 
-    def rebuild(self, branch: Branch, at_least: int = 0, new_name: str = "") -> Rebuilt:
-        campaign_folder, snapshots = self.campaign_folder, Snapshots(self.campaign_folder)
+    def rebuild(
+        self, branch: Branch, at_least: int = 0, new_name: str = "", show: ShowProgress = unshown
+    ) -> Rebuilt:
+        campaign_folder, snapshots = self.campaign_folder, SnapshotSeries(self.campaign_folder)
         numbers = set(campaign_folder.snapshot_numbers())
         own = {node.event.link for node in branch}
         foreign = {node.event.link for other in self.branches for node in other} - own
@@ -86,10 +85,10 @@ class Diagnosis:
         pages = into_pages(branch)
         pages += [[None] for _ in range(at_least - len(pages))]
         name = self.header.name if self.header else campaign_folder.path.name
-        return Rebuilder(pages, name, read_snapshot).rebuild(new_name)
+        return Rebuilder(pages, name, read_snapshot).rebuild(new_name, show)
 
 
-def diagnose(campaign_folder: CampaignFolder, progress: Progress = iter) -> Diagnosis:
+def diagnose(campaign_folder: CampaignFolder, show: ShowProgress) -> Diagnosis:
     copies, spares = campaign_folder.page_copies(), campaign_folder.spare_files()
     shown = max([campaign_folder.pages_shown(), *copies.values(), *spares.values()])
     if shown - len(campaign_folder.page_numbers()) > MOST_MISSING_PAGES:
@@ -99,7 +98,8 @@ def diagnose(campaign_folder: CampaignFolder, progress: Progress = iter) -> Diag
         )
     diagnosis = _check_header(campaign_folder, shown)
     pages = max(shown, diagnosis.header.pages if diagnosis.header else 0)
-    diagnosis.files += (_own_page(campaign_folder, n) for n in progress(range(1, pages + 1)))
+    numbers = tracked(range(1, pages + 1), pages, "Reading the log", show)
+    diagnosis.files += (_own_page(campaign_folder, number) for number in numbers)
     diagnosis.files += (salvage(*named, own=False) for named in (copies | spares).items())
     diagnosis.branches = find_branches(diagnosis.files)
     while needed := _needed_again(diagnosis):
@@ -108,11 +108,11 @@ def diagnose(campaign_folder: CampaignFolder, progress: Progress = iter) -> Diag
     main, *others = diagnosis.branches
     # The header and the snapshots may be counting another branch's pages.
     accounted_for = any(max(other[-1].pages) >= pages for other in others)
-    diagnosis.rebuilt = diagnosis.rebuild(main, at_least=0 if accounted_for else pages)
+    diagnosis.rebuilt = diagnosis.rebuild(main, at_least=0 if accounted_for else pages, show=show)
     # A merged copy can be of a later page than any that is left in log/.
     for number in range(pages + 1, len(diagnosis.rebuilt.pages) + 1):
         diagnosis.files.append(_own_page(campaign_folder, number))
-    diagnosis.other_copies = _other_copies(campaign_folder)
+    diagnosis.other_copies = campaign_folder.other_copies()
     bytes_of(campaign_folder.invites)
     try:
         GuestList(campaign_folder.path).read()
@@ -150,12 +150,3 @@ def _check_header(campaign_folder: CampaignFolder, pages_shown: int) -> Diagnosi
             f"{inner_name(campaign_folder.header)} counts pages that never were",
         )
     return Diagnosis(campaign_folder, header)
-
-
-def _other_copies(campaign_folder: CampaignFolder) -> list[Path]:
-    copies = (
-        *campaign_folder.path.glob("campaign?*.json"),
-        *campaign_folder.path.glob("invites?*.json"),
-        *campaign_folder.snapshots.glob(f"{'[0-9]' * 6}?*.json"),
-    )
-    return sorted(copies)

@@ -2,6 +2,7 @@
 
 from pydantic_core import from_json
 
+from nkr_tui.common.progress import ShowProgress, tracked, unshown
 from nkr_tui.storage.campaign_folder import CampaignFolder, Header
 from nkr_tui.storage.doctor.diagnosis import Diagnosis
 from nkr_tui.storage.doctor.rebuild import Rebuilt
@@ -17,7 +18,7 @@ from nkr_tui.storage.files import (
 from nkr_tui.storage.snapshots import Snapshots
 
 
-def mend(diagnosis: Diagnosis) -> None:
+def mend(diagnosis: Diagnosis, show: ShowProgress) -> None:
     """Every other branch must already be a campaign of its own."""
     campaign_folder, rebuilt = diagnosis.campaign_folder, diagnosis.rebuilt
     pages = len(rebuilt.pages)
@@ -33,7 +34,8 @@ def mend(diagnosis: Diagnosis) -> None:
     # From the end, so that what is left of another branch always starts at its fork.
     replaced = [*diagnosis.changed_pages, *(file for file in diagnosis.files if not file.own)]
     split_off = diagnosis.beyond_main(replaced)
-    for file in sorted(replaced, key=lambda file: (-file.page, not file.own)):
+    replaced.sort(key=lambda file: (-file.page, not file.own))
+    for file in tracked(replaced, len(replaced), "Writing the log", show):
         if file.own and file.page <= pages:
             _rewrite(file, rebuilt.pages[file.page - 1])
         elif not _is_unchanged(file):
@@ -49,7 +51,7 @@ def mend(diagnosis: Diagnosis) -> None:
             move(file.path, campaign_folder.merged / file.path.name)
     for number in set(campaign_folder.snapshot_numbers()) - rebuilt.snapshots.keys():
         campaign_folder.snapshot(number).unlink()
-    _finish(campaign_folder, rebuilt, diagnosis.standing_snapshots)
+    _finish(campaign_folder, rebuilt, diagnosis.standing_snapshots, show)
     for path in diagnosis.other_copies:
         path.unlink()
     if diagnosis.invites_lost:
@@ -61,7 +63,7 @@ def write_campaign(campaign_folder: CampaignFolder, rebuilt: Rebuilt) -> None:
     campaign_folder.log.mkdir()
     for number, rows in enumerate(rebuilt.pages, 1):
         replace_file(campaign_folder.page(number), _page(rows))
-    _finish(campaign_folder, rebuilt, set())
+    _finish(campaign_folder, rebuilt, set(), unshown)
 
 
 def _is_unchanged(file: LogFile) -> bool:
@@ -76,10 +78,12 @@ def _page(rows: list[bytes]) -> bytes:
     return encode("events", map(from_json, rows))
 
 
-def _finish(campaign_folder: CampaignFolder, rebuilt: Rebuilt, standing: set[int]) -> None:
+def _finish(
+    campaign_folder: CampaignFolder, rebuilt: Rebuilt, standing: set[int], show: ShowProgress
+) -> None:
     snapshots, pages = Snapshots(campaign_folder), len(rebuilt.pages)
-    for number, snapshot in rebuilt.snapshots.items():
-        if number not in standing:
-            snapshots.write(number, snapshot)
+    needed = [number for number in rebuilt.snapshots if number not in standing]
+    for number in tracked(needed, len(needed), "Writing snapshots", show):
+        snapshots.write(number, rebuilt.snapshots[number])
     sizes = tuple(campaign_folder.page(number).stat().st_size for number in range(1, pages))
     campaign_folder.write_header(Header(name=rebuilt.state.campaign.name, pages=pages, sizes=sizes))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from pydantic_core import from_json, to_json
 
+from nkr_tui.common.progress import ShowProgress, tracked
 from nkr_tui.game.entities import Campaign, RulesetCopy
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.events import Change, Event, apply, changes_between
@@ -18,7 +19,7 @@ from nkr_tui.storage.doctor.branches import Node
 from nkr_tui.storage.doctor.paging import Steps, without_bad_changes
 from nkr_tui.storage.files import Row
 from nkr_tui.storage.pages import DOCTOR
-from nkr_tui.storage.snapshots import PAGES_PER_SNAPSHOT, Snapshot, is_kept, size_of
+from nkr_tui.storage.snapshots import Snapshot, is_due
 
 LOSS_NOTE = "Part of the log was lost here, in a damaged file."
 
@@ -60,9 +61,10 @@ class Rebuilder:
         self._last: bytes | None = None
         self._loss: Loss | None = None
 
-    def rebuild(self, new_name: str = "") -> Rebuilt:
+    def rebuild(self, new_name: str, show: ShowProgress) -> Rebuilt:
         waiting: list[Steps] = []
-        for number, steps in enumerate(self._pages, 1):
+        pages = tracked(self._pages, len(self._pages), "Replaying the log", show)
+        for number, steps in enumerate(pages, 1):
             waiting.append(without_bad_changes(steps, self._state))
             found = self._read_snapshot(number)
             whole = not any(None in steps for steps in waiting)
@@ -168,11 +170,7 @@ class Rebuilder:
             return
         if found and found.state == snapshot.state and found.after in (None, snapshot.after):
             self._result.sound_snapshots.add(page)
-        if (
-            found
-            or page == len(self._pages) - 1
-            or (page % PAGES_PER_SNAPSHOT == 0 and is_kept(page, size_of(self._state)))
-        ):
+        if found or page == len(self._pages) - 1 or is_due(page, self._state):
             self._result.snapshots[page] = snapshot
 
 

@@ -2,6 +2,7 @@
 
 import shutil
 
+from nkr_tui.common.progress import ShowProgress, tracked
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.storage.campaign_folder import CampaignFolder
 from nkr_tui.storage.config import keep_host_key
@@ -14,10 +15,14 @@ from nkr_tui.storage.opening import open_campaign
 ORIGINAL = "format-1"
 
 
-def upgrade(campaign_folder: CampaignFolder) -> str:
+def upgrade(campaign_folder: CampaignFolder, show: ShowProgress) -> str:
     """Call it with the lock held. After a kill, calling it again finishes the job."""
+
+    def show_step(words: str) -> None:
+        show(words and f"Upgrading the save, just this once. {words}")
+
     open_campaign(campaign_folder)  # it names the usual faults best
-    diagnosis = diagnose(campaign_folder)
+    diagnosis = diagnose(campaign_folder, show_step)
     harm = next(harm_to_the_log(diagnosis), "")
     if harm or diagnosis.rebuilt.losses or len(diagnosis.branches) > 1:
         raise Refusal(
@@ -31,10 +36,11 @@ def upgrade(campaign_folder: CampaignFolder) -> str:
     try:
         if diagnosis.header and diagnosis.header.format == 1:
             with new_folder(campaign_folder.path / ORIGINAL) as draft:
-                for path in campaign_folder.saved_files():
+                paths = list(campaign_folder.saved_files())
+                for path in tracked(paths, len(paths), "Keeping the original", show_step):
                     put_file(draft.path / path.relative_to(campaign_folder.path), read_file(path))
         keep_host_key(campaign_folder)
-        mend(diagnosis)
+        mend(diagnosis, show_step)
     except OSError as error:
         raise Refusal(
             f"The campaign could not be upgraded to format 2: {error.strerror}. "
