@@ -133,6 +133,10 @@ class CampaignFolder(NamedTuple):
         """The state at the end of a page. It is written only once the next page exists."""
         return self.snapshots / f"{page:06d}.json"
 
+    def table_files(self) -> Iterator[Path]:
+        """The random tables that the snapshots share."""
+        return self.snapshots.glob("tables/[!.]*.json")
+
     def page_numbers(self) -> list[int]:
         return _numbers(self.log)
 
@@ -172,7 +176,7 @@ class CampaignFolder(NamedTuple):
         yield from self.hosting_files()
         yield self.header
         yield from map(self.snapshot, self.snapshot_numbers())
-        yield from self.snapshots.glob("tables/[!.]*.json")
+        yield from self.table_files()
         yield from self.spare_files()
         yield from map(self.page, self.page_numbers())
         yield from self.page_copies()

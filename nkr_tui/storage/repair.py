@@ -118,6 +118,7 @@ def _touched(diagnosis: Diagnosis) -> Iterator[Path]:
     yield from (campaign_folder.header, campaign_folder.invites, *diagnosis.other_copies)
     yield from (file.path for file in diagnosis.changed_pages)
     yield from (file.path for file in diagnosis.files if not file.own)
+    yield from campaign_folder.table_files()  # a damaged one is written again with its snapshot
     yield from map(
         campaign_folder.snapshot,
         set(campaign_folder.snapshot_numbers()) - diagnosis.standing_snapshots,
