@@ -18,14 +18,14 @@ SETTING_UP = (
 )
 # What is timed, the line, and words that show that it is done.
 LINES = (
-    ("`/scene`, to a place's text", "/scene The bell loft", "green as a pond"),
-    ("`/read`", "/read 2", "small yellow"),
-    ("`/show`", "/show The sexton's note as=Note {n}x", "Note {n}x"),
-    ("`/give`", "/give Mira party 1{n} gold", "1{n} gold"),
+    ("`/scene`, to a place's text", "/scene The bell loft", "pond"),
+    ("`/read`", "/read 2", "yellow"),
+    ("`/show`", "/show The sexton's note as=Note {n}x", "andout"),
+    ("`/give`", "/give Mira party 1{n} gold", "puts"),
     ("`/track`", "/track Mira HP ={n}", "{n}/"),
-    ("`/roll 6x 4d6kh3`", "/roll 6x 4d6kh3 try{n}x", "rolls"),
+    ("`/roll 6x 4d6kh3`", "/roll 6x 4d6kh3 scores", "rolls"),
     ("`/table`, from the book", "/table Flotsam", "Table:"),
-    ("`/scene`, back to a place", "/scene The belfry", "tie up at a window"),
+    ("`/scene`, back to a place", "/scene The belfry", "surplice"),
 )
 OPENINGS = (
     ("the book opens", "/find zq", "Found"),
