@@ -10,7 +10,6 @@ from nkr_tui.game.commands.command import Command
 from nkr_tui.game.commands.log import AddRemark, Star
 from nkr_tui.game.events import Event
 from nkr_tui.game.seats import Seat
-from nkr_tui.storage.archive import Archive
 from nkr_tui.storage.opening import open_archive
 from nkr_tui.storage.store import Store
 from nkr_tui.table.connection import Connection
@@ -51,10 +50,6 @@ class ReviewStore:
 
 class ReviewTable(Table):
     _store: ReviewStore
-
-    @property
-    def archive(self) -> Archive:
-        return self._store.archive
 
     def _open_store(self, show: ShowProgress) -> ReviewStore:
         return ReviewStore(self.folder)

@@ -94,6 +94,11 @@ class Table:
         Thread(target=self._watch_files, name="table-files", daemon=True).start()
 
     @property
+    def archive(self) -> Archive:
+        """The campaign as it now stands. Any thread may read it."""
+        return self._store.archive
+
+    @property
     def warning(self) -> str:
         """What the GM must know of the save, for as long as it holds."""
         closed = self._store.archive.state.campaign.closed_to_players
