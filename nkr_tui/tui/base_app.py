@@ -91,6 +91,7 @@ class BaseApp(App[None]):
         self.keymap = Keymap(self.settings.keys)
         self.themes = Themes(settings_file.with_name("themes") if settings_file else None)
         self.palette = Palette("", None)
+        self._styled_for = ""
         self.input = InputQueue()
         # What was typed in forms that Esc closed.
         self.unfinished_forms: dict[object, Values] = {}
@@ -227,8 +228,17 @@ class BaseApp(App[None]):
         textual_theme = self.palette.textual_theme()
         self.register_theme(textual_theme)
         self.theme = textual_theme.name
+        if not self.is_running:
+            self.stylesheet.set_variables(self.get_css_variables())
+            self._styled_for = self.theme
         self._repaint()
         return palette.name
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual would parse every rule again for a theme that was set before it began."""
+        if self.theme != self._styled_for:
+            self._styled_for = ""
+            super().refresh_css(animate)
 
     def apply_chosen_theme(self) -> None:
         try:

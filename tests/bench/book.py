@@ -79,6 +79,7 @@ def book(rig):
     seconds = rig.seconds("import", "book", rig.scratch / "vault")
     yield Goal("importing 2,000 pages", "≤ 5 s", duration(seconds), seconds <= 5)
     rig.run("play", "book", "--plain", input=f"/scene Room 1000\n{READY}")
+    rig.run("log", "book", "--search", "road")  # making the index has rows of its own
     rounds = [(rig.launch("bookless"), rig.launch("book")) for _ in rig.times(9)]
     without, beside = map(median, zip(*rounds, strict=True))
     yield within("launch with 2,000 pages", 1.05, "with no book", beside, without)
@@ -90,11 +91,6 @@ def book(rig):
         without, beside = map(median, zip(*rounds, strict=True))
         yield within("a roll with 2,000 pages", 1.05, "with no book", beside, without)
         screen.paint("B", "2,000 pages")
-        # The first search reads the log, which has a row of its own.
-        screen.paste("Week 1 on the road")
-        screen.settle(2)
-        while "road" not in screen.text.partition("Found")[2]:
-            screen.settle(2)
         for what, samples in (
             ("opening a page", _pages_opened),
             ("a key of the book's search", _search_keys),

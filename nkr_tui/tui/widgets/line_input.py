@@ -32,7 +32,7 @@ class LineInput(Input, inherit_bindings=False):
     ]
 
     def __init__(self, changed: Callable[[], None] = lambda: None) -> None:
-        super().__init__(select_on_focus=False)
+        super().__init__(select_on_focus=False, validate_on=())
         self.cursor_blink = False
         self._changed = changed
         self._quiet = False
