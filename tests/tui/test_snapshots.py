@@ -10,6 +10,7 @@ from nkr_tui.game.seats import GM, Seat
 from tests.tui.driver import seated
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
+EXAMPLE = Path(__file__).parents[2] / "examples" / "the-drowned-bell.md"
 ANA = Seat(name="Ana", role="player")
 # The seat, its keys, and words that show when the screen is ready.
 SCREENS = {
@@ -19,6 +20,8 @@ SCREENS = {
     "sheet": (GM, ["2", "e"], "Notes"),
     "call": (ANA, [], "Roll!"),
     "review": (GM, ["R", "enter"], "Step"),
+    "place": (GM, [("/scene The belfry",), "enter"], "You tie up"),
+    "book": (GM, ["B", ("belfry",), "enter"], "You tie up"),
 }
 
 
@@ -28,6 +31,8 @@ async def test_screen(ford, name, size):
     seat, keys, ready = SCREENS[name]
     ford.gm.do("/clock Alarm 4", "/check Oskar calm the horses +Teamster +1 oats dice=17,4")
     ford.gm.do("/intent Oskar hold the wagon", "/note the ferryman lies", "/call Mira cut the rope")
+    if name in ("place", "book"):
+        ford.gm.do(f"/import {EXAMPLE}")
     async with seated(ford, seat, size) as screen:
         await screen.press(*keys)
         await screen.see(ready)
