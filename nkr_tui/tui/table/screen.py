@@ -22,7 +22,7 @@ from nkr_tui.present.typed_lines import run_line
 from nkr_tui.tui.base_app import BaseApp, Input
 from nkr_tui.tui.drawing.spans import Line, Span, width_of
 from nkr_tui.tui.keys import Hint, moving_keys
-from nkr_tui.tui.pane_screen import THREE_COLUMNS, PaneScreen, message_lines
+from nkr_tui.tui.pane_screen import THREE_COLUMNS, TWO_COLUMNS, PaneScreen, message_lines
 from nkr_tui.tui.table import status_lines
 from nkr_tui.tui.table.arrangement import Arrangement
 from nkr_tui.tui.table.check_pane import CheckPane
@@ -36,6 +36,8 @@ from nkr_tui.tui.widgets.canvas import Lines
 
 _PANES = {"encounter": encounter, "party": party, "check": check, "log": log, "place": page}
 _PANE_KEYS = dict(zip("12345", _PANES, strict=True))
+# In a narrower footer, these give way to the keys of the pane.
+_SHOWN_FROM = {"table.palette": THREE_COLUMNS, "table.book": TWO_COLUMNS}
 
 
 class TableScreen(PaneScreen):
@@ -361,6 +363,6 @@ class TableScreen(PaneScreen):
     def hints(self) -> tuple[Iterable[Hint], Iterable[Hint]]:
         if self._typing or self.bar.conversation:
             return status_lines.typing_hints(self.bar.conversation)
-        role, roomy = self.session.view.seat.role, self.app.size.width >= THREE_COLUMNS
-        always = (it for it in ANYWHERE.open_to(role) if roomy or it.id != "table.palette")
+        role, width = self.session.view.seat.role, self.app.size.width
+        always = (it for it in ANYWHERE.open_to(role) if width >= _SHOWN_FROM.get(it.id, 0))
         return self.hints_for(GROUPS[self.front].open_to(role)), self.hints_for(always)
