@@ -1,7 +1,7 @@
 """Bringing imported pages into a book that may already have them, changed or not."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from nkr_tui.book.book import Book
@@ -10,7 +10,7 @@ from nkr_tui.book.matching import match_pages
 from nkr_tui.book.names import first_few
 from nkr_tui.book.page_contents import as_title, with_thread_ids
 from nkr_tui.book.pages import BookEdit, BookPage, check_page_count
-from nkr_tui.book.sources import arrival
+from nkr_tui.book.sources import arrival, split_unread
 from nkr_tui.common.text import NAME_LIMIT, quoted
 
 _MOST_NAMED = 10
@@ -26,7 +26,10 @@ class Merged:
     removed: int = 0
 
 
-def merge(book: Book, imported: Sequence[BookPage], new_id: NewId) -> Merged:
+def merge(
+    book: Book, imported: Sequence[BookPage], new_id: NewId, unread: Collection[str] = ()
+) -> Merged:
+    """`unread` has the paths that the import skipped. Their pages are not taken to be gone."""
     if not imported:
         return Merged()
     check_page_count(len(imported))
@@ -55,7 +58,8 @@ def merge(book: Book, imported: Sequence[BookPage], new_id: NewId) -> Merged:
         pages.append(page.but(**place))
 
     matched = {page.id for page in known.values()}
-    gone = [page for page in earlier if page.id not in matched]
+    missing = [page for page in earlier if page.id not in matched]
+    gone, not_read = split_unread(book, missing, imported[0].source, unread)
     kept = [page for page in gone if page.digest != page.imported]
     removed = {page.id: page for page in gone if page.digest == page.imported}
     check_page_count(len(book.pages) + len(pages) - len(known) + len(copies) - len(removed))
@@ -68,6 +72,8 @@ def merge(book: Book, imported: Sequence[BookPage], new_id: NewId) -> Merged:
             changed[page.id] = changed.get(page.id, page).but(parent=parent)
     restocked = [it for it in pages if it.id in matched and it.stock != book.pages[it.id].stock]
     notes = list(_notes(both, kept, list(removed.values()), skipped, restocked))
+    if not_read:
+        notes.append(f"Not read this time, and left as before: {_titles(not_read)}.")
     added = len(new.pages) - len(known) + len(copies)
     updated = sum(_differs(book.pages[at], changed[at]) for at in matched & changed.keys())
     edit = BookEdit(pages=tuple(changed.values()), removed=tuple(removed))

@@ -11,6 +11,7 @@ from nkr_tui.common.text import counted, fold_text, listed
 _NUMBER = re.compile(
     r"(?:(?:area|room|location|chapter|part|scene|act|level|hex|encounter|appendix) "
     r"(?:[a-z]{0,2}-?[0-9][0-9a-z.]*|[ivx]+\b|[a-z]\b)|[(#\[]?[a-z]{0,2}-?[0-9]+(?:[.-][0-9]+)*[a-z]?"
+    r"|(?:player )?handout(?: #?[0-9]+[a-z]?| [a-z])?(?=[.:]| [-–—] )"
     r"|(?:[ivx]+|[a-z])(?=[.):]))[-–—.:)\] _]+(?=\S)"
 )
 _SUFFIX = re.compile(r"\.(?:md|markdown|html?)(?:\.txt)?$", re.IGNORECASE)
@@ -46,7 +47,7 @@ def link_key(title: str) -> str:
 
 @_remembered
 def without_number(title: str) -> str:
-    """Folded, and "crypt" for "3. Crypt" or "Area 3: Crypt"."""
+    """Folded, and "crypt" for "3. Crypt", "Area 3: Crypt" or "Handout: Crypt"."""
     found = _NUMBER.match(folded(title))
     return folded(title)[found.end() if found else 0 :]
 

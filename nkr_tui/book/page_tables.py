@@ -20,6 +20,10 @@ _LOOKED_UP = re.compile(
     r"(?i)\b(?:levels?|lvl|dc|cr|players|pcs|party size|days?|months?|years?|hours?|rounds?|time"
     r"|scores?|steps?|age|xp|cost|price|qty|quantity|pages?)\b"
 )
+_UNIT = re.compile(
+    r"(?:second|minute|hour|day|night|week|month|year|round|turn|mile|league|player)s?"
+    r"|feet|ft|km|[cgs]p|PCs|characters|points?|success(?:es)?"
+)
 # A line over a table that does not name it: an instruction, a footnote or a tag.
 _NOT_A_NAME = re.compile(r"(?i)^roll\b|^\[.*\]:|^#|\b(?:below|following|this table)\b")
 # A page has nowhere to type roll=.
@@ -76,7 +80,20 @@ def with_tables(page: BookPage, parsed: Parsed) -> tuple[BookPage, list[str]]:
 
 def _is_for_rolling(draft: Draft) -> bool:
     """One row of numbers is a creature's scores."""
-    return bool(draft.dice) or (len(draft.rows) > 1 and not _LOOKED_UP.search(draft.range_heading))
+    if draft.dice:
+        return True
+    looked_up = _LOOKED_UP.search(draft.range_heading) or _holds_amounts(draft)
+    return len(draft.rows) > 1 and not looked_up
+
+
+def _holds_amounts(draft: Draft) -> bool:
+    """Whether a list's numbers count something, as in "1-2 days by road" or "3-4 successes"."""
+    if draft.headings or draft.block_id or all(row.range.isdigit() for row in draft.rows):
+        return False
+    words = [re.split(r"\W", "".join(row.cells[:1]))[0] for row in draft.rows if row.range]
+    units = [it for it in words if _UNIT.fullmatch(it)]
+    one_plural = len(words) > 1 and len(set(words)) == 1 and re.fullmatch("[a-z]{2,}s", words[0])
+    return 2 * len(units) > len(words) or bool(one_plural)
 
 
 def _without_links(text: str) -> str:

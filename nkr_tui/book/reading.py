@@ -30,6 +30,8 @@ class BookReading:
     pages: list[BookPage] = field(default_factory=list)
     # What stays as text though it was meant as more, each after the name of its file.
     faults: list[str] = field(default_factory=list)
+    # The files that gave no pages. Each has a fault that says why.
+    unread: list[str] = field(default_factory=list)
 
 
 def read_book(
@@ -48,6 +50,7 @@ class _Reader:
         self._pages: list[BookPage] = []
         self._paths: dict[str, str] = {}
         self._faults: list[str] = []
+        self._unread: list[str] = []
         self._folders = {"": ""}
 
     def read(self, files: Mapping[str, str]) -> BookReading:
@@ -59,7 +62,7 @@ class _Reader:
         paths = [self._paths[page.id] for page in pages]
         if self._listed:
             pages = as_listed(pages, self._paths, self._manifest)
-        return BookReading(list(map(self._filled, pages, paths)), self._faults)
+        return BookReading(list(map(self._filled, pages, paths)), self._faults, self._unread)
 
     def _filled(self, page: BookPage, path: str) -> BookPage:
         with placed(path):
@@ -97,6 +100,7 @@ class _Reader:
             if self._alone:
                 raise Refusal(f"{file}: {refusal}") from None
             self._faults.append(f"{file}: the whole file, since {refusal}")
+            self._unread.append(file)
             return
         last = (own, *sections)[-1]
         if closed and (closed[0] not in "`~" or "\n#" in last.text):

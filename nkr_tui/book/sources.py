@@ -1,7 +1,7 @@
 """Which pages of a book came from the file or folder that is being imported."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -30,6 +30,24 @@ def arrival(book: Book, imported: Sequence[BookPage]) -> Arrival:
     if not sources and not any(at in book.pages for at in new.pages):
         sources = _moved_sources(book, new, source)
     return Arrival(new, [page for page in book.pages.values() if page.source in sources])
+
+
+def split_unread(
+    book: Book, pages: Sequence[BookPage], source: str, unread: Collection[str]
+) -> tuple[list[BookPage], list[BookPage]]:
+    """The pages that are gone from a folder, and those whose files were there but not read."""
+    skipped = {PurePosixPath(source, path) for path in unread}
+    holding = {folder for path in skipped for folder in path.parents}
+    gone: list[BookPage] = []
+    not_read: list[BookPage] = []
+    for page in pages:
+        file = book.file_page(page).file
+        # The page came with its file alone, with this folder or one around it, or before a move.
+        paths = [PurePosixPath(*it) for it in ((page.source,), (page.source, file), (source, file))]
+        stays = any(not skipped.isdisjoint((it, *it.parents)) for it in paths)
+        stays = stays or (page.is_folder and not holding.isdisjoint(paths[1:]))
+        (not_read if stays else gone).append(page)
+    return gone, not_read
 
 
 def _as_part(book: Book, top: BookPage, imported: Sequence[BookPage]) -> Arrival:

@@ -14,8 +14,9 @@ NAME_LIMIT = 80
 TEXT_LIMIT = 10_000
 
 # Terminals act on control characters, direction overrides disguise text,
-# and a lone surrogate cannot be saved.
+# and a lone surrogate cannot be saved. A colour code that was pasted in goes whole.
 _UNPRINTABLE = re.compile(
+    "\x1b\\[[0-9;:]{0,40}m|"
     "[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
 )
 # Unicode's default-ignorable code points, which take no room or show as nothing.

@@ -70,13 +70,13 @@ def _decoded(data: bytes, path: PurePath) -> str:
 
 def read_folder(
     folder: Path, why_not_read: Callable[[PurePath], str]
-) -> tuple[dict[PurePath, str], list[str]]:
-    """The text of each file by its path within the folder, and a line for each one skipped.
+) -> tuple[dict[PurePath, str], dict[PurePath, str]]:
+    """The text of each file by its path within the folder, and why each other was skipped.
 
     `why_not_read` gives the reason to skip a file, or nothing if it is wanted.
     """
     files: dict[PurePath, str] = {}
-    skipped: list[str] = []
+    skipped: dict[PurePath, str] = {}
     size = 0
     for count, (path, reason) in enumerate(_walk(folder, folder), 1):
         if count > MOST_FILES:
@@ -91,7 +91,7 @@ def read_folder(
             except (OSError, Refusal) as error:
                 reason = getattr(error, "strerror", None) or str(error)
         if reason:
-            skipped.append(f"{inner.as_posix()}: {reason}")
+            skipped[inner] = reason
         if size > FOLDER_LIMIT:
             raise Refusal(f"{folder.name}: an import can be at most 20 MB. Take it in parts.")
     return files, skipped

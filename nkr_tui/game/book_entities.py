@@ -18,7 +18,7 @@ class BookChange(Entity):
 
 
 class Place(Entity):
-    """How a page's encounter was left, under the page's id."""
+    """How a page's encounter was left, under the page's id. It stays while that is prepared."""
 
     kind = "place"
 
@@ -27,6 +27,7 @@ class Place(Entity):
     title: str = ""
     members: tuple[Member, ...] = ()
     beaten: tuple[str, ...] = ()
+    beaten_members: tuple[str, ...] = ()
     modifiers: tuple[EncounterModifier, ...] = ()
     clocks: tuple[Clock, ...] = ()
 

@@ -9,6 +9,7 @@ from nkr_tui.game.entries import Entry
 from nkr_tui.game.events import Effect
 from nkr_tui.game.pending import Pending
 from nkr_tui.game.planning import Planned, Setup
+from nkr_tui.game.sides import standing_sides
 from nkr_tui.rules.check import OTHER, Choice, Result, Role
 from nkr_tui.rules.harm import Step
 from nkr_tui.rules.spend import default_spend, spent_faces
@@ -26,17 +27,20 @@ def result_effects(setup: Setup, result: Result) -> Iterator[Effect]:
 def _beaten(setup: Setup, loser: Role) -> Effect:
     """The encounter marks a side as beaten only if all who could fight for it were in the roll."""
     team = setup.teams[loser]
-    ids = {member.id for member in team.members}
-    for side, members in setup.standing_sides().items():
-        if setup.encounter and ids == {member.id for member in members}:
+    ids, name = tuple(member.id for member in team.members), team.name or f"the {loser}"
+    if not (setup.encounter and ids):
+        return Effect(target="", beaten=name)
+    for side, members in standing_sides(setup.view, setup.encounter).items():
+        if set(ids) == {member.id for member in members}:
             return Effect(target=setup.encounter.id, beaten=side)
-    return Effect(target="", beaten=team.name or f"the {loser}")
+    return Effect(target=setup.encounter.id, beaten=name, members=ids)
 
 
 def open_choice(setup: Setup, entry: Entry, choice: Choice, id: str) -> Pending:
     spend, targets, won, lost = choice.kind == "spend", setup.targets, choice.by, OTHER[choice.by]
     players = (c.player for c in setup.teams[won].front if c.player)
-    told = None if entry.audience is None else set(map(fold, entry.audience))
+    heard_by = entry.insiders if entry.audience is None else entry.audience
+    told = None if heard_by is None else set(map(fold, heard_by))
     return Pending(
         id=id,
         stage="choice",

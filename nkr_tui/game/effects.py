@@ -71,7 +71,7 @@ def aftermath(
     died = after.harm == "dead" != before.harm
     fell = died or (before.standing and not after.standing)
     if hurt:
-        by_harm = fell and after.harm in ("downed", "dead")
+        by_harm = (fell and after.harm in ("downed", "dead")) or after.count < before.count
         yield Detail(text=f"{hurt} ({worn})" if worn else hurt, milestone="fall" if by_harm else "")
     elif worn or not effect.tracks:
         none = "no harm" if before.harm == "unharmed" else "no more harm"

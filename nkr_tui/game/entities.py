@@ -1,9 +1,12 @@
 """The things that a campaign's state is made of."""
 
+from collections.abc import Container
+
 from nkr_tui.common.model import Model
 from nkr_tui.game.draft import Draft, Relevance
 from nkr_tui.game.entity import Entity
 from nkr_tui.game.entries import Marks
+from nkr_tui.game.seats import Audience
 from nkr_tui.rules.tables import RandomTable
 
 PARTY = "Party"
@@ -44,7 +47,9 @@ class Encounter(Entity):
     title: str
     prepared: bool = False
     members: tuple[Member, ...] = ()
+    # The sides that are beaten, and the ids of any who are beaten on a side that is not.
     beaten: tuple[str, ...] = ()
+    beaten_members: tuple[str, ...] = ()
     # The page of the book that it takes place in.
     page: str = ""
     # Whether only the players who are in it hear of it.
@@ -53,6 +58,16 @@ class Encounter(Entity):
 
     def side_of(self, character: str) -> str:
         return next((member.side for member in self.members if member.id == character), "")
+
+    def with_only(self, characters: Container[str]) -> "Encounter":
+        """Without its other members, or any trace of a side that only they were on."""
+        members = tuple(member for member in self.members if member.id in characters)
+        sides = {member.side for member in members}
+        return self.but(
+            members=members,
+            beaten=tuple(side for side in self.beaten if side in sides),
+            beaten_members=tuple(id for id in self.beaten_members if id in characters),
+        )
 
 
 class EncounterModifier(Entity):
@@ -120,3 +135,5 @@ class Mark(Entity, Marks):
 
     # Of the names that the entry hides, those that have been revealed since.
     named: tuple[str, ...] = ()
+    # Who has been shown an entry that is revealed.
+    revealed_to: Audience = None

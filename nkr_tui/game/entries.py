@@ -115,6 +115,8 @@ class Entry(Model):
     scene: str = ""
     author: str = ""
     audience: Audience = None
+    # In a private encounter, the players who were there. What is open there is open only to them.
+    insiders: Audience = None
     kind: Kind
     actor: str = ""
     who: str = ""
@@ -129,6 +131,8 @@ class Entry(Model):
     blind: bool = False
     marks: Marks | None = None
     milestone: Milestone = ""
+    # How the story tells a clash or a choice, where the entry's own words are bookkeeping.
+    told: str = ""
 
     @property
     def struck(self) -> bool:
@@ -137,6 +141,11 @@ class Entry(Model):
     @property
     def still_blind(self) -> bool:
         return self.blind and not (self.marks and self.marks.revealed)
+
+    @property
+    def is_secret(self) -> bool:
+        """Whether it is kept from any of those who were there."""
+        return self.still_blind or self.audience not in (None, self.insiders)
 
     @property
     def starred(self) -> bool:
@@ -170,3 +179,9 @@ class Entry(Model):
     @property
     def headline(self) -> str:
         return f"{self.title} → {self.roll.label}" if self.roll and self.roll.label else self.title
+
+    def shown_to(self, audience: Audience) -> "Entry":
+        """Out of a private encounter, it does not say where it happened."""
+        if audience is None and self.insiders is not None:
+            return self.but(audience=None, insiders=None, scene="")
+        return self.but(audience=audience)

@@ -56,7 +56,9 @@ class Effect(Model):
     # A chosen fate is the step that someone ends at, and not one more blow.
     fate: bool = False
     seconds: float = 0
+    # The side that is beaten, or with `members`, the name of the part of one that is.
     beaten: str = ""
+    members: tuple[str, ...] = ()
 
     def with_harm(self, step: Step) -> "Effect":
         return self.but(harm=step.harm, step="" if step.name == step.harm else step.name)

@@ -19,9 +19,10 @@ from nkr_tui.game.factors import (
     side_factors,
     standing_factors,
 )
+from nkr_tui.game.private_encounters import refuse_if_apart
 from nkr_tui.game.risks import risks
 from nkr_tui.game.seats import GM_ONLY, Audience
-from nkr_tui.game.sides import Team, standing_sides, teams
+from nkr_tui.game.sides import Team, teams
 from nkr_tui.game.targets import Targets, sheet_rules
 from nkr_tui.game.tracks import gauge_of
 from nkr_tui.game.veiling import names_pattern
@@ -52,9 +53,6 @@ class Setup(NamedTuple):
     # Terms that were named and that add nothing.
     uncounted: tuple[Factor, ...]
     view: View
-
-    def standing_sides(self) -> dict[str, tuple[Character, ...]]:
-        return standing_sides(self.view, self.encounter)
 
 
 class Planned(NamedTuple):
@@ -113,12 +111,14 @@ def plan_setup(setup: Setup, earlier: Planned | None = None) -> Planned:
         if draft.purpose != "harm"
         else ""
     )
+    unnamed_clash = draft.purpose == "clash" and not draft.action
     entry = Entry(
         kind="harm" if draft.purpose == "harm" else "check",
         scene=setup.encounter.title if setup.encounter else "",
         actor=draft.actor,
         who=setup.teams["actor"].name,
         text=draft.action or ("" if draft.purpose == "check" else draft.purpose),
+        told=f"{setup.teams['actor'].name} against {roll.against}" if unnamed_clash else "",
         roll=roll,
         blind=draft.blind,
         details=details,
@@ -191,6 +191,8 @@ def set_up(draft: Draft, view: View) -> Setup:
     ruleset = view.ruleset(draft.rules)
     ours, theirs = teams(draft, view)
     encounter = view.encounter_of(draft.actor)
+    if draft.to is None:
+        refuse_if_apart((*ours.members, *theirs.members), encounter, view.state)
     hidden = {c.id: c.name for c in (*ours.members, *theirs.members) if is_unseen(c, view)}
 
     def veil(characters: Sequence[Character]) -> bool:

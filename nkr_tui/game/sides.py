@@ -95,7 +95,9 @@ def teams(draft: Draft, view: View) -> tuple[Team, Team]:
 def standing_sides(view: View, encounter: Encounter | None) -> dict[str, tuple[Character, ...]]:
     """The sides that can still clash. Hidden NPCs have not joined the fight."""
     sides = {
-        name: tuple(c for c in members if c.standing and not c.secret)
+        name: tuple(
+            c for c in members if c.standing and not (c.secret or c.id in encounter.beaten_members)
+        )
         for name, members in view.sides(encounter).items()
         if encounter and name not in encounter.beaten
     }

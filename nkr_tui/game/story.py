@@ -9,6 +9,7 @@ from nkr_tui.common.model import Model
 from nkr_tui.common.text import listed
 from nkr_tui.game.book_entities import Handout
 from nkr_tui.game.entries import ROLLS, Detail, Entry, Marks
+from nkr_tui.game.old_wording import told_in, unmarked_falls
 from nkr_tui.game.seats import GM, GM_ONLY, audience_words
 from nkr_tui.game.state import State
 from nkr_tui.game.veiling import UNSEEN
@@ -44,8 +45,6 @@ MOST_BRIEF_GAINS = 4
 # Said out of character, or only asking the players something.
 _TABLE_TALK = re.compile(r"\(.*\)|\[.*\]|(?://|ooc\b).*|[^.!?\"“]*\?", re.IGNORECASE | re.DOTALL)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n")
-# 0.1.0 saved no milestones, and worded every fall in one of these ways.
-_OLD_FALL = re.compile(r".+(?: is downed| is dead|: none left)(?: \(tally \d+\))?|Beaten: [^(]+")
 
 
 class Paragraph(Model):
@@ -123,7 +122,7 @@ def _with_choices_joined(entries: Iterable[Entry]) -> Iterable[Entry]:
             joined[entry.id] = entry
             continue
         own, later = roll.marks or Marks(), entry.marks or Marks()
-        chosen = Detail(text=_chosen(entry), milestone="ending")
+        chosen = Detail(text=told_in(entry), milestone="ending")
         joined[roll.id] = roll.but(
             details=(*roll.details, chosen, *entry.details),
             marks=own.but(
@@ -131,13 +130,6 @@ def _with_choices_joined(entries: Iterable[Entry]) -> Iterable[Entry]:
             ),
         )
     return joined.values()
-
-
-def _chosen(choice: Entry) -> str:
-    """A pick, or the winner's own words for a fate. The harm is told by the details."""
-    if choice.text.startswith("picks "):
-        return f"{choice.who} {choice.text}"
-    return choice.text.partition(": ")[2] if choice.text.startswith("leaves ") else ""
 
 
 def _paragraph(entry: Entry, state: State, told: set[str]) -> Iterator[Paragraph]:
@@ -207,8 +199,8 @@ def _roll(entry: Entry) -> Iterator[Paragraph]:
 def _result(entry: Entry) -> str:
     if entry.roll and entry.roll.against == UNSEEN:
         entry = entry.but(roll=entry.roll.but(against=f"something {UNSEEN}"))
-    if entry.roll and entry.roll.fight and entry.text == "clash":
-        return f"{entry.who} against {entry.roll.against} → {entry.roll.label}"
+    if entry.roll and (told := told_in(entry)):
+        return f"{told} → {entry.roll.label}"
     return entry.headline
 
 
@@ -233,9 +225,7 @@ def _marked(details: Iterable[Detail], *milestones: str) -> list[str]:
 
 
 def _falls(entry: Entry) -> list[str]:
-    return _marked(entry.details, "fall") or [
-        detail.text for detail in entry.details if _OLD_FALL.fullmatch(detail.text)
-    ]
+    return _marked(entry.details, "fall") or unmarked_falls(entry)
 
 
 def in_brief(paragraphs: Iterable[Paragraph]) -> Iterator[str]:

@@ -46,6 +46,7 @@ def veiled(entry: Entry) -> Entry:
         actor=entry.actor if who == entry.who else "",
         who=who,
         text=hide_names(entry.text, names),
+        told=hide_names(entry.told, names),
         roll=roll,
         details=tuple(d.but(text=hide_names(d.text, names)) for d in entry.details if not d.hidden),
     )
@@ -55,7 +56,7 @@ def blinded(entry: Entry) -> Entry:
     """A blind call or roll without its terms and result. What is left does not depend on them."""
     note, said = ("blind", _BLIND_CALL) if entry.kind == "call" else ("rolled blind", _BLIND_RESULT)
     text = f"{entry.text or 'a check'} ({note})"
-    return entry.but(kind="call", text=text, roll=None, details=(said,), milestone="")
+    return entry.but(kind="call", text=text, roll=None, details=(said,), milestone="", told="")
 
 
 def is_blind_result(entry: Entry) -> bool:

@@ -140,32 +140,41 @@ class View:
         return self.state.get(Encounter, self.campaign.prep) or self.live_encounter
 
     def encounter_of(self, character: str) -> Encounter | None:
-        """The open encounter that someone is in, else the one in play."""
-        encounters = (s for s in (self.live_encounter, *self.encounters) if s and not s.prepared)
-        return next(
-            (encounter for encounter in encounters if encounter.side_of(character)),
-            self.live_encounter,
-        )
+        """The open encounter that someone is in, else the one in play if they may hear it."""
+        live = self.live_encounter
+        for encounter in (live, *self.encounters):
+            if encounter and not encounter.prepared and encounter.side_of(character):
+                return encounter
+        return None if live and live.private and self._is_pc(character) else live
 
-    def scene_of(self, actor: str = "") -> Encounter | None:
-        """The open encounter in which someone acts, or with no one given, this seat speaks."""
-        if not (actor or self.seat.is_gm):
-            actor = next((it.id for it in self.own_characters), "")
-        encounter, character = self.encounter_of(actor), self.state.get(Character, actor)
-        outside = encounter and encounter.private and not encounter.side_of(actor)
-        return None if outside and character and not character.npc else encounter
+    def _is_pc(self, id: str) -> bool:
+        character = self.state.get(Character, id)
+        return bool(character and not character.npc)
+
+    def speaker(self, actor: str = "") -> str:
+        """Who acts. With no one given, a player speaks as their own character."""
+        return actor or next((it.id for it in self.own_characters), "")
 
     def heard_by(self, actor: str = "") -> Audience:
         """Who hears what is said or rolled in the open."""
-        return insiders(self.scene_of(actor), self.state)
+        return insiders(self.encounter_of(self.speaker(actor)), self.state)
 
     def sides(self, encounter: Encounter | None) -> dict[str, list[Character]]:
+        """Those who are beaten, while their side fights on, are listed apart from it."""
+        if not encounter:
+            return {}
         sides: dict[str, list[Character]] = {PARTY: []}
-        for member in encounter.members if encounter else ():
-            character = self.state.get(Character, member.id)
+        for member in encounter.members:
+            character, side = self.state.get(Character, member.id), member.side
+            if member.id in encounter.beaten_members and side not in encounter.beaten:
+                side = f"{side} (beaten)"
             if character and not character.retired:
-                sides.setdefault(member.side, []).append(character)
+                sides.setdefault(side, []).append(character)
         return {side: members for side, members in sides.items() if members}
+
+    def present(self, encounter: Encounter | None) -> list[Character]:
+        """Everyone in an encounter, side by side."""
+        return [character for members in self.sides(encounter).values() for character in members]
 
     def spotlight(self, encounter: Encounter | None) -> Character | None:
         """Whoever in the party has gone longest without acting."""

@@ -49,14 +49,8 @@ def entity_for(seat: Seat, entity: Entity | None, state: State) -> Entity | None
         case Character(secret=False):
             return entity.without_private_parts(own=seat.is_among([entity.player]))
         case Encounter(prepared=False) if seat.hears(insiders(entity, state)):
-            members = tuple(
-                member
-                for member in entity.members
-                if (character := state.get(Character, member.id)) and not character.secret
-            )
-            sides = {member.side for member in members}
-            beaten = tuple(side for side in entity.beaten if side in sides)
-            return entity.but(members=members, beaten=beaten, page="")
+            members = (state.get(Character, member.id) for member in entity.members)
+            return entity.with_only({it.id for it in members if it and not it.secret}).but(page="")
         case EncounterModifier() | Clock(hidden=False):
             encounter = state.get(Encounter, entity.scene)
             in_sight = encounter and not encounter.prepared
@@ -64,7 +58,7 @@ def entity_for(seat: Seat, entity: Entity | None, state: State) -> Entity | None
             return entity if heard or not entity.scene else None
         case Pending() if not can_follow(seat, entity.entry.actor, state):
             return None
-        case Pending() if seat.hears(entity.entry.audience):
+        case Pending() if seat.hears(entity.entry.audience) and seat.hears(entity.entry.insiders):
             names, choice = entity.entry.unseen, entity.choice
             return entity.but(
                 entry=veiled(with_private_marked(entity.entry, state)),
@@ -101,8 +95,11 @@ def news_for(
 def _in_private_or_just_out(seen: State, state: State) -> Iterator[Key]:
     """The characters whom a private encounter may be hiding, or has just stopped hiding."""
     for encounter in state.all(Encounter):
-        if not encounter.prepared and (encounter.private or not seen.get(Encounter, encounter.id)):
+        if encounter.private and not encounter.prepared:
             yield from ((Character.kind, member.id) for member in encounter.members)
+    for character in state.all(Character):
+        if not character.secret and (character.intent or not seen.get(Character, character.id)):
+            yield Character.kind, character.id
 
 
 def entry_for(seat: Seat, entry: Entry, state: State) -> Entry | None:
@@ -113,11 +110,9 @@ def entry_for(seat: Seat, entry: Entry, state: State) -> Entry | None:
         if mark.withdrawn:
             return None
         marks = Marks(**{field: getattr(mark, field) for field in Marks.model_fields})
-        entry = entry.but(
-            marks=marks,
-            audience=None if mark.revealed else entry.audience,
-            unseen=tuple(name for name in entry.unseen if name not in mark.named),
-        )
+        unseen = tuple(name for name in entry.unseen if name not in mark.named)
+        entry = entry.but(marks=marks, unseen=unseen)
+        entry = entry.shown_to(mark.revealed_to) if mark.revealed else entry
     if not seat.hears(entry.audience) or (not seat.is_gm and state.campaign.closed_to_players):
         return None
     return entry if seat.is_gm else veiled(with_private_marked(entry, state))

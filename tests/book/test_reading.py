@@ -226,3 +226,16 @@ def test_a_book_is_opened_without_its_readers():
     code = "import sys, nkr_tui.book.book, nkr_tui.book.stock; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"markdown_it", "yaml", "nkr_tui.rules.table_reading"} & set(modules)
+
+
+@pytest.mark.parametrize(
+    ("rows", "tables"),
+    [
+        ("- 1-2 days by road\n- 3-4 days by river\n- 5-6 weeks by sea", 0),
+        ("- 1-2 hits: it staggers\n- 3-4 hits: it falls", 0),
+        ("- 1-2 goblins\n- 3-6 wolves", 1),
+        ("Roll 1d4:\n\n- 1-2 days of rain\n- 3-4 days of sun", 1),
+    ],
+)
+def test_a_list_of_amounts_with_no_dice_is_not_a_table(rows, tables):
+    assert len(Shelf(f"# Coast\n## Travel\nIt is a long way.\n\n{rows}").book.tables) == tables

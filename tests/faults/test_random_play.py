@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from nkr_tui.common.refusal import Refusal
+from nkr_tui.game.private_encounters import insiders
 from nkr_tui.game.seats import GM
 from nkr_tui.link.queries import ShowPlayersView
 from nkr_tui.storage.opening import open_archive
@@ -39,7 +40,63 @@ SECRETS = [
     ("Ana", "/w Ben {new}", ("Ana", "Ben")),
     ("Ana", "/set Mira notes={new}", ("Ana",)),
     ("Ben", "/check {new} to=gm", ("Ben",)),
+    ("GM", "/call Mira search -1 {new} stakes={new} blind=yes", ()),
+    ("GM", "/check Oskar lie -1 {new} fight=Goblins blind=yes", ()),
+    ("GM", "/item Goblins 3 {new}", ()),
+    ("GM", "/pin {new}", ()),
+    ("GM", "/pin Goblins: {new}", ()),
+    ("GM", "/thread {new}", ()),
+    ("GM", "/show Letter to=Ben as={new}", ("Ben",)),
 ]
+# Each is typed while the GM is turned to a private encounter, and is for those who are in it.
+IN_PRIVATE = (
+    "{new}",
+    "/roll 2d6 {new}",
+    "/check Mira {new}",
+    "/check {new}",
+    "/check Mira {new} fight=Goblins harm=chosen",
+    "/call Mira {new}",
+    "/clash {new}",
+    "/intent Mira {new}",
+    "/npc {new}",
+    "/mod -1 {new}",
+    "/clock {new} 4",
+    "/show Letter as={new}",
+    "/end {new}",
+)
+# No player ever learns a marker over 9000.
+BOOK = """\
+# zq9001x
+
+- [ ] zq9002x
+
+## zq9003x crypt
+
+> Dust lies thick. %%zq9004x%%
+
+zq9005x leads to [[zq9006x hall]].
+
+```nkr
+/npc Guard rating=1 notes=zq9007x
+/item Guard 5 gold, +1 zq9008x
+/mod -1 Darkness
+/clock Torch 4
+```
+
+## zq9006x hall
+
+> [!secret]
+> zq9009x
+
+```nkr
+/npc Guard rating=2
+/npc Goblins
+```
+
+## Letter
+
+Come to [[zq9006x hall|the house]]. <!-- zq9010x -->
+"""
 # The GM names something hidden. The last two show it on purpose.
 NAMING = (
     "/check Mira sneak vs={}",
@@ -93,8 +150,39 @@ PLAY = (
     "/look",
     "/sheet",
     "/who climb",
+    "/import {book}",
+    "/scene zq9003x crypt as=Cave",
+    "/scene zq9006x hall as=House with=Mira",
+    "/scene zq9003x crypt as=Cave with=Oskar private=yes",
+    "/prep Cave",
+    "/drop Cave",
+    "/show Letter",
+    "/npc Goblins",
+    "/leave Goblins",
+    "/leave Mira",
+    "/check Mira duel fight=Guard rules=one-roll",
+    "/check Oskar bolt stunt=push",
+    "/rules nkr-horror",
+    "/rules nkr-dungeon",
+    "/track Mira Stress +4",
+    "/track Goblins HP -9",
+    "/item party 10 gold",
+    "/give party Mira 3 gold",
+    "/give Guard Oskar 2 gold",
+    "/give Mira Goblins gold",
+    "/use gold",
+    "/drop Mira gold",
 )
-ANSWERS = ("/accept", "/accept", "/refuse", "/ante", "/stunt trip", "/argue Knives", "/fate dead")
+ANSWERS = (
+    "/accept",
+    "/accept",
+    "/refuse",
+    "/ante",
+    "/stunt trip",
+    "/argue Knives",
+    "/fate dead",
+    "/spend 0 0",
+)
 SECOND_THOUGHTS = ("/undo", "/undo edit", "/redo", "/void", "/reveal", "/star", "/remark hm")
 
 seats = st.sampled_from(("GM", "GM", *SEATS))
@@ -107,11 +195,13 @@ class RandomPlay(RuleBasedStateMachine):
         self.game = Game(Path(self.saves.name))
         self.numbers = count(1)
         # Each marker that is still a secret, and the players who are in on it.
-        self.secrets = {}
+        self.secrets = dict.fromkeys(MARKER.findall(BOOK), ())
+        self.book = Path(self.saves.name, "book.md")
+        self.book.write_text(BOOK, encoding="utf-8")
         self.game.gm.do(
             "/pc Mira player=Ana", "/pc Oskar player=Ben", "/skill Mira Knives", "/scene Ford"
         )
-        self.game.gm.do("/npc Goblins count=4")
+        self.game.gm.do("/npc Goblins count=4", f"/import {self.book}")
         self.connect()
 
     def teardown(self):
@@ -136,8 +226,10 @@ class RandomPlay(RuleBasedStateMachine):
             said, obeyed = self.sitters[seat].do(line, selected=selected), True
         except Refusal as refusal:
             said, obeyed = str(refusal), False
-        if obeyed and line.startswith(("/reveal", "/scene")):
+        if obeyed and line.startswith(("/reveal", "/scene")) and "as=" not in line:
             self.make_public(line)
+        if obeyed:
+            self.let_in_whoever_joined()
         self.check_secrets(seat, said)
         return obeyed
 
@@ -145,11 +237,27 @@ class RandomPlay(RuleBasedStateMachine):
         shown, newest = line, self.game.gm.last
         if line == "/reveal":
             # Revealing a roll does not reveal the hidden NPCs in it.
-            shown = newest.text
-            for name in newest.unseen:
+            roll = next(it for it in self.game.gm.entries if it.id == newest.target)
+            shown = repr((newest.text, newest.details, roll.roll, roll.details, roll.told))
+            for name in roll.unseen:
                 shown = shown.replace(name, "")
-        for marker in MARKER.findall(shown):
-            self.secrets.pop(marker, None)
+        self.tell(newest.audience if line == "/reveal" else self.game.gm.view.heard_by(), shown)
+
+    def tell(self, players, words):
+        for marker in self.secrets.keys() & MARKER.findall(words):
+            if players is None:
+                del self.secrets[marker]
+            else:
+                self.secrets[marker] = (*self.secrets[marker], *players)
+
+    def let_in_whoever_joined(self):
+        """What stands in an open encounter is known to those who can hear it."""
+        view = self.game.gm.view
+        for here in (it for it in view.encounters if not it.prepared):
+            npcs = [it for it in view.present(here) if it.npc and not it.secret]
+            clocks = [it for it in view.clocks(here) if not it.hidden]
+            names = [it.name for it in (*npcs, *clocks, *view.modifiers(here))]
+            self.tell(insiders(here, view.state), " ".join([here.title, *names]))
 
     def check_secrets(self, seat, *things):
         for marker in MARKER.findall(repr(things).lower()):
@@ -158,16 +266,29 @@ class RandomPlay(RuleBasedStateMachine):
     def all_seen(self):
         return {name: (it.view.state, it.entries) for name, it in self.sitters.items()}
 
-    @initialize()
-    def hide_someone(self):
+    def new_secret(self, knowing):
+        marker = f"zq{next(self.numbers)}x"
+        self.secrets[marker] = knowing
+        return marker
+
+    @initialize(rules=st.sampled_from(("nkr-d20", "nkr-horror", "nkr-dungeon", "one-roll")))
+    def hide_someone(self, rules):
+        self.type("GM", f"/rules {rules}")
         self.keep_a_secret(("GM", "/npc {new} hidden=yes", ()))
 
     @rule(secret=st.sampled_from(SECRETS))
     def keep_a_secret(self, secret):
         seat, line, knowing = secret
-        marker = f"zq{next(self.numbers)}x"
-        self.secrets[marker] = knowing
-        self.type(seat, line.format(new=marker))
+        self.type(seat, line.format(new=self.new_secret(knowing)))
+
+    @rule(line=st.sampled_from(IN_PRIVATE))
+    def play_in_private(self, line):
+        view = self.game.gm.view
+        here, mira = view.encounter, view.find_character("Mira")
+        if not (here and here.private and not here.prepared and here.side_of(mira.id)):
+            self.type("GM", f"/scene {self.new_secret(('Ana',))} with=Mira private=yes")
+            self.type("GM", "/npc Goblins")
+        self.type("GM", line.format(new=self.new_secret(self.game.gm.view.heard_by())))
 
     @rule(line=st.sampled_from(NAMING), which=st.integers(0, 3))
     def name_something_hidden(self, line, which):
@@ -184,7 +305,7 @@ class RandomPlay(RuleBasedStateMachine):
 
     @rule(seat=seats, line=st.sampled_from(PLAY))
     def play(self, seat, line):
-        self.type(seat, line)
+        self.type(seat, line.format(book=self.book))
 
     @rule(seat=seats, line=st.sampled_from(ANSWERS))
     def answer(self, seat, line):

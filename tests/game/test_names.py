@@ -23,7 +23,7 @@ def test_names_of_every_kind(gm):
 
 def test_control_characters_are_dropped(gm):
     gm.do("/pc Ev\x1b[31mil\x07", "/note a\x1b]0;b\x9b\u202ec")
-    assert (gm.view.party[0].name, gm.last.text) == ("Ev[31mil", "a]0;bc")
+    assert (gm.view.party[0].name, gm.last.text) == ("Evil", "a]0;bc")
 
 
 def test_a_name_has_at_most_eighty_characters(gm):

@@ -1,5 +1,6 @@
 import pytest
 
+from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.commands.encounters import MakePrivate
 from nkr_tui.link.wire import write_message
 
@@ -67,3 +68,70 @@ def test_a_revealed_npc_is_named_in_their_older_rolls(ford):
     assert "listen vs Killer" in {it.title.removeprefix("Mira: ") for it in ana.updates[-1].entries}
     game.gm.do("/undo")
     assert "Killer" not in ana.log
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["/clash zzbrawl dice=20"],
+        ["/clash zzbrawl dice=20", "/scene Ford", "/fate dead zzwords"],
+        ["/call Mira zzsneak", "/end"],
+        ["/call Mira zzsneak", "/end", "/accept"],
+        ["/call Mira zzsneak", "/leave Mira", "/refuse"],
+        ["/roll 2d6 to=Ben"],
+        ["/call Mira climb to=Ben", "/accept"],
+        ["/check Mira zzlisten to=gm", "/reveal"],
+        ["/check Mira zzlisten blind=yes", "/reveal"],
+    ],
+)
+def test_what_waits_or_is_shown_to_someone_stays_inside(split, lines):
+    split.gm.do(*lines)
+    assert "zz" not in all_sent(split.ben).lower()
+
+
+def test_someone_in_no_encounter_does_not_roll_in_the_private_one(game):
+    gm, ben = game.gm, game.seat("Ben")
+    gm.do("/pc Mira player=Ana", "/pc Oskar player=Ben", "/scene Zzvault with=Mira private=yes")
+    gm.do("/mod -1 Zzdark", "/check Oskar haul")
+    assert "haul" in ben.log
+    assert "zz" not in all_sent(ben).lower()
+
+
+@pytest.mark.parametrize("check", ["Oskar vs=Zzwarden", "Mira help=Oskar", "Ogre fight=Mira"])
+def test_an_open_roll_cannot_join_those_inside_and_outside(split, check):
+    with pytest.raises(Refusal, match=r"private encounter.*Add to="):
+        split.gm.do(f"/check {check}")
+    split.gm.do(f"/check {check} to=gm")
+
+
+def test_a_secret_is_revealed_inside_first_and_its_harm_lands_once(split):
+    split.gm.do("/check Mira stab fight=Zzwarden dice=5 to=gm", "/reveal")
+    assert ("stab" in split.ana.log, "stab" in split.ben.log) == (True, False)
+    split.gm.do("/reveal")
+    assert "stab" in split.ben.log
+    assert "Zzvault" not in all_sent(split.ben)
+    assert split.gm.sheet("Mira").harm == "injured"
+    split.gm.do("/undo")
+    assert ("stab" in split.ana.log, "stab" in split.ben.log) == (True, False)
+
+
+def test_an_npc_who_comes_out_of_a_private_encounter_is_seen_at_once(split):
+    split.gm.do("/scene Ford", "/npc Zzwarden")
+    assert split.ben.sheet("Zzwarden")
+
+
+def test_an_npc_who_is_revealed_inside_stays_unseen_in_open_rolls(split):
+    split.gm.do("/scene Ford", "/npc Zzspy hidden=yes", "/check Oskar listen vs=Zzspy")
+    split.gm.do("/scene Zzvault", "/npc Zzspy", "/reveal Zzspy")
+    assert split.ana.sheet("Zzspy")
+    assert "zz" not in all_sent(split.ben).lower()
+
+
+def test_everyone_hears_of_a_change_of_rules(split):
+    split.gm.do("/rules nkr-dungeon", "/track Zzwarden HP -1", "/rules nkr-d6")
+    assert split.gm.last.audience is None
+
+
+def test_play_in_private_starts_the_next_session(split):
+    split.gm.do("/session end", "/check Mira sneak")
+    assert split.gm.last.session == 2

@@ -19,7 +19,7 @@ from nkr_tui.rules.check import percent
 from nkr_tui.rules.loading import bundled_sources
 from tests.rules.bare import bare
 
-MANUAL = Path(__file__).parents[2] / "docs" / "rulesets.md"
+MANUAL = Path(__file__).parents[2] / "CHANGELOG.md"
 FIVE = ("Ash", "Bo", "Cy", "Di", "Ed")
 
 

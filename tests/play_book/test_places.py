@@ -151,3 +151,49 @@ async def test_one_search_covers_pages_sheets_tables_and_the_log(crypt):
     found = await typed(crypt, "/find dust")
     for words in ("Zzcrypt of the Lich", "Mira (party)", "Wind (table)", "dust to dust"):
         assert words in found
+
+
+def test_a_place_keeps_the_name_that_players_know_through_prep(crypt):
+    gm = crypt.gm
+    gm.do("/end", "/prep Zzcrypt of the Lich", "/drop A damp cave")
+    gm.do("/prep Zzcrypt of the Lich", "/scene Zzcrypt of the Lich")
+    assert (gm.last.text, gm.view.encounter.side_of(gm.sheet("Guard").id)) == (
+        "A damp cave",
+        "Opponents",
+    )
+
+
+def test_a_loser_who_is_part_of_a_side_stays_beaten(crypt):
+    gm, ana = crypt.gm, crypt.seat("Ana")
+
+    def sides(seat):
+        view = seat.view
+        return {side: [it.name for it in on] for side, on in view.sides(view.encounter).items()}
+
+    gm.do("/rules one-roll", "/npc Rat", "/check Mira fight=Guard diff=1 dice=3,1,1", "/void")
+    assert "Opponents (beaten)" not in sides(gm)
+    gm.do("/check Mira fight=Guard diff=1 dice=3,1,1", "/end")
+    assert "Beaten: Guard" in ana.last.details[0].text
+    gm.do("/scene A damp cave")
+    assert (sides(ana)["Opponents (beaten)"], sides(ana)["Opponents"]) == (["Guard"], ["Rat"])
+    gm.do("/check Mira fight=Rat diff=1 dice=2,1,1")
+    assert (gm.view.encounter.beaten, sides(ana)["Opponents"]) == (("Opponents",), ["Guard", "Rat"])
+
+
+def test_a_page_titled_as_a_handout_is_shown_by_the_rest_of_its_title(gm, tmp_path):
+    (path := tmp_path / "mill.md").write_text("# Mill\nIt turns.\n## Handout: A letter\nCome soon.")
+    gm.do(f"/import {path}", "/show A letter", "/show Handout: A letter")
+    assert [it.text for it in gm.entries[-2:]] == ["A letter", "A letter"]
+
+
+@pytest.mark.parametrize("spoilt", [b"\x00\x01", b"word " * 50_000], ids=["binary", "too long"])
+def test_a_file_that_cannot_be_read_again_keeps_its_pages(gm, tmp_path, spoilt):
+    vault = tmp_path / "vault"
+    (vault / "Fen").mkdir(parents=True)
+    for name in ("Inn", "Well", "Fen/Crypt"):
+        (vault / f"{name}.md").write_text(f"This is the {name}.\n\n## Under {name[-3:]}\nDark.")
+    gm.do(f"/import {vault}")
+    (vault / "Fen/Crypt.md").write_bytes(spoilt)
+    (vault / "Well.md").unlink()
+    assert "Not read this time" in gm.do(f"/import {vault}")
+    assert list(gm.view.book.labels) == ["Fen", "Crypt", "Under ypt", "Inn", "Under Inn"]

@@ -237,3 +237,11 @@ def test_only_a_signed_item_changes_a_check(delve):
 def test_an_item_saved_without_a_number_keeps_its_bonus_and_its_saved_form():
     assert write_item(Trait.model_validate({"name": "Rope"})) == "+1 Rope"
     assert Trait(name="Rope").model_dump() == {"name": "Rope", "value": 1, "legendary": False}
+
+
+def test_dropping_gold_never_drops_a_gold_ring(gm):
+    gm.do("/pc Quill", "/item Quill gold ring, Crowbar")
+    with pytest.raises(Refusal, match="has no “gold”"):
+        gm.do("/drop Quill gold")
+    gm.do("/item Quill 9 gold pieces", "/drop Quill gold", "/drop Quill crow")
+    assert [item.name for item in gm.sheet("Quill").items] == ["gold ring"]

@@ -15,6 +15,8 @@ class Import(Command):
     sheets: tuple[Sheet, ...] = ()
     tables: tuple[RandomTable, ...] = ()
     pages: tuple[BookPage, ...] = ()
+    # The paths, within the folder, of files and folders that were skipped. Their pages stay.
+    unread: tuple[str, ...] = ()
     # Whatever the files hold that is in no sheet, table or page, in words.
     left_out: tuple[Line, ...] = ()
 

@@ -99,7 +99,7 @@ def _values(verb: Verb, term: Term, before: str, view: View) -> Iterable[str]:
         case "vs" | "side" if verb.name == "clash":
             return standing_sides(view, view.live_encounter)
         case "vs" | "fight":
-            here = [c for members in view.sides(view.encounter).values() for c in members if c.npc]
+            here = [character for character in view.present(view.encounter) if character.npc]
             return (*(character.name for character in here), *character_names(view))
         case "help" | "with":
             return character_names(view)
@@ -110,7 +110,7 @@ def _values(verb: Verb, term: Term, before: str, view: View) -> Iterable[str]:
         case "rules":
             return view.ruleset_names
         case "side":
-            return view.sides(view.encounter)
+            return (member.side for member in view.encounter.members) if view.encounter else ()
         case "blind" | "hidden" | "page" | "private" | "retired" | "trust" | "legendary":
             return ("yes", "no")
         case "harm":

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 from nkr_tui.common.refusal import Refusal
+from nkr_tui.common.text import quoted
 from nkr_tui.game.characters import Holder
 from nkr_tui.game.commands.sheets import GiveItems
 from nkr_tui.game.grammar.verb import character_names
@@ -82,6 +83,8 @@ def give_from(text: str, view: View) -> GiveItems:
         require_who(unnamed, view)  # says so, if it is a misspelt name
     if view.own_characters:
         raise Refusal("Say who gets what, as in /give party 10 gold.")
+    example = f"{first.name} {rest}" if first and rest else "Mira 10 gold"
     raise Refusal(
-        "Say who gives and who gets, as in /give party Mira 10 gold. /item adds new ones."
+        "Say who gives and who gets, as in /give party Mira 10 gold. "
+        f"For something new, type {quoted(f'/item {example}')}."
     )

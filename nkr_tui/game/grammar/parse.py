@@ -45,6 +45,7 @@ ALIASES = {
     "whisper": "w",
     "party": "sheet",
     "exit": "quit",
+    "recap": "story",
     "threads": "thread",
     "handouts": "page",
     "book": "page",

@@ -3,7 +3,7 @@
 import re
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import choose, find, fold, matches, plain_signs, whole_number
+from nkr_tui.common.text import choose, find, fold, matches, plain_signs, whole_number, words_in
 from nkr_tui.game.characters import TRAIT_KINDS, Character, Holder, Stash, TraitKind
 from nkr_tui.game.commands.campaign import Remove
 from nkr_tui.game.commands.encounters import EndEncounter, PutModifier
@@ -179,21 +179,25 @@ def track_command(character: Character, name: str, change: str) -> MoveTrack | E
     return MoveTrack(character=character.id, track=name, by=by)
 
 
+def _held(character: Character) -> list[tuple[TraitKind, str]]:
+    return [(kind, trait.name) for kind in TRAIT_KINDS for trait in character.traits(kind)]
+
+
 def _drop_trait(character: Character, name: str, too_broad: bool = False) -> DropTrait:
-    held = [(kind, trait.name) for kind in TRAIT_KINDS for trait in character.traits(kind)]
-    kind, whole = find(name, held, f"{character.name} has nothing called", lambda pair: pair[1])
+    missing = f"{character.name} has nothing called"
+    kind, whole = find(name, _held(character), missing, lambda pair: pair[1])
     return DropTrait(character=character.id, kind=kind, name=whole, too_broad=too_broad)
 
 
 def _drop_from(holder: Holder, name: str, view: View) -> DropTrait | UseItems:
     require_spender(view, holder)
     if isinstance(holder, Character):
-        names = [trait.name for kind in TRAIT_KINDS for trait in holder.traits(kind)]
-        if matches(name, names) or not holder.items:
-            trait = _drop_trait(holder, name)
-            if trait.kind != "items":
-                return trait
-            name = trait.name
+        found = matches(name, _held(holder), lambda pair: pair[1])
+        if not holder.items or any(kind != "items" for kind, _ in found):
+            return _drop_trait(holder, name)
+        # Part of a word is short for any item. A whole word must be its noun, as in /use.
+        if len(found) == 1 and not {*words_in(fold(name))} <= {*words_in(fold(found[0][1]))}:
+            name = found[0][1]
     return UseItems(holder=holder.id, items=find_items(name, holder, whole=True), dropped=True)
 
 
@@ -218,7 +222,7 @@ def drop(text: str, context: Context) -> DropTrait | UseItems | Remove | EndEnco
     view = context.view
     things = _removable(view)
     for own in view.own_characters:
-        if any(fold(t.name) == fold(text) for kind in TRAIT_KINDS for t in own.traits(kind)):
+        if any(fold(name) == fold(text) for _, name in _held(own)):
             return _drop_from(own, text, view)
     if view.seat.is_gm and (
         matches(text, things, lambda thing: thing[0]) or not opening_holder(text, view)[0]

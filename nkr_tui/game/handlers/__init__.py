@@ -16,15 +16,21 @@ from nkr_tui.game.handlers import (
     choices,
     encounters,
     free_rolls,
-    history,
     importing,
     items,
+    joining,
+    marks,
+    modifiers_and_clocks,
     party,
-    rolls,
+    places,
+    revealing,
+    sessions,
     talk,
+    undoing,
+    voiding,
 )
 from nkr_tui.game.handlers.old_ids import update_ids_for
-from nkr_tui.game.handlers.revealed_names import name_the_revealed
+from nkr_tui.game.handlers.revealing import name_the_revealed
 from nkr_tui.game.handlers.sessions import opening_event
 from nkr_tui.game.handlers.transaction import Transaction, handle
 from nkr_tui.game.state import State
@@ -38,12 +44,18 @@ __all__ = [
     "choices",
     "encounters",
     "free_rolls",
-    "history",
     "importing",
     "items",
+    "joining",
+    "marks",
+    "modifiers_and_clocks",
     "party",
-    "rolls",
+    "places",
+    "revealing",
+    "sessions",
     "talk",
+    "undoing",
+    "voiding",
 ]
 
 
@@ -67,12 +79,11 @@ def decide(
     event = transaction.event()
     if event is None:
         return Decision((), transaction.notice)
-    if opening := opening_event(
-        Transaction(view, state, log, random, now, transaction.id - 1), event.entry
-    ):
-        entry = event.entry.but(session=opening.entry.session)
-        return Decision((opening, event.but(entry=entry)), transaction.notice)
-    return Decision((event,), transaction.notice, transaction.book_files)
+    events: tuple[Event, ...] = (event,)
+    before = Transaction(view, state, log, random, now, transaction.id - 1)
+    if opening := opening_event(before, event.entry):
+        events = opening, event.but(entry=event.entry.but(session=opening.entry.session))
+    return Decision(events, transaction.notice, transaction.book_files)
 
 
 def handle_alone(command: Command, view: View, random: Random, now: float) -> Entry:

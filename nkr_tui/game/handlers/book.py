@@ -1,5 +1,7 @@
 """Reading aloud, handouts, pins and threads, and writing pages."""
 
+import re
+
 from nkr_tui.book.pages import BookPage
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import counted, fold, quoted
@@ -39,6 +41,7 @@ def show_page(command: ShowPage, transaction: Transaction) -> None:
     view = transaction.view
     to = view.heard_by() if command.to is None else command.to
     page, title = view.page(command.page), required_name(command.title, "handout's title")
+    title = re.sub("(?i)^handout: ", "", title)  # the log says that it is one
     if to == GM_ONLY and command.to is None:
         raise Refusal("This encounter is private, and no player is in it. Name one with to=.")
     if to == GM_ONLY:

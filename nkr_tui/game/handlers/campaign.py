@@ -1,4 +1,4 @@
-"""Saved tables and checks, imports, rulesets, switches, and removing any named thing."""
+"""Saved tables and checks, rulesets, switches, and removing any named thing."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ from nkr_tui.game.commands.campaign import (
 )
 from nkr_tui.game.entities import Clock, EncounterModifier, RulesetCopy, SavedCheck, SavedTable
 from nkr_tui.game.entries import Detail
-from nkr_tui.game.handlers.encounters import is_public
+from nkr_tui.game.handlers.modifiers_and_clocks import is_public
 from nkr_tui.game.handlers.transaction import Transaction, handle
 from nkr_tui.game.importing.report import left_out_lines, table_words
 from nkr_tui.game.options import OPTIONS, option_words

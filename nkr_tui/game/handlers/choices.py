@@ -50,7 +50,8 @@ def choose_fate(command: ChooseFate, transaction: Transaction) -> None:
 def _pick(transaction: Transaction, pending: Pending, choice: Choice, option: int) -> None:
     if not 0 <= option < len(choice.options):
         raise Refusal("That outcome is not on offer.")
-    _settle(transaction, pending, f"picks {choice.faces[option]}, {choice.options[option]}", ())
+    text = f"picks {choice.faces[option]}, {choice.options[option]}"
+    _settle(transaction, pending, text, (), told=f"{pending.chooser} {text}")
 
 
 def _spend(
@@ -68,11 +69,11 @@ def _fate(transaction: Transaction, pending: Pending, fate: str, words: str) -> 
     assert pending.entry.roll
     step = transaction.gm_view.ruleset(pending.entry.roll.ruleset).harm.find(fate, "/fate")
     text = f"leaves the loser {pending.fate_words(step.name)}{f': {words}' if words else ''}"
-    _settle(transaction, pending, text, fate_effects(pending, step))
+    _settle(transaction, pending, text, fate_effects(pending, step), told=words)
 
 
 def _settle(
-    transaction: Transaction, pending: Pending, text: str, effects: Iterable[Effect]
+    transaction: Transaction, pending: Pending, text: str, effects: Iterable[Effect], told: str = ""
 ) -> None:
     rolled = pending.entry
     assert rolled.roll
@@ -82,8 +83,8 @@ def _settle(
         text,
         rolled.audience,
         who=pending.chooser,
-        scene=rolled.scene,
         details=inflict(transaction, effects, rolled.roll.ruleset, rolled.audience is not None),
         unseen=rolled.unseen,
         target=rolled.id,
+        told=told,
     )

@@ -44,6 +44,9 @@ def _apply(transaction: Transaction, effect: Effect, ruleset: Ruleset) -> None:
     encounter = transaction.state.get(Encounter, effect.target)
     if character := transaction.state.get(Character, effect.target):
         transaction.put(suffer(character, effect, ruleset))
+    elif effect.members and encounter:
+        here = filter(encounter.side_of, (*encounter.beaten_members, *effect.members))
+        transaction.put(encounter.but(beaten_members=tuple(dict.fromkeys(here))))
     elif effect.beaten and encounter:
         transaction.put(encounter.but(beaten=(*encounter.beaten, effect.beaten)))
     elif effect.seconds:

@@ -2,17 +2,11 @@
 
 from nkr_tui.common.refusal import Refusal, placed
 from nkr_tui.common.text import fold, listed
-from nkr_tui.game.commands.campaign import (
-    Import,
-)
+from nkr_tui.game.commands.campaign import Import
 from nkr_tui.game.entities import SavedTable
 from nkr_tui.game.entries import Detail
-from nkr_tui.game.handlers.campaign import (
-    MOST_NOTES,
-    left_out_details,
-    saved_table,
-)
-from nkr_tui.game.handlers.encounters import join_encounter
+from nkr_tui.game.handlers.campaign import MOST_NOTES, left_out_details, saved_table
+from nkr_tui.game.handlers.joining import join_encounter
 from nkr_tui.game.handlers.party import new_character
 from nkr_tui.game.handlers.transaction import Transaction, handle
 from nkr_tui.game.importing.report import import_summary
@@ -66,7 +60,7 @@ def _merge_pages(command: Import, transaction: Transaction) -> list[str]:
     from nkr_tui.book.merging import merge  # a launch does not need it
 
     book = transaction.view.book
-    merged = merge(book, command.pages, transaction.new_id)
+    merged = merge(book, command.pages, transaction.new_id, command.unread)
     transaction.change_book(merged.edit)
     counts = {"new": merged.added, "updated": merged.updated, "removed": merged.removed}
     changes = ", ".join(f"{count:,} {word}" for word, count in counts.items() if count)

@@ -15,8 +15,8 @@ from nkr_tui.game.commands.sheets import (
     Sheet,
 )
 from nkr_tui.game.entries import Detail
-from nkr_tui.game.handlers.encounters import join_encounter
 from nkr_tui.game.handlers.items import gain_items
+from nkr_tui.game.handlers.joining import join_encounter
 from nkr_tui.game.handlers.transaction import Transaction, handle
 from nkr_tui.game.seats import GM_ONLY
 from nkr_tui.game.sheet_keys import SheetKey, sheet_key, sheet_keys

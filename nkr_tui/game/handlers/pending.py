@@ -10,7 +10,8 @@ from nkr_tui.game.pending import Pending
 def still_waiting(transaction: Transaction, id: str) -> Pending:
     if transaction.view.state.get(Pending, id) is None:
         raise Refusal("That has already been answered.")
-    return transaction.find(Pending, id)
+    transaction.answering = transaction.find(Pending, id)
+    return transaction.answering
 
 
 def answered(transaction: Transaction, command: Answer) -> Pending:

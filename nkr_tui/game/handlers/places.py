@@ -19,45 +19,42 @@ def set_out_place(
     place = transaction.state.get(Place, page)
     id = place.encounter if place else transaction.new_id()
     encounter = Encounter(id=id, title=title, prepared=True, page=page)
-    notes: list[Detail] = []
-    if place:
-        members = tuple(it for it in place.members if _is_still_at(transaction, it.id, id))
-        for member in (it for it in place.members if it not in members):
-            npc, seen = (
-                transaction.state.get(Character, member.id),
-                transaction.state.get(Appearance, member.id),
-            )
-            if npc and seen:
-                notes.append(Detail.for_gm(f"{npc.name} has since been at {seen.title}"))
-        transaction.remove(place)
-        transaction.put(
-            encounter.but(members=members, beaten=place.beaten), *place.modifiers, *place.clocks
-        )
-    else:
-        notes = stock(transaction, transaction.view.page(page), encounter)
-    return transaction.state.get(Encounter, id) or encounter, notes
-
-
-def _is_still_at(transaction: Transaction, character: str, encounter: str) -> bool:
-    seen = transaction.state.get(Appearance, character)
-    return bool(transaction.state.get(Character, character)) and (
-        not seen or seen.encounter == encounter
+    notes = (
+        _restore(transaction, place, encounter)
+        if place
+        else stock(transaction, transaction.view.page(page), encounter)
     )
+    return transaction.latest(encounter), notes
+
+
+def _restore(transaction: Transaction, place: Place, encounter: Encounter) -> list[Detail]:
+    """Put back what was there. Returns words about the NPCs who have moved on."""
+    staying, notes = set(), []
+    for npc in filter(None, (transaction.state.get(Character, it.id) for it in place.members)):
+        seen = transaction.state.get(Appearance, npc.id)
+        if seen and seen.encounter != encounter.id:
+            notes.append(Detail.for_gm(f"{npc.name} has since been at {seen.title}"))
+        else:
+            staying.add(npc.id)
+    encounter = encounter.but(
+        members=place.members, beaten=place.beaten, beaten_members=place.beaten_members
+    )
+    transaction.put(encounter.with_only(staying), *place.modifiers, *place.clocks)
+    return notes
 
 
 def remember_place(transaction: Transaction, encounter: Encounter) -> None:
     view = transaction.gm_view
-    npcs = {it.id for members in view.sides(encounter).values() for it in members if it.npc}
-    members = tuple(member for member in encounter.members if member.id in npcs)
+    left = encounter.with_only({it.id for it in view.active if it.npc})
+    earlier = view.state.get(Place, encounter.page)
     transaction.put(
         Place(
             id=encounter.page,
             encounter=encounter.id,
-            title="" if encounter.prepared else encounter.title,
-            members=members,
-            beaten=tuple(
-                side for side in encounter.beaten if any(it.side == side for it in members)
-            ),
+            title=(earlier.title if earlier else "") if encounter.prepared else encounter.title,
+            members=left.members,
+            beaten=left.beaten,
+            beaten_members=left.beaten_members,
             modifiers=tuple(view.modifiers(encounter)),
             clocks=tuple(clock for clock in view.clocks(encounter) if clock.scene),
         )

@@ -10,14 +10,14 @@ from nkr_tui.game.entities import Session
 from nkr_tui.game.entries import PLAY, Detail, Entry
 from nkr_tui.game.events import Event
 from nkr_tui.game.handlers.transaction import Transaction, handle
-from nkr_tui.game.seats import PUBLIC
+from nkr_tui.game.seats import GM_ONLY, PUBLIC
 from nkr_tui.game.visibility import entry_for
 
 QUIET_SECONDS = 8 * 3600
 
 
 def _is_play(entry: Entry) -> bool:
-    return entry.audience is None and entry.kind in PLAY
+    return entry.kind in PLAY and entry.audience == entry.insiders != GM_ONLY
 
 
 def opening_event(transaction: Transaction, entry: Entry) -> Event | None:

@@ -8,6 +8,7 @@ from typing import Any
 
 from nkr_tui.book.pages import BookEdit, BookPage
 from nkr_tui.common.refusal import Refusal
+from nkr_tui.common.text import fold
 from nkr_tui.game.book_entities import BookChange
 from nkr_tui.game.characters import Character
 from nkr_tui.game.commands.command import Command
@@ -40,6 +41,8 @@ class Transaction:
         self.state = self._before = state
         self.notice = ""
         self.held: list[Effect] = []
+        # The call, proposal or choice that the command answers.
+        self.answering: Pending | None = None
         # The files of the book that must be on disk before the event is, by name.
         self.book_files: dict[str, BookEdit] = {}
         self._entry: Entry | None = None
@@ -71,6 +74,10 @@ class Transaction:
         if entity is None or self.view.state.get(kind, id) is None:
             raise Refusal(f"That {kind.kind} is no longer here.")
         return entity
+
+    def latest(self, entity: E) -> E:
+        """As the changes so far have left it."""
+        return self.state.get(type(entity), entity.id) or entity
 
     def own_character(self, id: str) -> Character:
         character = self.find(Character, id)
@@ -109,31 +116,45 @@ class Transaction:
         self.put(self.state.mark(entry_id).but(**marks))
 
     def stamped(self, entry: Entry) -> Entry:
-        session, encounter = self.gm_view.session, self._encounter_of(entry)
+        """With when and where it happens, and who is there."""
+        session, (scene, there) = self.gm_view.session, self._whereabouts(entry)
         return entry.but(
             id=self.id,
             at=self.now,
             author=self.seat.name,
             session=session.number if session else 1,
-            scene=entry.scene or (encounter.title if encounter else ""),
+            scene=scene,
+            insiders=there,
         )
 
-    def _encounter_of(self, entry: Entry) -> Encounter | None:
-        """Where an entry happens. One that is not about a private encounter is never in it."""
-        view = self.gm_view
+    def _whereabouts(self, entry: Entry) -> tuple[str, Audience]:
+        """The title of the encounter that an entry happens in, and its `insiders`."""
+        earlier = self.answering
+        if earlier and (earlier.choice or earlier.entry.insiders is not None):
+            # The encounter may have ended since, or the GM have turned to another.
+            return earlier.entry.scene, earlier.entry.insiders
+        encounter = self._acted_in(entry) if entry.kind in _ACTS else self._changed_encounter()
+        there = insiders(encounter, self.state)
+        outsiders = [it for it in entry.audience or () if fold(it) not in map(fold, there or ())]
+        if there is not None and outsiders:
+            return "", (*there, *outsiders)
+        return entry.scene or (encounter.title if encounter else ""), there
+
+    def _acted_in(self, entry: Entry) -> Encounter | None:
+        actor = entry.actor or (self.answering.entry.actor if self.answering else "")
+        encounter = self.gm_view.encounter_of(self.view.speaker(actor))
+        return encounter if self.seat.hears(insiders(encounter, self.state)) else None
+
+    def _changed_encounter(self) -> Encounter | None:
+        """A private one only if the change is to what is there, and not to the whole campaign."""
         touched = [self.state.at(key) or self._before.at(key) for key in self.touched]
-        if entry.kind in _ACTS:
-            answered = (it.entry.actor for it in touched if isinstance(it, Pending))
-            own = () if self.seat.is_gm else (it.id for it in self.view.own_characters)
-            encounter = view.scene_of(entry.actor or next(answered, "") or next(iter(own), ""))
-            return encounter if self.seat.hears(insiders(encounter, self.state)) else None
-        for entity in touched:
-            encounter = self.state.get(Encounter, getattr(entity, "scene", "") or "")
+        for entity in () if any(isinstance(it, Campaign) for it in touched) else touched:
+            encounter = self.state.get(Encounter, getattr(entity, "scene", ""))
             if isinstance(entity, Character) and entity.npc:
                 encounter = private_encounter_of(entity.id, self.state)
-            if encounter and encounter.private and not isinstance(entity, Campaign):
+            if encounter and encounter.private:
                 return encounter
-        live = view.live_encounter
+        live = self.gm_view.live_encounter
         return None if live and live.private else live
 
     def log_entry(self, entry: Entry) -> None:
@@ -156,7 +177,7 @@ class Transaction:
             return None
         entry = self.stamped(self._entry)
         if entry.audience is None:
-            entry = entry.but(audience=insiders(self._encounter_of(entry), self.state))
+            entry = entry.but(audience=entry.insiders)
         return Event(entry=entry, changes=changes, held=tuple(self.held))
 
 

@@ -151,12 +151,13 @@ def _why_not_read(path: PurePath) -> str:
 
 
 def _import_folder(
-    folder: Path, files: dict[PurePath, str], left_out: list[str], ruleset: Ruleset | None
+    folder: Path, files: dict[PurePath, str], skipped: dict[PurePath, str], ruleset: Ruleset | None
 ) -> Import:
     """A file that cannot be read is named, and does not hold up the others."""
     sheets: list[Sheet] = []
     tables: list[RandomTable] = []
     name = folder.name or "/"
+    left_out = [f"{path.as_posix()}: {reason}" for path, reason in skipped.items()]
     markdown = {
         path: text for path, text in files.items() if is_markdown(path) and not is_exported(text)
     }
@@ -188,6 +189,7 @@ def _import_folder(
         sheets=tuple(sheets),
         tables=_with_own_names(tables),
         pages=tuple(book.pages),
+        unread=(*map(_file_name, skipped), *book.unread),
         left_out=tuple(notes),
     )
 
