@@ -5,7 +5,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from hashlib import sha256
-from itertools import groupby, repeat
+from itertools import repeat
 from operator import contains
 from typing import Any, Literal, NamedTuple
 
@@ -27,9 +27,10 @@ from nkr_tui.journal.saved_entries import Saved, as_saved, chance_of, mark_of
 Column = Literal[
     "session", "readers", "scene", "kind", "author", "actor", "grade", "starred", "old_terms"
 ]
+ReadParts = Callable[[Sequence[int]], list[bytes]]
 # In an entry's words, what follows this may be private: the terms of a roll saved by 0.1.0.
 OLD_TERMS = "\t"
-ENTRIES_IN_A_PART = 8
+ENTRIES_IN_A_PART = 4
 # The entries take all the parts from the last on.
 HEAD, _WORDS, _IDS, _TIMES, _NOTABLE, _FACTS, _ENTRIES = range(7)
 
@@ -43,12 +44,12 @@ class _Row(NamedTuple):
 
 
 class Notable(NamedTuple):
-    """A starred entry, or a check that was unlikely to end as it did."""
+    """A starred entry, or a check that was unlikely to end as it did. The best sorts first."""
 
+    unstarred: bool
     chance: float
     id: int
     row: int
-    starred: bool
     surprise: bool
 
 
@@ -121,7 +122,7 @@ def _notable(rows: Sequence[_Row]) -> Iterator[tuple[Any, ...]]:
         chance = chance_of(shown)
         starred = bool(mark_of(shown, "starred")) and not mark_of(shown, "struck")
         if (surprise := is_surprise(shown, chance)) or starred:
-            yield chance, saved["id"], row, starred, surprise
+            yield not starred, chance, saved["id"], row, surprise
 
 
 def _facts(rows: Sequence[_Row], groups: Iterable[object]) -> dict[int, dict[Fact, int]]:
@@ -151,23 +152,34 @@ def index_parts(entries: Sequence[Saved], marks: Sequence[Mark]) -> list[bytes]:
         "\n".join(words).encode(),
         array("q", [row.saved["id"] for row in rows]).tobytes(),
         array("d", [row.saved.get("at", 0) for row in rows]).tobytes(),
-        marshal.dumps(list(_notable(rows))),
+        marshal.dumps(sorted(_notable(rows))),
         marshal.dumps(_facts(rows, zip(columns["session"], columns["readers"], strict=True))),
         *(b"\n".join(lines[start : start + ENTRIES_IN_A_PART]) for start in starts),
     ]
 
 
+def reader_of(parts: Sequence[bytes]) -> ReadParts:
+    return lambda numbers: [parts[number] for number in numbers]
+
+
 class Segment:
     """Only the columns stay in memory. Every other part is read when it is needed."""
 
-    def __init__(self, head: bytes, read_part: Callable[[int], bytes]) -> None:
-        self._read_part = read_part
+    def __init__(self, head: bytes, read_parts: ReadParts) -> None:
+        self._read_parts = read_parts
         fields = marshal.loads(head)
         self.first_id: int = fields[0]
         self.last_id: int = fields[1]
         self._marks_digest: bytes = fields[2]
         self.columns: dict[Column, dict[Any, Rows]] = fields[3]
         self._sought: dict[str, Rows] = {}
+
+    @classmethod
+    def in_memory(cls, parts: Sequence[bytes]) -> "Segment":
+        return cls(parts[HEAD], reader_of(parts))
+
+    def _read_part(self, part: int) -> bytes:
+        return self._read_parts([part])[0]
 
     def was_made_with(self, marks: Sequence[Mark]) -> bool:
         return self._marks_digest == _digest(marks)
@@ -205,6 +217,7 @@ class Segment:
         return array("d", self._read_part(_TIMES))
 
     def notable(self, rows: Rows) -> Iterator[Notable]:
+        """In order."""
         found = map(Notable._make, marshal.loads(self._read_part(_NOTABLE)))
         return (it for it in found if has_row(rows, it.row))
 
@@ -213,8 +226,8 @@ class Segment:
         groups = marshal.loads(self._read_part(_FACTS))
         return (facts for first, facts in groups.items() if has_row(rows, first))
 
-    def entries(self, rows: Iterable[int]) -> Iterator[Entry]:
+    def entries(self, rows: Sequence[int]) -> Iterator[Entry]:
         """As they were saved, with all their secrets."""
-        for part, there in groupby(rows, lambda row: row // ENTRIES_IN_A_PART):
-            lines = self._read_part(_ENTRIES + part).split(b"\n")
-            yield from (Entry.model_validate_json(lines[row % ENTRIES_IN_A_PART]) for row in there)
+        parts = self._read_parts([_ENTRIES + row // ENTRIES_IN_A_PART for row in rows])
+        for row, part in zip(rows, parts, strict=True):
+            yield Entry.model_validate_json(part.split(b"\n")[row % ENTRIES_IN_A_PART])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from heapq import nsmallest
+from itertools import islice
 
 from nkr_tui.game.characters import Character
 from nkr_tui.game.entries import PLAY, ROLLS, Entry
@@ -18,7 +19,7 @@ MOST_HIGHLIGHTS = 3
 
 def outline(number: int, seat_index: SeatIndex) -> SessionOutline | None:
     """None if the seat can see nothing of the session."""
-    if not (selections := seat_index.sessions(number, number)):
+    if not (selections := seat_index.by_session.get(number)):
         return None
     (opening, early), (closing, late) = selections[0], selections[-1]
     played = [Selection(segment, rows & _open_play(segment)) for segment, rows in selections]
@@ -77,7 +78,11 @@ def _encounters(selections: Sequence[Selection]) -> Iterator[EncounterOutline]:
 
 def _highlights(selections: Sequence[Selection], seat_index: SeatIndex) -> Iterator[Entry]:
     """What was starred, and then the checks that were least likely to end as they did."""
-    notable = seat_index.notable(selections)
-    best = nsmallest(MOST_HIGHLIGHTS, notable, key=lambda pair: (not pair[0].starred, pair[0]))
+    notable = (
+        (it, segment)
+        for segment, rows in selections
+        for it in islice(segment.notable(rows), MOST_HIGHLIGHTS)
+    )
+    best = nsmallest(MOST_HIGHLIGHTS, notable, key=lambda pair: pair[0])
     for it, segment in sorted(best, key=lambda pair: pair[0].id):
         yield from seat_index.entries(segment, [it.row])

@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from heapq import nsmallest
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from nkr_tui.game.state import State
 from nkr_tui.game.veiling import name_pattern
 from nkr_tui.game.visibility import entry_for
 from nkr_tui.journal.filters import KINDS, OUTCOMES, Filters
-from nkr_tui.journal.index import OLD_TERMS, Notable, Segment, one_byte_wide, words_of
+from nkr_tui.journal.index import OLD_TERMS, Segment, one_byte_wide, words_of
 from nkr_tui.journal.roll_counts import MOST_MOMENTS, Fact, RollCounter
 from nkr_tui.journal.row_sets import Rows, each_row, rows_before
 from nkr_tui.journal.saved_entries import as_saved
@@ -40,7 +40,7 @@ def older_than(entry_id: int, selections: Iterable[Selection]) -> Iterator[Selec
 
 
 class SeatIndex:
-    """Some segments, oldest first, as one seat may see them. Selections are in that order too."""
+    """Some segments, oldest first, as one seat may see them."""
 
     def __init__(self, seat: Seat, state: State, segments: Iterable[Segment]) -> None:
         self.seat, self.state = seat, state
@@ -53,42 +53,52 @@ class SeatIndex:
 
         self._seen = [Selection(it, it.where("readers", sees)) for it in segments]
 
-    def sessions(self, first: int, last: int) -> list[Selection]:
+    def _sessions(self, first: int, last: int) -> list[Selection]:
         return [
             Selection(segment, rows)
             for segment, seen in self._seen
             if (rows := seen & segment.where("session", lambda number: first <= number <= last))
         ]
 
-    def entries(self, segment: Segment, rows: Iterable[int]) -> Iterator[Entry]:
+    @cached_property
+    def by_session(self) -> dict[int, list[Selection]]:
+        found = defaultdict(list)
+        for segment, seen in self._seen:
+            for number, rows in segment.columns["session"].items():
+                if rows & seen:
+                    found[number].append(Selection(segment, rows & seen))
+        return dict(found)
+
+    def entries(self, segment: Segment, rows: Sequence[int]) -> Iterator[Entry]:
         for saved in segment.entries(rows):
             entry = entry_for(self.seat, saved, self.state)
             assert entry
             yield entry
 
-    def oldest_first(self, selections: Iterable[Selection]) -> Iterator[Entry]:
-        for segment, rows in selections:
+    def oldest_first(self, hits: Iterable[Selection]) -> Iterator[Entry]:
+        for segment, rows in reversed([*hits]):
             yield from self.entries(segment, each_row(rows))
 
-    def newest_first(self, selections: Sequence[Selection]) -> Iterator[Entry]:
-        for segment, rows in reversed(selections):
-            yield from self.entries(segment, reversed(each_row(rows)))
+    def newest(self, hits: Iterable[Selection], most: int) -> list[Entry]:
+        found: list[Entry] = []
+        for segment, rows in hits:
+            if len(found) < most:
+                found += self.entries(segment, each_row(rows)[::-1][: most - len(found)])
+        return found
 
-    def find(self, filters: Filters, first: int, last: int) -> list[Selection]:
-        """The hits in sessions `first` to `last`, which stand in for the session of `filters`."""
+    def find(self, filters: Filters, first: int, last: int) -> Iterator[Selection]:
+        """The hits in sessions `first` to `last`, newest first. `filters.session` is not used."""
         # The longest word is likely to be the rarest, and to leave least for the others to do.
         words = sorted(map(one_byte_wide, filters.words), key=len, reverse=True)
         suiting = _suiting(filters, self.state)
-        found = []
-        for segment, seen in self.sessions(first, last):
+        for segment, seen in reversed(self._sessions(first, last)):
             rows = seen & suiting(segment)
             for word in words:
                 rows = rows and rows & segment.holding(word)
             if words and not self.seat.is_gm:
                 rows &= ~self._found_by_private_terms(segment, rows, words)
             if rows:
-                found.append(Selection(segment, rows))
-        return found
+                yield Selection(segment, rows)
 
     def _found_by_private_terms(self, segment: Segment, rows: Rows, words: Sequence[str]) -> Rows:
         """Which terms of an old roll are private depends on the sheets as they are now."""
@@ -103,18 +113,22 @@ class SeatIndex:
         shown = (one_byte_wide(words_of(as_saved(it))) for it in self.entries(segment, unsure))
         return sum(1 << row for row, line in zip(unsure, shown, strict=True) if lacks_any(line))
 
-    def notable(self, selections: Iterable[Selection]) -> Iterator[tuple[Notable, Segment]]:
-        return ((it, segment) for segment, rows in selections for it in segment.notable(rows))
-
     def count_rolls(self, counter: RollCounter, first: int, last: int) -> None:
-        selections = self.sessions(first, last)
+        selections = self._sessions(first, last)
         facts: Counter[Fact] = Counter()
         for segment, rows in selections:
             for counted in segment.facts(rows):
                 facts.update(counted)
         counter.count(facts.items())
-        surprises = (pair for pair in self.notable(selections) if pair[0].surprise)
-        for it, segment in nsmallest(MOST_MOMENTS, surprises, key=lambda pair: pair[0]):
+        surprises = (
+            (it, segment)
+            for segment, rows in selections
+            for it in segment.notable(rows)
+            if it.surprise
+        )
+        for it, segment in nsmallest(
+            MOST_MOMENTS, surprises, key=lambda pair: (pair[0].chance, pair[0].id)
+        ):
             counter.keep_moments(self.entries(segment, [it.row]))
 
 

@@ -53,6 +53,8 @@ class Search(Query[Hits]):
     filters: Filters
     # Index a little more first. Else it answers at once, from the sessions that are indexed.
     read_on: bool = False
+    # Else it stops once it has more hits than the limit, which for a common word is far sooner.
+    count_all: bool = True
     before: int | None = None
     limit: int = Field(default=30, ge=1, le=500)
 

@@ -69,7 +69,8 @@ async def _hits(session: SeatSession, query: Search) -> Page:
 
 async def log_hits(session: SeatSession, text: str, limit: int) -> AsyncIterator[list[Hit]]:
     """The newest entries that hold these words, each in a line: those so far, and at last all."""
-    async for hits in search_log(session.client, Search(filters=Filters(text=text), limit=limit)):
+    query = Search(filters=Filters(text=text), limit=limit, count_all=False)
+    async for hits in search_log(session.client, query):
         yield [
             Hit(in_a_line(it), " · ".join(filter(None, (f"Session {it.session}", it.scene))), it)
             for it in hits.entries

@@ -25,6 +25,9 @@ _PACKAGES = ("common", "game", "journal", "rules", "storage", "table")
 _OWNER = "campaign"
 _NUMBER_BYTES = 8
 
+# Where some bytes start, their checksum if they have one, and where they end.
+_Span = tuple[int, int | None, int]
+
 
 class Unusable(Exception):
     """The file is gone, damaged, or made from something else."""
@@ -84,35 +87,38 @@ def _packed(numbers: Iterable[int]) -> bytes:
     return array("Q", numbers).tobytes()
 
 
-def _read(path: Path, start: int, size: int, checksum: int | None = None) -> bytes:
+def _read(path: Path, spans: Iterable[_Span]) -> list[bytes]:
+    found = []
     try:
         with path.open("rb", buffering=0) as file:
-            # A damaged size must not become a request for that much memory.
-            if start + size > file.seek(0, os.SEEK_END):
-                raise Unusable
-            file.seek(start)
-            data = file.read(size)
+            size = file.seek(0, os.SEEK_END)
+            for start, checksum, end in spans:
+                # A damaged number must not become a request for that much memory.
+                if end > size:
+                    raise Unusable
+                file.seek(start)
+                found.append(data := file.read(end - start))
+                if len(data) != end - start or checksum not in (None, crc32(data)):
+                    raise Unusable
     except OSError:
         raise Unusable from None
-    if len(data) != size or checksum not in (None, crc32(data)):
-        raise Unusable
-    return data
+    return found
 
 
 class Parts:
     """Every read is checked and opens the file anew, so any process may replace it at any time."""
 
     def __init__(self, path: Path, stamp: bytes) -> None:
-        opening = _read(path, 0, len(stamp) + 2 * _NUMBER_BYTES)
+        [opening] = _read(path, [(0, None, len(stamp) + 2 * _NUMBER_BYTES)])
         if not opening.startswith(stamp):
             raise Unusable
         size, checksum = array("Q", opening[len(stamp) :])
         self._path, self._start = path, len(opening) + size
-        self._table = array("Q", _read(path, len(opening), size, checksum))
+        self._table = array("Q", _read(path, [(len(opening), checksum, self._start)])[0])
 
-    def read(self, part: int) -> bytes:
-        start, checksum, end = self._table[2 * part : 2 * part + 3]
-        return _read(self._path, self._start + start, end - start, checksum)
+    def read(self, parts: Sequence[int]) -> list[bytes]:
+        spans = (self._table[2 * part : 2 * part + 3] for part in parts)
+        return _read(self._path, ((self._start + a, crc, self._start + b) for a, crc, b in spans))
 
 
 class CacheFile(NamedTuple):

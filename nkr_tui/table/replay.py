@@ -1,6 +1,7 @@
 """The state at any entry, as one seat saw it."""
 
 from collections import OrderedDict
+from collections.abc import Iterable
 from math import inf
 from threading import Lock
 
@@ -12,8 +13,13 @@ from nkr_tui.game.state import State
 from nkr_tui.game.visibility import entry_for, state_for
 from nkr_tui.storage.archive import Archive
 from nkr_tui.storage.campaign_folder import reading
+from nkr_tui.storage.checksums import id_of
+from nkr_tui.storage.files import Row
+from nkr_tui.storage.pages import by_doctor
 
 KEPT_PAGES = 4
+# Undoing this many takes as long as reading a snapshot, and makes no second copy of the state.
+MOST_PAGES_BACK = 30
 
 
 class Replayer:
@@ -45,20 +51,41 @@ class Replayer:
             return self._openings[page]
 
     def _reach(self, archive: Archive, page: int) -> State:
-        """From the page before or after, if that is at hand, and else from a snapshot."""
+        """From the page before, or back from one soon after, or else from a snapshot."""
         if page == 1:
             return State()
         if before := self._openings.get(page - 1):
             return apply(before, _changes(archive, page - 1))
-        if (after := self._openings.get(page + 1)) and page < archive.pages:
-            return apply(after, (change.inverse() for change in _changes(archive, page)[::-1]))
-        state = archive.state_at(archive.rows(page - 1)[-1]["entry"]["id"], page - 1)
-        return State({kind: ids for kind, ids in state.entities.items() if kind != Mark.kind})
+        # A later query may have seen more pages than this archive has.
+        known = {n: state for n, state in self._openings.items() if page < n <= archive.pages}
+        known[archive.pages + 1] = _without_marks(archive.state)
+        later = min(known)
+        if later - page <= MOST_PAGES_BACK and (state := _back(archive, known[later], later, page)):
+            return state
+        return _without_marks(archive.state_at(id_of(archive.rows(page - 1)[-1]), page - 1))
+
+
+def _without_marks(state: State) -> State:
+    """There can be thousands, and no seat's state holds them."""
+    return State({kind: ids for kind, ids in state.entities.items() if kind != Mark.kind})
+
+
+def _back(archive: Archive, state: State, later: int, page: int) -> State | None:
+    """From the start of a later page. None past a repair: lost changes cannot be undone."""
+    undone: list[Change] = []
+    for number in reversed(range(page, later)):
+        rows = archive.rows(number, cached=number == page)
+        if any(map(by_doctor, rows)):
+            return None
+        undone += (change.inverse() for change in reversed(_changes_in(rows)))
+    return apply(state, undone)
 
 
 def _changes(archive: Archive, page: int, until: float = inf) -> list[Change]:
-    """Marks are left out: there can be thousands, and no seat's state holds them."""
-    rows = (row for row in archive.rows(page) if row["entry"]["id"] <= until)
     with reading(archive.campaign_folder.page(page)):
-        changes = (Change(*change) for row in rows for change in row.get("changes", ()))
-        return [change for change in changes if change.kind != Mark.kind]
+        return _changes_in(row for row in archive.rows(page) if id_of(row) <= until)
+
+
+def _changes_in(rows: Iterable[Row]) -> list[Change]:
+    changes = (Change(*change) for row in rows for change in row.get("changes", ()))
+    return [change for change in changes if change.kind != Mark.kind]

@@ -12,7 +12,7 @@ from nkr_tui.game.visibility import require_open_to
 from nkr_tui.journal.filters import last_session, sessions_of
 from nkr_tui.journal.outlining import outline
 from nkr_tui.journal.roll_counts import RollCounter
-from nkr_tui.journal.search import count_of, older_than
+from nkr_tui.journal.search import Selection, count_of, older_than
 from nkr_tui.link.queries import Page, Query, Response
 from nkr_tui.link.review_queries import (
     Counted,
@@ -77,10 +77,13 @@ class ReviewService:
     def _search(self, query: Search, context: QueryContext) -> Hits:
         first, last = sessions_of(query.filters.session, context.archive.state)
         seat_index, rest = self._reach(context, first, last, FILES_AT_ONCE * query.read_on)
-        found = seat_index.find(query.filters, max(first, rest + 1), last)
-        if query.before is not None:
-            found = list(older_than(query.before, found))
-        entries = tuple(islice(seat_index.newest_first(found), query.limit))
+        hits = seat_index.find(query.filters, max(first, rest + 1), last)
+        found: list[Selection] = []
+        for selection in hits if query.before is None else older_than(query.before, hits):
+            found.append(selection)
+            if not query.count_all and count_of(found) > query.limit:
+                break
+        entries = tuple(seat_index.newest(found, query.limit))
         return Hits(entries=entries, count=count_of(found), complete=not rest)
 
     def _count_rolls(self, query: CountRolls, context: QueryContext) -> Counted:

@@ -1,7 +1,7 @@
 """The index of one campaign, from its newest page backwards as far as it is needed."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from math import inf
 from pathlib import Path
@@ -12,7 +12,7 @@ from nkr_tui.game.entities import Mark
 from nkr_tui.game.seats import Seat
 from nkr_tui.game.state import State
 from nkr_tui.journal.filters import last_session
-from nkr_tui.journal.index import HEAD, Segment, index_parts
+from nkr_tui.journal.index import HEAD, ReadParts, Segment, index_parts, reader_of
 from nkr_tui.journal.search import SeatIndex
 from nkr_tui.storage.archive import Archive
 from nkr_tui.storage.cache import CacheFile, Unusable, stamp_of
@@ -65,12 +65,12 @@ class _CachedPages:
         # With the page that follows, since each page is checked against the next.
         self._stamp = stamp_of([self._reader.path(n) for n in range(pages.start, pages.stop + 1)])
         self._marks: list[Mark] = []
-        self._read: Callable[[int], bytes]
+        self._read: ReadParts
 
     def load(self, marks: _Marks) -> Segment | None:
         try:
             self._read = self._file.open(self._stamp).read
-            segment = Segment(self._read(HEAD), self._read_or_remake)
+            segment = Segment(self._read([HEAD])[0], self._read_or_remake)
         except Unusable:
             return None
         self._marks = marks.on(segment)
@@ -81,11 +81,11 @@ class _CachedPages:
         self._marks = marks.on_rows(rows)
         return Segment(self._save(rows)[HEAD], self._read_or_remake)
 
-    def _read_or_remake(self, part: int) -> bytes:
+    def _read_or_remake(self, parts: Sequence[int]) -> list[bytes]:
         try:
-            return self._read(part)
+            return self._read(parts)
         except Unusable:
-            return self._save(self._rows())[part]
+            return reader_of(self._save(self._rows()))(parts)
 
     def _rows(self) -> list[Row]:
         # Past the pages that play is using, and newest first so that none is read twice.
@@ -97,7 +97,7 @@ class _CachedPages:
         try:
             self._read = self._file.write(self._stamp, parts).read
         except Unusable:
-            self._read = parts.__getitem__
+            self._read = reader_of(parts)
         return parts
 
 
@@ -107,7 +107,8 @@ class SearchIndex:
         self._marks = _Marks(State())
         # By page: the session that it opens in.
         self._openings: dict[int, int] = {}
-        self._making = Lock()
+        # Apart, so that a search of what is cached never waits for what is not.
+        self._loading, self._making = Lock(), Lock()
 
     def reach(
         self, archive: Archive, seat: Seat, first: int, last: int, most_files: float = inf
@@ -151,14 +152,15 @@ class SearchIndex:
 
     def _at_hand(self, archive: Archive, pages: range, marks: _Marks) -> Segment | None:
         """None if it is in a part of the log that has yet to be indexed."""
-        if held := self._current(archive, pages, marks):
-            return held
-        if len(pages) == 1:
-            rows = archive.rows(pages.start, cached=False)
-            parts = _parts(archive.reader.path(pages.start), rows, marks.on_rows(rows))
-            return self._hold(archive, pages, marks, Segment(parts[HEAD], parts.__getitem__))
-        if loaded := _CachedPages(archive, pages).load(marks):
-            return self._hold(archive, pages, marks, loaded)
+        with self._loading:
+            if held := self._current(archive, pages, marks):
+                return held
+            if len(pages) == 1:
+                rows = archive.rows(pages.start, cached=False)
+                parts = _parts(archive.reader.path(pages.start), rows, marks.on_rows(rows))
+                return self._hold(archive, pages, marks, Segment.in_memory(parts))
+            if loaded := _CachedPages(archive, pages).load(marks):
+                return self._hold(archive, pages, marks, loaded)
         return self._make(archive, pages, marks) if pages in self._held else None
 
     def _make(self, archive: Archive, pages: range, marks: _Marks) -> Segment:

@@ -23,6 +23,7 @@ GROUPS = {
         remote.browsers,
         local.saving,
         review.search,
+        review.reading,
         book.book,
         workshop.workshop,
         remote.endurance,

@@ -10,7 +10,7 @@ from nkr_tui.game.seats import GM, PUBLIC
 from nkr_tui.game.visibility import entry_for
 from nkr_tui.journal.exports import ENDINGS, Source, export
 from nkr_tui.journal.filters import Filters
-from nkr_tui.journal.index import HEAD, Segment, index_parts
+from nkr_tui.journal.index import Segment, index_parts
 from nkr_tui.journal.saved_entries import as_saved
 from nkr_tui.journal.search import SeatIndex, count_of
 from nkr_tui.journal.wording import entry_text
@@ -35,7 +35,7 @@ def table(ford):
 
 def found(word, seat, state, entries):
     parts = index_parts([as_saved(entry) for entry in entries], marks=[])
-    seat_index = SeatIndex(seat, state, [Segment(parts[HEAD], parts.__getitem__)])
+    seat_index = SeatIndex(seat, state, [Segment.in_memory(parts)])
     return count_of(seat_index.find(Filters(text=word), 1, 1))
 
 

@@ -1,7 +1,7 @@
 """Fills the list of sessions and the list of hits, and keeps both up to date."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from time import monotonic
 
 from nkr_tui.common.refusal import Refusal
@@ -125,17 +125,25 @@ class Finder:
             self.hits.refuse(str(refusal))
             return
         # Until every session is listed, it is the listing that indexes the log.
-        query = Search(filters=filters, read_on=self.sessions.complete, limit=self.hits.screenful)
+        read_on, limit = self.sessions.complete, self.hits.screenful
+        query = Search(filters=filters, read_on=read_on, count_all=False, limit=limit)
         if outdated:
-            afresh = filters != self._shown
-            held = 0 if afresh else min(len(self.hits.entries), MOST_REFRESHED)
-            hits = await self._client.ask(query.but(limit=max(held, query.limit)))
-            before = self.hits.bookmark
-            self.hits.show(hits, words, afresh)
-            self._shown = filters
-            if afresh or self.hits.bookmark != before:
-                self._pointed()
-            if query.read_on and not hits.complete:
-                self._search_again()
+            await self._show_hits(query, words)
         elif self.hits.wants_more:
             self.hits.extend(await self._client.ask(query.but(before=self.hits.entries[-1].id)))
+
+    async def _show_hits(self, query: Search, words: Sequence[str]) -> None:
+        """The newest hits are drawn while the rest are counted."""
+        afresh = query.filters != self._shown
+        held = 0 if afresh else min(len(self.hits.entries), MOST_REFRESHED)
+        hits = await self._client.ask(query.but(limit=max(held, query.limit)))
+        before = self.hits.bookmark
+        self.hits.show(hits, words, afresh)
+        self._shown = query.filters
+        if afresh or self.hits.bookmark != before:
+            self._pointed()
+        if query.read_on and not hits.complete:
+            self._search_again()
+        if hits.more:
+            hits = await self._client.ask(query.but(count_all=True, limit=1))
+        self.hits.show_count(hits)

@@ -41,11 +41,14 @@ class HitsPane(Contents):
 
     def show(self, hits: Hits, words: Sequence[str], afresh: bool) -> None:
         self.entries, self._words, self._more = hits.entries, words, hits.more
-        self.heading = hits.words
         self._absence = NOTHING if hits.complete else "Looking…"
         if afresh and hits.entries:
             self.cursor = _row_id(hits.entries[0])
         self.changed()
+
+    def show_count(self, hits: Hits) -> None:
+        self.heading = hits.words
+        self.redraw()
 
     async def action_slide(self, lines: int) -> None:
         """It is the cursor's nearing the end that asks for more hits."""
