@@ -1,31 +1,27 @@
 """Reading a saved campaign from the command line, as one seat sees it and without a lock."""
 
-import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
-from time import monotonic
-from typing import TypeVar
 
 import click
 
+from nkr_tui.cli.progress import ProgressLine
+from nkr_tui.common.progress import ShowProgress
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import did_you_mean, fold, listed, quoted
+from nkr_tui.common.text import clean_line, did_you_mean, fold, listed, quoted
 from nkr_tui.game.characters import Character
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.seats import GM, PUBLIC, Seat
+from nkr_tui.journal.exports import Format, Source
 from nkr_tui.journal.filters import Filters, known_session, last_session, parse_filters, sessions_of
 from nkr_tui.journal.roll_counts import RollCounter
 from nkr_tui.journal.search import SeatIndex, count_of
 from nkr_tui.storage.archive import Archive
 from nkr_tui.storage.invites import GuestList
 from nkr_tui.storage.opening import open_archive
-from nkr_tui.table.search_index import Reach, SearchIndex
-from nkr_tui.table.session_entries import leaves_out, session_entries, view_of
-
-T = TypeVar("T")
-
-# A job that is done sooner than this shows no progress.
-QUIET_SECONDS = 0.5
+from nkr_tui.table.export_service import export_archive
+from nkr_tui.table.search_index import SearchIndex
+from nkr_tui.table.session_entries import leaves_out, view_of
 
 
 def find_seat(typed: str, archive: Archive) -> Seat:
@@ -63,10 +59,14 @@ class CampaignReader:
         # Known once the index has been read.
         self._left_out: bool | None = None
 
-    def entries(self) -> Iterator[Entry]:
-        return session_entries(self._archive, self.view.seat, self._session, self._session)
+    def export(self, chosen: Format, show: ShowProgress) -> Generator[str, None, None]:
+        return export_archive(self._archive, Source(self.view, self._session), chosen, show)
 
-    def search(self, typed: str) -> Iterator[Entry]:
+    def export_found(self, typed: str, chosen: Format) -> Generator[str, None, None]:
+        source = Source(self.view, self._session, clean_line(typed))
+        return chosen.write(source, chosen.parts(self._search(typed), self.view))
+
+    def _search(self, typed: str) -> Iterator[Entry]:
         filters = parse_filters(typed, self.view)
         first, last = sessions_of(self._session or filters.session, self.view.state)
         seat_index = self._seat_index(Filters(), first, last)
@@ -82,12 +82,10 @@ class CampaignReader:
         """It also notes whether the GM would see more of what is needed."""
         search_index = SearchIndex()
 
-        def reaches() -> Iterator[Reach]:
-            while (reach := search_index.reach(self._archive, self.view.seat, first, last, 1)).rest:
-                yield reach
-
-        for _ in self._watched(reaches(), lambda reach: reach.rest):
-            pass
+        line, sessions = ProgressLine(), last_session(self.view.state)
+        while (reach := search_index.reach(self._archive, self.view.seat, first, last, 1)).rest:
+            line.show(f"Reading session {reach.rest} of {sessions}")
+        line.show("")
         own, whole = (
             search_index.reach(self._archive, seat, first, last).seat_index
             for seat in (self.view.seat, GM)
@@ -95,22 +93,6 @@ class CampaignReader:
         seen, there = (count_of(it.find(needed, first, last)) for it in (own, whole))
         self._left_out = seen < there
         return own
-
-    def with_progress(self, entries: Iterable[Entry]) -> Iterator[Entry]:
-        return self._watched(entries, lambda entry: entry.session)
-
-    def _watched(self, things: Iterable[T], session_of: Callable[[T], int]) -> Iterator[T]:
-        due, shown, last = monotonic() + QUIET_SECONDS, 0, last_session(self.view.state)
-        watched = sys.stderr.isatty() and not self._session
-        for thing in things:
-            if watched and session_of(thing) != shown and monotonic() > due:
-                shown = session_of(thing)
-                click.echo(
-                    f"Reading session {shown} of {last}".ljust(40) + "\r", err=True, nl=False
-                )
-            yield thing
-        if shown:
-            click.echo(" " * 40 + "\r", err=True, nl=False)
 
     def warn_of_damage(self) -> None:
         if self._archive.warning:

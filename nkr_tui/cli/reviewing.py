@@ -1,7 +1,7 @@
 """`nkr review`, `nkr log` and `nkr stats`."""
 
 import sys
-from itertools import chain
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -76,30 +76,24 @@ def log_command(
 ) -> None:
     """Print a campaign's log: public entries only, unless --as."""
     from nkr_tui.cli.campaign_reader import CampaignReader
+    from nkr_tui.cli.progress import ProgressLine
     from nkr_tui.common.new_files import write_new_file
-    from nkr_tui.common.text import clean_line
-    from nkr_tui.journal.exports import Source, Story, export, format_of
-    from nkr_tui.journal.prep import prep
-    from nkr_tui.journal.story import chapters
+    from nkr_tui.common.progress import unshown
+    from nkr_tui.journal.exports import Format, format_of
 
     if story and search:
         raise Refusal("The story cannot be searched. Use --story or --search.")
     output = None if output == "-" else output
-    form = form or (format_of(output) if output else "text")
+    chosen = Format(form or (format_of(output) if output else "text"), story)
     reading = CampaignReader(find_campaign(saves, name), reader, session)
-    entries = reading.search(search) if search else reading.entries()
-    if output or not sys.stdout.isatty():
-        entries = reading.with_progress(entries)
-    view = reading.view
-    if story:
-        pieces = export(Story(view, chain(chapters(entries, view), prep(view))), form)
-    else:
-        pieces = export(Source(view, session, entries, clean_line(search)), form)
-    if output:
-        click.echo(f"Wrote {write_new_file(output, pieces)}", err=True)
-    else:
-        sys.stdout.writelines(pieces)
-        sys.stdout.flush()
+    show = ProgressLine().show if output or not sys.stdout.isatty() else unshown
+    pieces = reading.export_found(search, chosen) if search else reading.export(chosen, show)
+    with closing(pieces):
+        if output:
+            click.echo(f"Wrote {write_new_file(output, pieces)}", err=True)
+        else:
+            sys.stdout.writelines(pieces)
+            sys.stdout.flush()
     reading.warn_of_damage()
 
 

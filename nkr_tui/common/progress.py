@@ -1,6 +1,6 @@
 """Saying how far a long job has got."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -13,7 +13,9 @@ def unshown(words: str) -> None:
     """For a job that no one is watching."""
 
 
-def tracked(things: Iterable[T], count: int, doing: str, show: ShowProgress) -> Iterator[T]:
+def tracked(
+    things: Iterable[T], count: int, doing: str, show: ShowProgress
+) -> Generator[T, None, None]:
     """The things, of which there are `count`, with the share that is done shown as they go by."""
     shown = -1
     try:

@@ -49,7 +49,7 @@ def day(at: float) -> str:
 
 
 def time_of_day(at: float) -> str:
-    return f"{datetime.fromtimestamp(at):%H:%M}"
+    return datetime.fromtimestamp(at).time().isoformat("minutes")
 
 
 def in_a_line(entry: Entry) -> str:

@@ -100,12 +100,15 @@ class RollCounter:
         self._skills_of = {id: {fold(s.name) for s in c.skills} for id, c in self.party.items()}
         self._dullest = UNLIKELY
 
-    def add(self, entry: Entry) -> None:
-        if entry.kind in ROLLS:
-            saved = as_saved(entry)
-            self.count((fact, 1) for fact in facts_of(saved))
-            if (chance := chance_of(saved)) <= self._dullest and is_surprise(saved, chance):
-                self.keep_moments([entry])
+    def add(self, entries: Iterable[Entry]) -> None:
+        facts: list[Fact] = []
+        for entry in entries:
+            if entry.kind in ROLLS:
+                saved = as_saved(entry)
+                facts += facts_of(saved)
+                if (chance := chance_of(saved)) <= self._dullest and is_surprise(saved, chance):
+                    self.keep_moments([entry])
+        self.count(Counter(facts).items())
 
     def count(self, facts: Iterable[tuple[Fact, int]]) -> None:
         for fact, times in facts:

@@ -1,8 +1,9 @@
 """How an entry is put into words. Screens and exports style these same lines."""
 
 import re
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterator
+from functools import lru_cache, wraps
+from typing import Any, Literal, NamedTuple
 
 from nkr_tui.common.text import counted, listed, signed
 from nkr_tui.game.entries import Detail, Entry, Roll
@@ -62,6 +63,17 @@ def die_notes(die: Die) -> list[str]:
     return [*notes, "success"] if die.success else notes
 
 
+def remembered(words_for: Callable[[Die], str]) -> Callable[[Die], str]:
+    """A log has few dice that differ. Comparing two as models would take as long as wording one."""
+
+    @lru_cache(1024)
+    def of_values(*values: Any) -> str:
+        return words_for(Die.model_construct(**dict(zip(Die.model_fields, values, strict=True))))
+
+    return wraps(words_for)(lambda die: of_values(*vars(die).values()))
+
+
+@remembered
 def die_words(die: Die) -> str:
     role = die.label or ("" if die.role == "base" else die.role)
     words, notes = f"{role} {die.name} {face_words(die)}".strip(), die_notes(die)
@@ -70,11 +82,13 @@ def die_words(die: Die) -> str:
 
 def outcome_words(roll: Roll) -> str:
     # A check or a table shows its total beside the outcome. For free dice, they are the same.
-    is_label = re.fullmatch(f"{roll.total}(?: success(?:es)?)?", roll.label.replace(",", ""))
-    several = roll.total is not None and len(roll.dice) > 1
-    notes = [f"on {roll.total}"] if several and not is_label else []
-    if roll.chance is not None:
-        notes.append(f"{percent(roll.chance)} chance")
+    notes = []
+    if roll.total is not None and len(roll.dice) > 1:
+        number, _, unit = roll.label.replace(",", "").partition(" ")
+        if number != str(roll.total) or unit not in ("", "success", "successes"):
+            notes.append(f"on {roll.total}")
+    if (chance := roll.chance) is not None:
+        notes.append(f"{percent(chance)} chance")
     if roll.real:
         notes.append("real dice")
     if not roll.dice:
@@ -180,8 +194,9 @@ def entry_text(entry: Entry) -> str:
     """An entry as plain lines. All but the first are indented, so none can pass for an entry."""
     first, *rest = wording(entry)
     opening = f"== {first} ==" if first.part == "heading" else str(first)
-    text = "\n".join(["".join(f"[{tag}] " for tag in tags(entry)) + opening, *map(str, rest)])
-    return text.replace("\n", "\n    ")
+    for tag in reversed(tags(entry)):
+        opening = f"[{tag}] {opening}"
+    return "\n".join([opening, *map(str, rest)]).replace("\n", "\n    ")
 
 
 def waiting_words(pending: Pending, for_you: bool = False) -> str:

@@ -3,8 +3,10 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from nkr_tui.game.entries import Entry
 from nkr_tui.game.events import Change, Event, apply
 from nkr_tui.game.seats import GM
 from nkr_tui.game.state import State
@@ -34,6 +36,11 @@ class Archive:
     warning: str = ""
     # Found unreadable or from another history, for the writer to rebuild.
     bad_snapshots: set[int] = field(default_factory=set)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process gets the same moment of the campaign, and caches of its own."""
+        moment = self.campaign_folder, self.pages, self.tail, self.state
+        return _rebuilt, (*moment, self.reader.has_checksums, self.reader.elsewhere)
 
     def book(self) -> "Book":
         return self.book_files.book(book_file_names(self.state))
@@ -85,6 +92,11 @@ class Archive:
         with reading(self.reader.path(page)):
             yield from map(to_event, rows)
 
+    def entries(self, page: int, rows: Iterable[Row]) -> Iterator[Entry]:
+        """Of some of a page's rows."""
+        with reading(self.reader.path(page)):
+            yield from (Entry.model_validate(row["entry"]) for row in rows)
+
     def backwards(self, before: int | None = None) -> Iterator[Event]:
         for page in range(self.pages if before is None else self.page_of(before), 0, -1):
             rows = (r for r in reversed(self.rows(page)) if before is None or id_of(r) < before)
@@ -102,3 +114,18 @@ class Archive:
         page = self.page_of(entry_id)
         rows = (row for row in self.rows(page) if id_of(row) == entry_id)
         return next(self._events(page, rows), None)
+
+
+def _rebuilt(
+    campaign_folder: CampaignFolder,
+    pages: int,
+    tail: Sequence[Row],
+    state: State,
+    has_checksums: bool,
+    elsewhere: dict[int, Path],
+) -> Archive:
+    reader = PageReader(campaign_folder, has_checksums)
+    reader.elsewhere.update(elsewhere)
+    reader.note_start(pages, tail[0])
+    snapshots, book_files = Snapshots(campaign_folder), BookFiles(campaign_folder)
+    return Archive(campaign_folder, pages, tail, state, reader, snapshots, book_files)

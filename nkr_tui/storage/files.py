@@ -14,6 +14,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
+import orjson
 from pydantic_core import from_json, to_json
 from tinydb import Storage, TinyDB
 
@@ -36,12 +37,19 @@ class BytesStorage(Storage):
         self.data = data
 
     def read(self) -> Tables:
-        tables: Tables = {} if self.data is None else from_json(json_text(self.data))
+        tables: Tables = {} if self.data is None else _parsed(self.data)
         return tables
 
     def write(self, data: Tables) -> None:
         # ASCII, because stock TinyDB reads in the locale's encoding.
         self.data = to_json(data, ensure_ascii=True)
+
+
+def _parsed(data: bytes) -> Any:
+    try:
+        return orjson.loads(data)
+    except orjson.JSONDecodeError:  # it is the quicker by a third, but takes only strict UTF-8 JSON
+        return from_json(json_text(data))
 
 
 def json_text(data: bytes, errors: str = "strict") -> str:

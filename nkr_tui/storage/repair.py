@@ -70,7 +70,7 @@ def repair(folder: Path, show: ShowProgress = unshown) -> list[str]:
 
 
 def _sound_words(name: str, events: int, pages: int) -> str:
-    size = f"{counted(events, 'event')} on {counted(pages, 'page')}"
+    size = f"{counted(events, 'event')} in {counted(pages, 'log file')}"
     return f"{name} is sound: {size}. Nothing was changed."
 
 

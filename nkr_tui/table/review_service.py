@@ -13,6 +13,7 @@ from nkr_tui.journal.filters import last_session, sessions_of
 from nkr_tui.journal.outlining import outline
 from nkr_tui.journal.roll_counts import RollCounter
 from nkr_tui.journal.search import Selection, count_of, older_than
+from nkr_tui.link.export_queries import Export
 from nkr_tui.link.queries import Page, Query, Response
 from nkr_tui.link.review_queries import (
     Counted,
@@ -28,6 +29,7 @@ from nkr_tui.link.review_queries import (
     TellStory,
 )
 from nkr_tui.table.attendance import Attendance
+from nkr_tui.table.export_service import answer_export
 from nkr_tui.table.replay import Replayer
 from nkr_tui.table.search_index import Reach, SearchIndex
 from nkr_tui.table.services import QueryContext
@@ -58,6 +60,8 @@ class ReviewService:
                 return _read(query, context)
             case TellStory():
                 return tell_story(query, context)
+            case Export():
+                return answer_export(query, context)
             case TellMissed():
                 return tell_missed(self._attendance.take_absence(context.seat), context)
         raise Refusal("This table cannot answer that.")

@@ -4,8 +4,10 @@ import time
 from itertools import count
 from statistics import median
 
+from nkr_tui.journal.exports import ENDINGS
 from tests.bench.report import Timing
 from tests.bench.rig import SIZES
+from tests.bench.stock import in_r, stock_read
 
 # {size} is the campaign, and {new} has not been used before.
 COMMANDS = (
@@ -25,10 +27,16 @@ COMMANDS = (
     "import {size} party-{new}.csv",
     "log {size} --session 1",
     "log {size} --search lantern",
-    *(f"log {{size}} --format {form}" for form in ("text", "md", "html", "json", "csv")),
     "stats {size}",
-    "doctor {size}",
 )
+# These read the whole campaign. Each has its target, in R.
+EXPORTS = {"text": 3, "md": 3, "html": 4, "json": 3, "csv": 3}
+STORIES = {form: EXPORTS[form] for form in ("text", "md", "html")}
+WHOLE_CAMPAIGN = {
+    "doctor {size}": 2,
+    **{f"log {{size}} --format {form}": most for form, most in EXPORTS.items()},
+    **{f"log {{size}} --story --format {form}": most for form, most in STORIES.items()},
+}
 # What takes longer than this is timed once.
 SLOW_SECONDS = 2
 
@@ -63,6 +71,16 @@ def _draws(rig, size):
     return rig.seconds("play", size, "--plain", input="\n".join(lines) + "\n")
 
 
+def _export_at_the_table(rig, form):
+    name = f"log-{next(_numbers)}{ENDINGS[form]}"
+    with rig.table("large") as screen:
+        screen.paint("/", "/")
+        screen.paste(f"export {rig.scratch / name}")
+        seconds = screen.paint("\r", "Wrote")
+    (rig.scratch / name).unlink()
+    return seconds
+
+
 def _completion(rig, size):
     typed = {"COMP_WORDS": f"nkr play {size[:2]}", "COMP_CWORD": "2"}
     return rig.seconds(_NKR_COMPLETE="bash_complete", **typed)
@@ -72,10 +90,20 @@ def _title(command):
     return f"`{' '.join(['nkr', *command.format(size='NAME', new='N').split()])}`"
 
 
+def whole_campaign(rig):
+    for command, most in WHOLE_CAMPAIGN.items():
+        seconds = _typical(rig, _command, command, "large")
+        yield in_r(_title(command), most, seconds, stock_read(rig))
+    for form, most in EXPORTS.items():
+        seconds = _typical(rig, _export_at_the_table, form)
+        yield in_r(f"`/export` at the table, as {form}", most, seconds, stock_read(rig))
+
+
 def subcommands(rig):
     def timing(what, measure, *arguments):
         return Timing(what, *(_typical(rig, measure, *arguments, size) for size in SIZES))
 
+    yield from whole_campaign(rig)
     for command in COMMANDS:
         yield timing(_title(command), _command, command)
     for command, text, what in (

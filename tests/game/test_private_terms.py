@@ -2,19 +2,20 @@
 
 import pytest
 
+from nkr_tui.common.progress import unshown
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.commands.rolls import Check
 from nkr_tui.game.draft import Draft, Pick
 from nkr_tui.game.entries import Entry, Roll
 from nkr_tui.game.seats import GM, PUBLIC
 from nkr_tui.game.visibility import entry_for
-from nkr_tui.journal.exports import ENDINGS, Source, export
+from nkr_tui.journal.exports import ENDINGS
 from nkr_tui.journal.filters import Filters
 from nkr_tui.journal.index import Segment, index_parts
 from nkr_tui.journal.saved_entries import as_saved
 from nkr_tui.journal.search import SeatIndex, count_of
 from nkr_tui.journal.wording import entry_text
-from nkr_tui.link.review_queries import Read
+from nkr_tui.link.export_queries import Export
 from nkr_tui.rules.check import Factor
 from tests.review.asking import ask
 
@@ -56,8 +57,7 @@ def test_an_npcs_traits_are_not_named(table, line):
     gm.do(line)
     assert "Sneaky" in entry_text(gm.last) and "players see “unseen”" in entry_text(gm.last)
     assert [factor.label for factor in ana.last.roll.factors].count("unseen") == 1
-    story = Source(ana.view, None, ask(ana, Read()).entries)
-    exports = ["".join(export(story, form)) for form in ENDINGS]
+    exports = ["".join(ask(ana, Export(form=form)).pieces(unshown)) for form in ENDINGS]
     everything = repr((ana.entries, ana.updates, exports)).lower()
     assert [word for word in PRIVATE if word in everything] == []
     hits = [found("sneaky", seat, gm.view.state, [gm.last]) for seat in (GM, PUBLIC)]

@@ -3,6 +3,7 @@ import io
 import json
 import re
 from html.parser import HTMLParser
+from typing import get_args
 
 import pytest
 from hypothesis import given, settings
@@ -10,11 +11,14 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from nkr_tui.common.new_files import write_new_file
+from nkr_tui.common.progress import unshown
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.entries import Entry
-from nkr_tui.journal.exports import ENDINGS, Source, export
+from nkr_tui.game.entries import Detail, Entry, Kind, Marks, Remark, Roll
+from nkr_tui.journal.exports import ENDINGS, Format, Source
 from nkr_tui.journal.exports.as_md import escaped
-from nkr_tui.link.review_queries import Read
+from nkr_tui.link.export_queries import Export
+from nkr_tui.rules.check import Factor
+from nkr_tui.rules.dice import Die
 from tests.review.asking import SECRETS, ask, play_with_secrets
 from tests.support import run_nkr
 
@@ -36,7 +40,12 @@ class Page(HTMLParser):
 
 
 def exported(driver, form):
-    return "".join(export(Source(driver.view, None, ask(driver, Read()).entries), form))
+    return "".join(ask(driver, Export(form=form)).pieces(unshown))
+
+
+def of_entries(entries, view, form):
+    chosen = Format(form)
+    return "".join(chosen.write(Source(view), chosen.parts(entries, view)))
 
 
 def as_read(text, form):
@@ -169,7 +178,45 @@ def test_an_unfinished_file_is_removed(tmp_path):
 def test_a_passage_keeps_its_paragraphs_and_its_lines_of_verse(gm):
     passage = Entry(kind="read", at=86_400, text="It says:\n\nOne for *rain*\nTwo for snow")
     for form in ("md", "html"):
-        text = "".join(export(Source(gm.view, None, [passage]), form))
+        text = of_entries([passage], gm.view, form)
         html = GITHUB.render(text) if form == "md" else text
         quote = html.partition("<blockquote>")[2].partition("</blockquote>")[0]
         assert quote.count("<p>") == 2 and re.search(r"\*rain\*(<br />)?\nTwo", quote)
+
+
+def filled(model, text, **parts):
+    """With the text in every field that takes any."""
+    texts = {name: text for name, field in model.model_fields.items() if field.annotation is str}
+    return model(**texts | parts)
+
+
+def one_of_each_kind(text):
+    factors, dice = [filled(Factor, text)], [filled(Die, text, sides=6, face=2)]
+    parts = {
+        "at": 86_400,
+        "audience": [text],
+        "details": [filled(Detail, text)],
+        "marks": filled(Marks, text, remarks=[filled(Remark, text)]),
+    }
+    rolls = (None, filled(Roll, text, factors=factors, dice=dice, readings={text: [text, 0.5]}))
+    return [filled(Entry, text, kind=k, roll=r, **parts) for k in get_args(Kind) for r in rolls]
+
+
+def test_no_field_of_any_entry_becomes_markup(gm):
+    plain, tricky = (
+        of_entries(one_of_each_kind(text), gm.view, "html")
+        for text in ("words", """'" trick="1"><img>&amp;""")
+    )
+    assert Page(tricky).tags == Page(plain).tags
+    assert 'trick="' not in tricky and "&amp;amp;" in tricky
+
+
+def test_a_json_line_is_the_entry_as_python_would_write_it(gm):
+    entries = one_of_each_kind('a,\n "é": {b},')
+    lines = of_entries(entries, gm.view, "json").splitlines()[1:-1]
+    for entry, line in zip(entries, lines, strict=True):
+        data = json.loads(line.removesuffix(","))
+        assert json.dumps(data, ensure_ascii=False) == line.removesuffix(",")
+        del data["time"]
+        assert not entry.roll or data["roll"].pop("chance") is None
+        assert data == entry.model_dump(mode="json")

@@ -61,7 +61,9 @@ def test_every_command_query_and_response_is_a_wire_type(base):
             import_module(".".join(("nkr_tui", *inner.parts)))
     kinds = [kind for kind in final_classes(base) if "[" not in kind.__name__]
     assert len(kinds) > 5
-    assert [kind for kind in kinds if wire_type(base, kind.__name__) is not kind] == []
+    local = {kind.__name__ for kind in kinds if wire_type(base, kind.__name__) is not kind}
+    # Only the host's own screen may export.
+    assert local == {Query: {"Export"}, Response: {"Exported"}}.get(base, set())
 
 
 def raw(family, kind, **fields):

@@ -5,8 +5,7 @@ import threading
 from nkr_tui.common.new_files import write_new_file
 from nkr_tui.game.seats import GM
 from nkr_tui.link.client import Client
-from nkr_tui.link.review_queries import Read
-from nkr_tui.present.review_jobs import export_file
+from nkr_tui.present.export_job import export_file
 from tests.hosting.ssh import Served
 from tests.review.asking import SECRETS, play_with_secrets
 from tests.support import PATIENCE, run_nkr
@@ -60,26 +59,22 @@ async def test_an_export_has_the_secrets_when_they_are_asked_for(game, tmp_path)
     assert [entry["id"] for entry in entries] == [entry.id for entry in game.gm.entries]
 
 
-async def test_an_export_comes_in_pages_and_a_stopped_one_leaves_no_file(game, tmp_path):
-    game.gm.do(*(f"line {number}" for number in range(Read().limit + 20)))
-    client, path = await seated(game, GM), tmp_path / "log.json"
-    await export_file(client, write_new_file, str(path))
-    texts = [entry["text"] for entry in json.loads(path.read_bytes())]
-    assert texts[1:] == [f"line {number}" for number in range(Read().limit + 20)]
-
-    stopped, ended = tmp_path / "stopped.md", threading.Event()
+async def test_a_stopped_export_leaves_no_file(game, tmp_path):
+    client, stopped = await seated(game, GM), tmp_path / "stopped.md"
+    started, cancelled, ended = (threading.Event() for _ in range(3))
 
     def write(path, pieces):
         try:
+            started.set()
+            assert cancelled.wait(PATIENCE)
             return write_new_file(path, pieces)
         finally:
             ended.set()
 
-    def stop(done, total):
-        # Before the second page can arrive.
-        client.close()
-        job.cancel()
-
-    job = asyncio.create_task(export_file(client, write, str(stopped), progress=stop))
+    job = asyncio.create_task(export_file(client, write, str(stopped)))
+    assert await asyncio.to_thread(started.wait, PATIENCE)
+    job.cancel()
+    await asyncio.wait([job])
+    cancelled.set()
     assert await asyncio.to_thread(ended.wait, PATIENCE)
     assert not stopped.exists()

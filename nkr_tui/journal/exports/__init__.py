@@ -1,35 +1,41 @@
-"""The log as a document. Each format takes entries as they come, and gives its text in pieces."""
+"""The log, or its story, as a document.
 
-from collections.abc import Iterator
+Each format's module has `part`, which makes something of one session's entries, and `write`, which
+puts those parts in a document. Parts depend on nothing else, so they can be made side by side.
+"""
+
+from collections.abc import Generator, Iterable, Iterator
 from importlib import import_module
+from itertools import groupby
 from pathlib import PurePath
+from typing import Any
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import fold, listed, quoted, words_in
+from nkr_tui.game.entries import Entry
 from nkr_tui.game.view import View
-from nkr_tui.journal.exports.source import Source, Story
+from nkr_tui.journal.exports.source import Source
 
-__all__ = [
-    "ENDINGS",
-    "STORY_FORMS",
-    "Source",
-    "Story",
-    "export",
-    "file_name",
-    "format_of",
-]
+__all__ = ["ENDINGS", "STORY_FORMS", "Format", "Source", "file_name", "format_of"]
 
 ENDINGS = {"text": ".txt", "md": ".md", "html": ".html", "json": ".json", "csv": ".csv"}
 STORY_FORMS = ("text", "md", "html")
 
 
-def export(source: Source | Story, form: str) -> Iterator[str]:
-    if isinstance(source, Story) and form not in STORY_FORMS:
-        forms = listed(STORY_FORMS, "or")
-        raise Refusal(f"The story is written as {forms}. Only the whole log can be {form}.")
-    module = f"story_as_{form}" if isinstance(source, Story) else f"as_{form}"
-    pieces: Iterator[str] = import_module(f"{__name__}.{module}").write(source)
-    return pieces
+class Format:
+    def __init__(self, form: str, story: bool = False) -> None:
+        if story and form not in STORY_FORMS:
+            forms = listed(STORY_FORMS, "or")
+            raise Refusal(f"The story is written as {forms}. Only the whole log can be {form}.")
+        self._module = f"{__name__}.{'story_' * story}as_{form}"
+
+    def parts(self, entries: Iterable[Entry], view: View) -> Iterator[Any]:
+        """One for each session. The entries are the reader's, oldest first."""
+        for session, there in groupby(entries, lambda entry: entry.session):
+            yield import_module(self._module).part(session, there, view)
+
+    def write(self, source: Source, parts: Iterable[Any]) -> Generator[str, None, None]:
+        yield from import_module(self._module).write(source, parts)
 
 
 def format_of(path: str) -> str:

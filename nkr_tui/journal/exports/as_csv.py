@@ -2,15 +2,18 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from nkr_tui.game.entries import Entry, Marks, Roll
 from nkr_tui.game.seats import audience_words
+from nkr_tui.game.view import View
 from nkr_tui.journal.exports.source import Source
 from nkr_tui.journal.wording import detail_words, die_words, factor_words
 
 _NO_ROLL, _NO_MARKS = Roll(), Marks()
+# A spreadsheet would run text that starts with one of these.
+_FORMULA = "=+-@＝＋－＠"
 
 
 def _cells(entry: Entry) -> dict[str, object]:
@@ -18,7 +21,7 @@ def _cells(entry: Entry) -> dict[str, object]:
     chance = roll.chance
     fallen = roll.dice if roll.label else ()
     return {
-        "time": f"{datetime.fromtimestamp(entry.at):%Y-%m-%d %H:%M:%S}",
+        "time": datetime.fromtimestamp(entry.at).isoformat(" ", "seconds"),
         "session": entry.session,
         "scene": entry.scene,
         "kind": entry.kind,
@@ -48,17 +51,17 @@ def _flag(on: bool) -> str:
     return "yes" if on else ""
 
 
-def _inert(cell: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith((*"=+-@＝＋－＠",)) else cell
+def _inert(cells: Iterable[object]) -> list[object]:
+    return [f"'{it}" if it and isinstance(it, str) and it[0] in _FORMULA else it for it in cells]
 
 
-def write(source: Source) -> Iterator[str]:
-    line = io.StringIO()
-    writer = csv.writer(line, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+def part(session: int, entries: Iterator[Entry], view: View) -> str:
+    lines = io.StringIO()
+    writer = csv.writer(lines, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows(_inert(_cells(entry).values()) for entry in entries)
+    return lines.getvalue()
+
+
+def write(source: Source, parts: Iterable[str]) -> Iterator[str]:
     yield ",".join(_cells(Entry(kind="say", at=86_400))) + "\n"
-    for entry in source.entries:
-        writer.writerow(map(_inert, _cells(entry).values()))
-        yield line.getvalue()
-        line.seek(0)
-        line.truncate()
+    yield from parts

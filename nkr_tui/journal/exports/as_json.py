@@ -1,25 +1,31 @@
 """The log as a JSON list, with an entry on each line."""
 
-import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
-from typing import Any
+
+from pydantic_core import to_json
 
 from nkr_tui.game.entries import Entry
+from nkr_tui.game.view import View
 from nkr_tui.journal.exports.source import Source
 
 
-def entry_data(entry: Entry) -> dict[str, Any]:
-    data = entry.model_dump(mode="json")
-    data["time"] = datetime.fromtimestamp(entry.at).astimezone().isoformat(timespec="seconds")
+def _line(entry: Entry) -> bytes:
+    moment = datetime.fromtimestamp(entry.at).astimezone()
+    data = {**vars(entry), "time": moment.isoformat(timespec="seconds")}
     if entry.roll:
         chance = entry.roll.chance
-        data["roll"]["chance"] = None if chance is None else str(chance)
-    return data
+        data["roll"] = {**vars(entry.roll), "chance": None if chance is None else str(chance)}
+    # It has spaces after colons only when it has line breaks. Python's json takes twice as long.
+    return to_json(data, indent=0).replace(b",\n", b", ").replace(b"\n", b"")
 
 
-def write(source: Source) -> Iterator[str]:
+def part(session: int, entries: Iterator[Entry], view: View) -> str:
+    return b",\n".join(map(_line, entries)).decode()
+
+
+def write(source: Source, parts: Iterable[str]) -> Iterator[str]:
     yield "["
-    for at, entry in enumerate(source.entries):
-        yield f"{',' if at else ''}\n{json.dumps(entry_data(entry), ensure_ascii=False)}"
+    for at, text in enumerate(parts):
+        yield from (",\n" if at else "\n", text)
     yield "\n]\n"

@@ -1,17 +1,28 @@
 """The log as Markdown, for GitHub and Obsidian."""
 
+import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
-from nkr_tui.game.entries import ROLLS, Entry, Roll
-from nkr_tui.journal.exports.source import Source, opens_session, recap_lines
-from nkr_tui.journal.wording import Wording, die_words, paragraphs, tags, with_quote_marks
+from nkr_tui.game.entries import ROLLS, Entry
+from nkr_tui.game.view import View
+from nkr_tui.journal.exports.source import Source, dated, opens_session, recap_lines
+from nkr_tui.journal.filters import session_of
+from nkr_tui.journal.wording import (
+    Wording,
+    die_words,
+    paragraphs,
+    remembered,
+    tags,
+    with_quote_marks,
+)
+from nkr_tui.rules.dice import Die
 
 # What CommonMark and GitHub act on, and Obsidian's ==marks==, %%comments%%, $maths$ and ^blocks.
-_MARKUP = re.compile(r"[\\`*_\[\]#|~$^]|(?<=[=%])[=%]|[=%](?=[=%])")
+_MARKUP = re.compile(r"[\\`*_\[\]#|~$^=%](?:(?<![=%])|(?<=[=%]{2})|(?=[=%]))")
 # What starts a list or a rule, or underlines a heading. A signed number does none of these.
 _BLOCK = re.compile(r"^(?:([0-9]+)(?=[.)](?:\s|$))|(?=[-+=:](?![0-9])))")
-_TAGS = str.maketrans({"<": "&lt;", ">": "&gt;", "&": "&amp;"})
 # GitHub turns :word: into a picture even when it is escaped.
 _EMOJI = re.compile(r":(?=[\w\\+-]*[a-z][\w\\+-]*:|[+-]1:|100:)")
 # An address ends at a space, at CJK punctuation, and at what Markdown would read as an entity.
@@ -23,13 +34,21 @@ _URL = re.compile(
 _BREAK = "  \n"
 
 
+@lru_cache(4096)
 def escaped(text: str) -> str:
-    lines = (_with_links(line.strip()) for line in text.split("\n"))
-    return _BREAK.join(_BLOCK.sub(r"\g<0>\\", line) for line in lines if line)
+    return _BREAK.join([_escaped_line(line) for line in map(str.strip, text.split("\n")) if line])
+
+
+def _escaped_line(line: str) -> str:
+    # Looking for an address takes as long as all the rest.
+    line = _with_links(line) if "://" in line or "www." in line.lower() else _inert(line)
+    block = _BLOCK.match(line)
+    return f"{block[0]}\\{line[block.end() :]}" if block else line
 
 
 def _inert(text: str) -> str:
-    return _EMOJI.sub(":&#8288;", _MARKUP.sub(r"\\\g<0>", text).translate(_TAGS))
+    text = _MARKUP.sub(lambda found: "\\" + found[0], text)
+    return _EMOJI.sub(":&#8288;", html.escape(text, quote=False))
 
 
 def _with_links(line: str) -> str:
@@ -66,8 +85,9 @@ def block_quote(text: str) -> str:
     return with_quote_marks("\n\n".join(map(escaped, paragraphs(text))))
 
 
-def _dice(roll: Roll) -> str:
-    return ", ".join(within("**" if die.kept else "", die_words(die)) for die in roll.dice)
+@remembered
+def _die(die: Die) -> str:
+    return within("**" if die.kept else "", die_words(die))
 
 
 def _line(line: Wording, entry: Entry) -> str:
@@ -77,7 +97,7 @@ def _line(line: Wording, entry: Entry) -> str:
         case "aside" | "narration" | "summary":
             return within("*", str(line))
         case "dice" if entry.roll:
-            return f"{line.lead} {_dice(entry.roll)}"
+            return f"{line.lead} {', '.join(map(_die, entry.roll.dice))}"
         case "passage":
             return within("*", line.lead)
         case "speech" | "gift" | "outcome" | "remark":
@@ -90,8 +110,9 @@ def _entry(entry: Entry) -> str:
     opening = _line(first, entry)
     if entry.struck:
         opening = f"~~{opening}~~"
-    opening += "".join(f" {escaped(f'[{tag}]' if tag != '★' else tag)}" for tag in tags(entry))
-    body = _BREAK.join(filter(None, (_line(line, entry) for line in rest)))
+    for tag in tags(entry):
+        opening += f" {escaped(f'[{tag}]' if tag != '★' else tag)}"
+    body = _BREAK.join([text for line in rest if (text := _line(line, entry))])
     if opens_session(entry):
         return body
     if entry.kind == "scene":
@@ -100,12 +121,16 @@ def _entry(entry: Entry) -> str:
         return f"{opening}\n\n{block_quote(first.text)}\n\n{body}".strip()
     if first.part == "heading":
         opening = f"**{opening}**"
-    text = _BREAK.join(filter(None, (opening, body)))
+    text = f"{opening}{_BREAK}{body}" if opening and body else opening or body
     return "> " + text.replace("\n", "\n> ") if entry.kind in ROLLS else text
 
 
-def write(source: Source) -> Iterator[str]:
+def part(session: int, entries: Iterator[Entry], view: View) -> str:
+    day, entries = dated(entries)
+    heading = f"\n## {escaped(session_of(session, view.state).heading)}\n\n*{day}*\n"
+    return heading + "".join(f"\n{text}\n" for text in map(_entry, entries) if text)
+
+
+def write(source: Source, parts: Iterable[str]) -> Iterator[str]:
     yield f"# {escaped(source.title)}\n\n{within('*', source.scope)}\n"
-    for session, day, entries in source.session_logs():
-        yield f"\n## {escaped(session.heading)}\n\n*{day}*\n"
-        yield from (f"\n{text}\n" for text in map(_entry, entries) if text)
+    yield from parts

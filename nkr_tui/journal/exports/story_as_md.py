@@ -1,10 +1,14 @@
 """The story as Markdown, for GitHub and Obsidian."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from nkr_tui.game.entries import Entry
 from nkr_tui.game.story import BULLETED, Paragraph
+from nkr_tui.game.view import View
 from nkr_tui.journal.exports.as_md import block_quote, escaped, within
-from nkr_tui.journal.exports.source import Story
+from nkr_tui.journal.exports.source import Source
+from nkr_tui.journal.exports.story_parts import to_the_end
+from nkr_tui.journal.story import chapters
 
 _HEADINGS = {"session": "##", "prep": "##", "place": "###", "heading": "###"}
 
@@ -26,11 +30,20 @@ def _text(paragraph: Paragraph) -> str:
     return "- " + line.replace("\n", "\n  ") if paragraph.style in BULLETED else line
 
 
-def write(story: Story) -> Iterator[str]:
-    yield f"# {escaped(story.title)}\n"
-    yield from (f"\n{within('*', line)}\n" for line in (story.party, story.scope) if line)
-    in_list = False
-    for paragraph in story.paragraphs:
+def _part_of(paragraphs: Iterable[Paragraph]) -> str:
+    lines, in_list = [], False
+    for paragraph in paragraphs:
         listed = paragraph.style in BULLETED
-        yield ("" if listed and in_list else "\n") + f"{_text(paragraph)}\n"
+        lines.append(("" if listed and in_list else "\n") + f"{_text(paragraph)}\n")
         in_list = listed
+    return "".join(lines)
+
+
+def part(session: int, entries: Iterator[Entry], view: View) -> str:
+    return _part_of(chapters(entries, view))
+
+
+def write(source: Source, parts: Iterable[str]) -> Iterator[str]:
+    yield f"# {escaped(source.title)}\n"
+    yield from (f"\n{within('*', line)}\n" for line in (source.party, source.whose) if line)
+    yield from to_the_end(parts, source.view, _part_of)

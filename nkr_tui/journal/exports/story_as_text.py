@@ -1,10 +1,13 @@
 """The story as plain text. Lines are left long, for whatever it is pasted into to wrap."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from nkr_tui.game.entries import Entry
 from nkr_tui.game.story import Paragraph
-from nkr_tui.journal.exports.source import Story
-from nkr_tui.journal.story import labelled
+from nkr_tui.game.view import View
+from nkr_tui.journal.exports.source import Source
+from nkr_tui.journal.exports.story_parts import to_the_end
+from nkr_tui.journal.story import chapters, labelled
 from nkr_tui.journal.wording import with_quote_marks
 
 
@@ -32,6 +35,14 @@ def _text(paragraph: Paragraph) -> str:
     return f"\n{words}"
 
 
-def write(story: Story) -> Iterator[str]:
-    yield from (f"{line}\n" for line in (story.title, story.party, story.scope) if line)
-    yield from (f"{_text(paragraph)}\n" for paragraph in story.paragraphs)
+def _part_of(paragraphs: Iterable[Paragraph]) -> str:
+    return "".join(f"{_text(paragraph)}\n" for paragraph in paragraphs)
+
+
+def part(session: int, entries: Iterator[Entry], view: View) -> str:
+    return _part_of(chapters(entries, view))
+
+
+def write(source: Source, parts: Iterable[str]) -> Iterator[str]:
+    yield from (f"{line}\n" for line in (source.title, source.party, source.whose) if line)
+    yield from to_the_end(parts, source.view, _part_of)

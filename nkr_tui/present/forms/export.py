@@ -9,8 +9,8 @@ from nkr_tui.game.grammar.campaign_verbs import typed_path
 from nkr_tui.journal.exports import ENDINGS, STORY_FORMS, file_name
 from nkr_tui.journal.filters import last_session
 from nkr_tui.present.dialogs import Field, Form, Values
+from nkr_tui.present.export_job import export_file
 from nkr_tui.present.items import Text
-from nkr_tui.present.review_jobs import export_file
 from nkr_tui.present.session import SeatSession
 
 FORMATS = {"Web page": "html", "Markdown": "md", "Text": "text", "CSV": "csv", "JSON": "json"}
@@ -36,12 +36,11 @@ async def export(
     front_end, client = session.front_end, session.client
     path = typed_path(path) or file_name(session.view, number, "html", story)
 
-    def progress(done: int, total: int) -> None:
-        front_end.progress(f"Exporting: {done} of {total} sessions written.")
-
     async def write() -> None:
         front_end.say(
-            await export_file(client, write_new_file, path, number, secrets, progress, story)
+            await export_file(
+                client, write_new_file, path, number, secrets, front_end.progress, story
+            )
         )
 
     await front_end.in_background(write())

@@ -94,7 +94,7 @@ def diagnose(campaign_folder: CampaignFolder, show: ShowProgress) -> Diagnosis:
     if shown - len(campaign_folder.page_numbers()) > MOST_MISSING_PAGES:
         raise Refusal(
             f"The highest number in log/ or snapshots/ means that over {MOST_MISSING_PAGES:,} "
-            "pages are missing. If that file does not belong, move it away and try again."
+            "log files are missing. If that file does not belong, move it away and try again."
         )
     diagnosis = _check_header(campaign_folder, shown)
     pages = max(shown, diagnosis.header.pages if diagnosis.header else 0)
@@ -147,6 +147,6 @@ def _check_header(campaign_folder: CampaignFolder, pages_shown: int) -> Diagnosi
         return Diagnosis(
             campaign_folder,
             None,
-            f"{inner_name(campaign_folder.header)} counts pages that never were",
+            f"{inner_name(campaign_folder.header)} counts log files that never were",
         )
     return Diagnosis(campaign_folder, header)

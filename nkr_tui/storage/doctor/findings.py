@@ -73,13 +73,13 @@ def findings(diagnosis: Diagnosis) -> Iterator[str]:
         if not (file.own or file.fault or _is_spare(file, diagnosis)):
             count = taken_from[file]
             taken = f"; {counted(count, 'event')} taken from it" if count else ""
-            copies.append(f"{name} is another copy of its page{taken}.")
+            copies.append(f"{name} is another copy of its log file{taken}.")
         if diagnosis.has_checksums and file.events and not _is_among_checksums(file):
             copies.append(f"{name} is in format 1; its events now have checksums.")
     yield from copies
     if not harm and not copies and len(diagnosis.branches) == 1:
         for file in diagnosis.changed_pages if diagnosis.has_checksums or rebuilt.losses else ():
-            yield f"{inner_name(file.path)} is not the page that belongs there."
+            yield f"{inner_name(file.path)} is not the log file that belongs there."
         present = campaign_folder.snapshot_numbers()
         for page in sorted({*present, *rebuilt.snapshots} - rebuilt.sound_snapshots):
             # The table writes the newest by itself.
