@@ -10,9 +10,9 @@ import click
 
 from nkr_tui.cli.main import nkr
 from nkr_tui.game.grammar.parse import ALIASES, GROUPS
-from nkr_tui.game.sheets import SHEET_KEYS
 from nkr_tui.journal.help import TERMS
 from nkr_tui.present.panes.anywhere import MOVING_KEYS
+from nkr_tui.rules.tracks import SHEET_KEYS
 from nkr_tui.tui.preferences import ALL_GROUPS
 
 REFERENCE = Path(__file__).parent.parent / "docs" / "reference.md"

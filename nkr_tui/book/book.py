@@ -11,6 +11,7 @@ from nkr_tui.book.names import file_name, folded, without_number
 from nkr_tui.book.pages import BookEdit, BookPage, Thread
 from nkr_tui.book.search import Hit, SearchIndex
 from nkr_tui.book.table_names import unique_tables
+from nkr_tui.common.refusal import Refusal
 from nkr_tui.rules.tables import RandomTable
 
 _COUNT = re.compile(r"(.*) \(([0-9]{1,4})\)")
@@ -67,6 +68,11 @@ class Book:
     def pages(self) -> Mapping[str, BookPage]:
         """By id, in reading order."""
         return {page.id: page for page in self.under("")}
+
+    def page(self, page_id: str) -> BookPage:
+        if page_id not in self.pages:
+            raise Refusal("That page is no longer in the book.")
+        return self.pages[page_id]
 
     def children(self, page_id: str) -> Sequence[BookPage]:
         return self._children.get(page_id, ())

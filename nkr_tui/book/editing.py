@@ -16,12 +16,12 @@ _MOST_DEPTH = 50
 
 def edit_page(book: Book, page_id: str, title: str, text: str, new_id: NewId) -> BookEdit:
     """The page is first in the edit. Headings in its text become its first children."""
-    return _written(book, renamed(_page(book, page_id), _title(title)), text, new_id)
+    return _written(book, renamed(book.page(page_id), _title(title)), text, new_id)
 
 
 def add_page(book: Book, title: str, text: str, parent_id: str, new_id: NewId) -> BookEdit:
     """The new page is first in the edit, and last under its parent."""
-    if parent_id and len(book.path(_page(book, parent_id))) >= _MOST_DEPTH:
+    if parent_id and len(book.path(book.page(parent_id))) >= _MOST_DEPTH:
         raise Refusal(f"Pages can be at most {_MOST_DEPTH} deep.")
     order = max((it.order + 1 for it in book.children(parent_id)), default=0)
     page = BookPage(id=new_id(), title=_title(title), parent=parent_id, order=order)
@@ -30,7 +30,7 @@ def add_page(book: Book, title: str, text: str, parent_id: str, new_id: NewId) -
 
 def remove_page(book: Book, page_id: str) -> BookEdit:
     """The pages under it take its place. An import does not bring it back as it was."""
-    page = _page(book, page_id)
+    page = book.page(page_id)
     parent = book.parent_id(page)
     later = (it.order for it in book.children(parent) if it.order > page.order)
     children = book.children(page_id)
@@ -45,12 +45,6 @@ def renamed(page: BookPage, title: str) -> BookPage:
         return page
     former = tuple(it for it in dict.fromkeys((*page.former_titles, page.title)) if it != title)
     return page.but(title=title, heading="", former_titles=former)
-
-
-def _page(book: Book, page_id: str) -> BookPage:
-    if page_id not in book.pages:
-        raise Refusal("That page is no longer in the book.")
-    return book.pages[page_id]
 
 
 def _title(typed: str) -> str:

@@ -15,6 +15,7 @@ from nkr_tui.book.comments import PLACEHOLDER, RESERVED, comment_words
 from nkr_tui.book.names import ICON
 from nkr_tui.common.text import printable
 from nkr_tui.rules.table_links import LINK, Link
+from nkr_tui.rules.table_reading.markdown_text import with_times_escaped
 
 References = Sequence[tuple[str, str]]
 Style = Literal["", "strong", "emphasis", "code"]
@@ -77,7 +78,7 @@ def read_words(
 ) -> tuple[Words, ...]:
     source = _DECORATION.sub(lambda it: it[1] or it[2] or "", BLOCK_ID.sub("", source)).strip()
     if _MARKUP.search(source):
-        source = re.sub(r"(?<=[0-9)])\*(?=[0-9(])", r"\\*", source)  # 2d6*10 is not emphasis
+        source = with_times_escaped(source)
         # People leave spaces in the path of a file, which Markdown does not allow.
         source = re.sub(r'\]\(([^()<>"\n]{1,200} [^()<>"\n]{1,200})\)', r"](<\1>)", source)
         known = {label.upper(): {"href": to, "title": ""} for label, to in references}

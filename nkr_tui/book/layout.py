@@ -14,6 +14,7 @@ from nkr_tui.book.blocks import PageBlock, Words
 from nkr_tui.book.comments import PLACEHOLDER, comment_words
 from nkr_tui.book.inline import BLOCK_ID, References, read_words, tidied, with_comments
 from nkr_tui.book.parsing import parse
+from nkr_tui.rules.table_reading.markdown_text import item_numbers
 from nkr_tui.rules.table_titles import is_roll_heading, is_secret_heading
 
 TASK = re.compile(r"\[([ xX/>!?-])\][ \t]+(?=\S)")
@@ -115,10 +116,7 @@ class _Layout:
             yield PageBlock(kind="code", words=self._code(lines), secret=True)
 
     def _list(self, node: SyntaxTreeNode, depth: int) -> Iterator[Placed]:
-        numbers = [item.info for item in node.children]
-        if numbers[0] and len(set(numbers)) == 1:  # Markdown counts for itself
-            numbers = [str(int(numbers[0]) + at) for at in range(len(numbers))]
-        for number, item in zip(numbers, node.children, strict=True):
+        for number, item in zip(item_numbers(node), node.children, strict=True):
             inner, source = item.children, ""
             if inner and inner[0].type == "paragraph":
                 inner, source = inner[1:], inner[0].children[0].content

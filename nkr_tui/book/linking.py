@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from posixpath import dirname, join, normpath
 
-from nkr_tui.book.names import file_name, folded, link_key, without_number, without_suffix
+from nkr_tui.book.names import file_name, folded, without_number, without_suffix
 from nkr_tui.book.pages import BookPage
+from nkr_tui.common.text import link_key
 
 Index = dict[str, list[BookPage]]
 

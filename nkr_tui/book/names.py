@@ -1,12 +1,11 @@
 """The forms in which titles, file names and searches are compared and listed."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
 from nkr_tui.book.pages import MOST_PAGES
-from nkr_tui.common.text import counted, fold_text, listed
+from nkr_tui.common.text import counted, fold_text, listed, words_in
 
 _NUMBER = re.compile(
     r"(?:(?:area|room|location|chapter|part|scene|act|level|hex|encounter|appendix) "
@@ -24,25 +23,8 @@ _remembered = lru_cache(maxsize=8 * MOST_PAGES)
 folded = _remembered(fold_text)
 
 
-class _WordCharacters(dict[int, int]):
-    """For `str.translate`: all but letters, marks and digits become spaces."""
-
-    def __missing__(self, code: int) -> int:
-        self[code] = code if unicodedata.category(chr(code))[0] in "LMN" else ord(" ")
-        return self[code]
-
-
-_WORD_CHARACTERS = _WordCharacters()
-
-
 def folded_words(text: str) -> list[str]:
-    return fold_text(text).translate(_WORD_CHARACTERS).split()
-
-
-@_remembered
-def link_key(title: str) -> str:
-    """Equal for a heading and for the anchor that GitHub or Obsidian makes of it."""
-    return "".join(folded_words(title)) or fold_text(title)
+    return words_in(fold_text(text))
 
 
 @_remembered

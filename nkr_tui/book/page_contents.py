@@ -16,7 +16,7 @@ from nkr_tui.book.pages import BookPage, Thread, digest
 from nkr_tui.book.parsing import Parsed, front_matter, parse
 from nkr_tui.book.stock import read_stock
 from nkr_tui.common.refusal import placed
-from nkr_tui.common.text import NAME_LIMIT, printable, quoted
+from nkr_tui.common.text import NAME_LIMIT, printable, quoted, shortened
 from nkr_tui.rules.table_links import LINK
 
 _FRONT_MATTER_LIMIT = 100_000
@@ -45,8 +45,7 @@ def named_properties(text: str, keys: str) -> dict[str, Any]:
 
 
 def as_title(words: str) -> str:
-    title = " ".join(printable(words).split())
-    return title if len(title) <= NAME_LIMIT else f"{title[: NAME_LIMIT - 1].rstrip()}…"
+    return shortened(" ".join(printable(words).split()), NAME_LIMIT)
 
 
 def with_contents(page: BookPage) -> tuple[BookPage, list[str]]:

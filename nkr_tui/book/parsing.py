@@ -12,12 +12,12 @@ from markdown_it.token import Token
 from nkr_tui.book.comments import PLACEHOLDER, RESERVED, mask_comments, unmasked
 from nkr_tui.book.dialects import simplify
 from nkr_tui.common.text import printable
+from nkr_tui.rules.table_reading.markdown_text import with_link_bars_escaped
 
 _FRONT_MATTER = re.compile(
     r"---[ \t]*\n(?:(?=\s*+(?:#.*\n\s*+)*+[\"']?[^\W\d][\w -]*[\"']?:(?:\s|\[))(?:.*\n)*?|\s*?)"
     r"(?:---|\.\.\.)[ \t]*(?=\n|\Z)|\+\+\+\n(?:.*\n)*?\+\+\+[ \t]*(?=\n|\Z)"
 )
-_WIKI_LINK = re.compile(r"\[\[[^\[\]\n]*\]\]")
 _MOST_NESTING = 60
 
 
@@ -79,8 +79,7 @@ def parse(text: str) -> Parsed:
         )
         starts = list(accumulate(heights, initial=0))
         origins = [starts[origin] for origin in origins]
-    # Obsidian lets the | of a link stand in a cell.
-    source = _WIKI_LINK.sub(lambda it: re.sub(r"(?<!\\)\|", r"\\|", it[0]), "\n".join(lines))
+    source = with_link_bars_escaped("\n".join(lines))
     tokens = _BLOCKS.parse(source)
     missing = masked.missing or fence
     return Parsed(front, tokens, source.split("\n"), origins, masked.comments, missing)

@@ -9,13 +9,13 @@ from posixpath import basename, dirname
 
 from nkr_tui.book.layout import DEFINITION, lay_out
 from nkr_tui.book.manifest import Manifest, as_listed
-from nkr_tui.book.names import file_name, folded, folded_words, link_key, without_suffix
+from nkr_tui.book.names import file_name, folded, folded_words, without_suffix
 from nkr_tui.book.page_contents import as_title, named_properties, with_contents
 from nkr_tui.book.pages import PAGE_LIMIT, STAYS, BookPage, check_page_count, check_page_size
 from nkr_tui.book.parsing import clean_markdown, front_matter, trimmed
 from nkr_tui.book.sections import Section, divide, nested
 from nkr_tui.common.refusal import Refusal, placed
-from nkr_tui.common.text import quoted
+from nkr_tui.common.text import link_key, quoted
 
 _INDEX_NAMES = ("index", "_index", "readme")
 # Where a site builder or Templater puts the title.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from nkr_tui.book.names import ICON, UNSPACED, folded_words, without_number
 from nkr_tui.book.pages import MOST_PAGES, BookPage
-from nkr_tui.common.text import fold_text
+from nkr_tui.common.text import fold_text, shortened
 
 EXCERPT_LENGTH = 120
 _MOST_WORDS = 20
@@ -95,22 +95,18 @@ def _excerpt(entry: _Entry, wanted: Sequence[str]) -> str:
     if not found:
         body = re.sub(r"(?s)\A---\n.*?\n---(?:\n|\Z)", "", text[:4000])
         lines = (_plain(line[: 4 * EXCERPT_LENGTH]) for line in body.split("\n"))
-        return _cut(next(filter(None, lines), ""))
+        return shortened(next(filter(None, lines), ""), EXCERPT_LENGTH)
     number = entry.text.count("\n", 0, entry.text.find(found))
     line = _plain(text.split("\n", number)[number - 1])
     folded, word = fold_text(line), found.split()[0]
     at = max(folded.find(found), 0) or max(folded.find(word), 0)
     if at < EXCERPT_LENGTH // 3:
-        return _cut(line)
+        return shortened(line, EXCERPT_LENGTH)
     # Folding changes lengths but not spaces, so the place is found by counting words.
     start = folded.count(" ", 0, at) - 3
     rest = line.split(" ", start)[-1] if start > 0 else line[at - 10 :]
-    return _cut(f"…{rest}")
+    return shortened(f"…{rest}", EXCERPT_LENGTH)
 
 
 def _plain(line: str) -> str:
     return " ".join(_MARKUP.sub("", line).replace("|", " ").split())
-
-
-def _cut(line: str) -> str:
-    return line if len(line) <= EXCERPT_LENGTH else f"{line[: EXCERPT_LENGTH - 1].rstrip()}…"

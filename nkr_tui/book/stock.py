@@ -1,15 +1,10 @@
 """The commands in a page's `nkr` blocks, which stock a place when it is first opened."""
 
-from nkr_tui.book.pages import BookPage
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import listed, quoted
 
 STOCK_VERBS = ("npc", "mod", "clock", "save", "item", "set")
 _TYPED = [f"/{verb}" for verb in STOCK_VERBS]
-
-
-def stock_lines(page: BookPage) -> list[str]:
-    return list(page.stock)
 
 
 def read_stock(block: str, first_line: int) -> list[str]:

@@ -26,12 +26,11 @@ INVISIBLE = (
     "\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff"
 )
 BRAILLE_BLANK = "\u2800"
-_INVISIBLE = re.compile(f"[{INVISIBLE}]")
+# These two are compiled on first use, since most text is ASCII.
+_INVISIBLE = f"[{INVISIBLE}]"
 _LATIN_OR_GREEK = "\x00-\u02ff\u0370-\u03ff\u1d00-\u1dbf\u2c60-\u2c7f\ua720-\ua7ff"
 # On other letters a mark makes a new letter, as in й and ё. Cyrillic vowels only take a stress.
-_ACCENTS = re.compile(
-    f"(?<![^{_LATIN_OR_GREEK}])[\u0300-\u036f]+|(?<=[аеиоуыэюяі\u0308])[\u0300\u0301]", re.I
-)
+_ACCENTS = f"(?i)(?<![^{_LATIN_OR_GREEK}])[\u0300-\u036f]+|(?<=[аеиоуыэюяі\u0308])[\u0300\u0301]"
 _LOOKALIKES = str.maketrans(
     {"’": "'", "‘": "'", "“": '"', "”": '"', "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"}
     | {BRAILLE_BLANK: " "}
@@ -58,6 +57,13 @@ def clean_name(text: str) -> str:
     return _within(" ".join(printable(text).split()), NAME_LIMIT, "A name")
 
 
+def required_name(text: str, what: str = "name") -> str:
+    name = clean_name(text)
+    if not fold(name):
+        raise Refusal(f"The {what} is missing.")
+    return name
+
+
 def _within(text: str, limit: int, what: str) -> str:
     if len(text) > limit:
         raise Refusal(f"{what} can be at most {limit:,} characters; this one has {len(text):,}.")
@@ -67,7 +73,7 @@ def _within(text: str, limit: int, what: str) -> str:
 def fold_text(text: str) -> str:
     """The form in which words are compared: no case, accents or invisibles, and single spaces."""
     if not text.isascii():
-        text = _ACCENTS.sub("", _INVISIBLE.sub("", unicodedata.normalize("NFKD", text)))
+        text = re.sub(_ACCENTS, "", re.sub(_INVISIBLE, "", unicodedata.normalize("NFKD", text)))
         text = unicodedata.normalize("NFC", text.casefold().translate(_LOOKALIKES))
     return " ".join(text.lower().split())
 
@@ -75,9 +81,26 @@ def fold_text(text: str) -> str:
 fold = lru_cache(maxsize=4096)(fold_text)
 
 
+class _WordCharacters(dict[int, int]):
+    """For `str.translate`: all but letters, marks and digits become spaces."""
+
+    def __missing__(self, code: int) -> int:
+        self[code] = code if unicodedata.category(chr(code))[0] in "LMN" else ord(" ")
+        return self[code]
+
+
+_WORD_CHARACTERS = _WordCharacters()
+
+
 def words_in(text: str) -> list[str]:
     """Runs of letters and digits with their marks, such as vowel signs, which `\\w` leaves out."""
-    return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in text).split()
+    return text.translate(_WORD_CHARACTERS).split()
+
+
+@lru_cache(maxsize=40_000)
+def link_key(title: str) -> str:
+    """Equal for a heading and for the anchor that GitHub or Obsidian makes of it."""
+    return "".join(words_in(fold_text(title))) or fold_text(title)
 
 
 def by_name(things: Iterable[T], name: Callable[[T], str]) -> dict[str, T]:
@@ -95,7 +118,7 @@ def by_name(things: Iterable[T], name: Callable[[T], str]) -> dict[str, T]:
 
 
 def _has_invisible(text: str) -> bool:
-    return not text.isascii() and bool(_INVISIBLE.search(text))
+    return not text.isascii() and bool(re.search(_INVISIBLE, text))
 
 
 def slug(name: str) -> str:
@@ -118,6 +141,11 @@ def counted(number: int, one: str, many: str = "") -> str:
 def listed(words: Iterable[str], joiner: str = "and") -> str:
     *head, last = [*words] or [""]
     return f"{', '.join(head)} {joiner} {last}" if head else last
+
+
+def shortened(text: str, limit: int) -> str:
+    """Cut to at most so many characters, with an ellipsis if anything is lost."""
+    return text if len(text) <= limit else f"{text[: limit - 1].rstrip()}…"
 
 
 def quoted(text: str) -> str:

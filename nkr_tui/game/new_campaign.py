@@ -1,10 +1,10 @@
 """A campaign's first event."""
 
+from nkr_tui.common.text import required_name
 from nkr_tui.game.entities import Campaign, RulesetCopy
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.events import Event, changes_between
 from nkr_tui.game.seats import GM_ONLY
-from nkr_tui.game.sheets import required_name
 from nkr_tui.game.state import State, key_of
 from nkr_tui.rules.loading import bundled_sources
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from nkr_tui.common.refusal import Refusal
@@ -76,7 +75,7 @@ class Planned(NamedTuple):
         if between_players and (won := winner(result.grade)):
             # "Failure" alone does not tell a reader that the other player has won.
             wins = "win" if won == "opponent" and len(sides[won].members) > 1 else "wins"
-            return replace(result, details=(f"{sides[won].name} {wins}", *result.details))
+            return result._replace(details=(f"{sides[won].name} {wins}", *result.details))
         return result
 
 
@@ -141,7 +140,7 @@ def _plan(setup: Setup) -> Plan:
     _check_costs(setup)
     terms, plan = setup.terms, setup.ruleset.plan(setup.terms)
     ungraded = terms.harm and terms.mode == "none"
-    if ungraded and plan.blows == setup.ruleset.plan(replace(terms, harm=0)).blows:
+    if ungraded and plan.blows == setup.ruleset.plan(terms._replace(harm=0)).blows:
         raise Refusal(f"In {setup.ruleset.name}, harm={terms.harm:+d} changes nothing here.")
     return plan
 

@@ -13,11 +13,11 @@ from nkr_tui.game.view import View
 MOST_RULINGS = 1000
 ALIKE = 0.5
 
-_FILLER = re.compile(
+_FILLER = (
     "an?|and|at|by|for|from|her|hi[ms]|in|into|its?|my|off?|on|onto|or|ou[rt]|over|past|some|that"
     "|the|their|them|this|through|to|try|under|up|with"
 )
-_ENDINGS = re.compile(r"(?<=[a-z]{3})(?:ings?|ers?|ed|es|s|e|ry|y)$")
+_ENDINGS = r"(?<=[a-z]{3})(?:ings?|ers?|ed|es|s|e|ry|y)$"
 RELEVANCE_WORDS = {"none": "no help", "loose": "relevant", "extreme": "extremely relevant"}
 
 
@@ -30,8 +30,8 @@ class Suggestion(NamedTuple):
 
 @lru_cache(maxsize=2 * MOST_RULINGS)
 def _stems(text: str) -> frozenset[str]:
-    words = (word for word in words_in(fold_text(text)) if not _FILLER.fullmatch(word))
-    return frozenset(re.sub(r"(.)\1$", r"\1", _ENDINGS.sub("", word)) for word in words)
+    words = (word for word in words_in(fold_text(text)) if not re.fullmatch(_FILLER, word))
+    return frozenset(re.sub(r"(.)\1$", r"\1", re.sub(_ENDINGS, "", word)) for word in words)
 
 
 def _action_likeness(one: frozenset[str], other: frozenset[str]) -> float:

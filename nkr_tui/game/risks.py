@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from fractions import Fraction
 
 from nkr_tui.common.text import fold, listed, signed
@@ -74,5 +73,5 @@ def _merged(targets: Targets, role: Role, blows: Mapping[Blow, Fraction]) -> dic
     merged: dict[Blow, Fraction] = defaultdict(Fraction)
     for blow, chance in blows.items():
         least = max(edge for edge in edges if edge <= blow.attrition)
-        merged[replace(blow, attrition=least)] += chance
+        merged[blow._replace(attrition=least)] += chance
     return merged

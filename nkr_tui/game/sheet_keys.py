@@ -6,7 +6,7 @@ Skills, stats, items and conditions are lists, and are in `sheets`. This is ever
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 from nkr_tui.common.refusal import Refusal
@@ -27,7 +27,7 @@ from nkr_tui.rules.check import NET_LIMIT
 from nkr_tui.rules.harm import HarmRules
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.systems.one_roll import AFFINITIES
-from nkr_tui.rules.tracks import LARGEST_TRACK, SPELLINGS, SheetField, SheetPart, Track, key_form
+from nkr_tui.rules.tracks import LARGEST_TRACK, SPELLINGS, SheetField, Track, key_form
 
 LARGEST_GROUP = 100_000
 LARGEST_NUMBER = 999_999_999
@@ -35,7 +35,7 @@ LONGEST_FIELD = 200
 Kind = Literal["text", "prose", "number", "modifier", "flag", "choice", "track"]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class SheetKey(ABC):
     """One `key=` of /set."""
 
@@ -74,9 +74,11 @@ class SheetKey(ABC):
         return text and f"{self.key}{':' * (self.kind == 'text')} {shown}"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class _Attribute(SheetKey):
-    read: Callable[[str, str], object] = field(repr=False)
+    """A field of `Character`. `read` takes the text, and the key to name in a refusal."""
+
+    read: Callable[[str, str], object]
 
     def text(self, character: Character) -> str:
         value = getattr(character, self.key)
@@ -86,8 +88,10 @@ class _Attribute(SheetKey):
         return character.but(**{self.key: self.read(text, f"{self.key}=")})
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class _Harm(SheetKey):
+    """A step of the ladder."""
+
     rules: HarmRules
 
     def text(self, character: Character) -> str:
@@ -98,8 +102,9 @@ class _Harm(SheetKey):
         return character.at_step(step.name, step.harm)
 
 
-@dataclass(frozen=True)
 class _Field(SheetKey):
+    """One of the ruleset's `[[fields]]`."""
+
     def text(self, character: Character) -> str:
         return next((it.text for it in character.fields if fold(it.name) == fold(self.key)), "")
 
@@ -118,8 +123,10 @@ class _Field(SheetKey):
         return character.but(fields=(*others, *[FieldValue(name=self.key, text=text)] * bool(text)))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class TrackKey(SheetKey):
+    """One of the ruleset's `[[tracks]]`."""
+
     track: Track
 
     def text(self, character: Character) -> str:
@@ -155,11 +162,10 @@ def _modifier(text: str, key: str) -> int:
     return whole_number(text or "0", key, -NET_LIMIT, NET_LIMIT)
 
 
-def _added(part: SheetPart) -> SheetKey:
+def _added(part: Track | SheetField) -> SheetKey:
     name, on, players = part.name, part.on, part.players
     if isinstance(part, Track):
         return TrackKey(name, "track", part, title=name, on=on, players=players, added=True)
-    assert isinstance(part, SheetField)
     return _Field(name, part.kind, title=name, on=on, players=players, added=True)
 
 
@@ -175,7 +181,8 @@ def sheet_keys(ruleset: Ruleset) -> tuple[SheetKey, ...]:
     harm, one_roll = ruleset.harm, ruleset.system == "one-roll"
     return (
         _Attribute("name", "text", lambda text, _: clean_name(text), players=True),
-        *map(_added, (*ruleset.fields, *ruleset.tracks)),
+        *map(_added, ruleset.fields),
+        *map(_added, ruleset.tracks),
         _Attribute("notes", "prose", lambda text, _: clean_text(text), players=True),
         _Harm("harm", "choice", harm, options=harm.names, used=harm.is_used),
         _Attribute("tally", "number", tally, title="Attrition", used=one_roll),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import clean_name, fold, quoted, signed
+from nkr_tui.common.text import fold, quoted, required_name, signed
 from nkr_tui.game.characters import MOST_TRAITS, Character, Trait, TraitKind
 from nkr_tui.game.commands.sheets import Sheet
 from nkr_tui.game.item_text import cut_bonus, signed_terms, split_list, write_item
@@ -13,7 +13,6 @@ from nkr_tui.game.sheet_keys import TrackKey, sheet_key
 from nkr_tui.game.tracks import with_tracks_rested
 from nkr_tui.rules.loading import DEFAULT_RULESET, bundled_sources, parse_ruleset
 from nkr_tui.rules.ruleset import Ruleset
-from nkr_tui.rules.tracks import SHEET_KEYS as SHEET_KEYS
 
 HIGHEST_RANK = 10
 PLAYERS_TRAITS: tuple[TraitKind, ...] = ("skills", "stats")
@@ -22,13 +21,6 @@ PLAYERS_TRAITS: tuple[TraitKind, ...] = ("skills", "stats")
 def default_ruleset() -> Ruleset:
     """For a sheet that is read or shown outside any campaign."""
     return parse_ruleset(bundled_sources()[DEFAULT_RULESET])
-
-
-def required_name(text: str, what: str = "name") -> str:
-    name = clean_name(text)
-    if not fold(name):
-        raise Refusal(f"The {what} is missing.")
-    return name
 
 
 def with_values(character: Character, values: Mapping[str, str], ruleset: Ruleset) -> Character:

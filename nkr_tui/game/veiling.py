@@ -12,11 +12,10 @@ UNSEEN = "unseen"
 
 _BLIND_CALL = Detail(text="Only the GM sees the terms and the result")
 _BLIND_RESULT = Detail(text="Only the GM sees the result")
-_SEVERAL_UNSEEN = re.compile(rf"{UNSEEN}(?:(?:, | and ){UNSEEN}\b)+")
+_SEVERAL_UNSEEN = rf"{UNSEEN}(?:(?:, | and ){UNSEEN}\b)+"
 
 
 def veiled(entry: Entry) -> Entry:
-    """The entry as players read it: hidden names replaced, and hidden modifiers as one sum."""
     if not entry.has_secrets:
         return entry
     names = entry.unseen
@@ -96,7 +95,9 @@ def _outcomes(odds: Iterable[Chance], names: tuple[str, ...]) -> dict[str, str]:
 
 
 def hide_names(text: str, names: tuple[str, ...]) -> str:
-    return _SEVERAL_UNSEEN.sub(UNSEEN, names_pattern(names).sub(UNSEEN, text)) if names else text
+    return (
+        re.sub(_SEVERAL_UNSEEN, UNSEEN, names_pattern(names).sub(UNSEEN, text)) if names else text
+    )
 
 
 def names_pattern(names: Iterable[str]) -> re.Pattern[str]:

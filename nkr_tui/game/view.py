@@ -100,7 +100,8 @@ class View:
 
     @cached_property
     def party(self) -> list[Character]:
-        return [character for character in self.active if not character.npc]
+        party = (it for it in self.state.all(Character) if not (it.npc or it.retired))
+        return sorted(party, key=lambda character: fold(character.name))
 
     @cached_property
     def own_characters(self) -> list[Character]:
@@ -219,9 +220,7 @@ class View:
         return self.get_book()
 
     def page(self, id: str) -> BookPage:
-        if id not in self.book.pages:
-            raise Refusal("That page is no longer in the book.")
-        return self.book.pages[id]
+        return self.book.page(id)
 
     @property
     def place(self) -> BookPage | None:

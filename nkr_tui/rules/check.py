@@ -1,10 +1,10 @@
 """What every system is given (terms), and what it gives back (a plan, then a result)."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-from typing import Annotated, Literal, NamedTuple, get_args
+from types import MappingProxyType
+from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from pydantic import BeforeValidator, JsonValue
 
@@ -15,6 +15,7 @@ from nkr_tui.rules.dice import Dice
 from nkr_tui.rules.tables import RandomTable
 
 NET_LIMIT = 20
+_NONE: Mapping[Any, Any] = MappingProxyType({})
 
 Grade = Literal["crit_failure", "failure", "mixed", "success", "crit_success"]
 GRADES: tuple[Grade, ...] = get_args(Grade)
@@ -50,20 +51,18 @@ class Factor(Model):
     worth: str = ""
 
 
-@dataclass(frozen=True)
-class Side:
+class Side(NamedTuple):
     name: str = ""
     weapon: int = 0
     armour: int = 0
-    affinities: Mapping[str, int] = field(default_factory=dict)
+    affinities: Mapping[str, int] = _NONE
     hidden: bool = False
     heads: int = 1
 
 
-@dataclass(frozen=True)
-class Terms:
+class Terms(NamedTuple):
     factors: tuple[Factor, ...] = ()
-    actor: Side = field(default_factory=Side)
+    actor: Side = Side()
     opponent: Side | None = None
     fight: bool = False
     harm: int | None = None
@@ -72,7 +71,7 @@ class Terms:
     stunts: tuple[str, ...] = ()
     diceless: bool = False
     # Answers to the system's own questions, as typed.
-    answers: Mapping[str, str] = field(default_factory=dict)
+    answers: Mapping[str, str] = _NONE
     tables: tuple[RandomTable, ...] = ()
     stats_count: bool = True
     legends_count: bool = True
@@ -114,8 +113,7 @@ class Chance(Model):
     probability: Probability
 
 
-@dataclass(frozen=True)
-class Blow:
+class Blow(NamedTuple):
     """What a result does to one side."""
 
     on: Role
@@ -150,25 +148,23 @@ class Choice(Model):
         return self.options or HARMS
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(NamedTuple):
     factors: tuple[Factor, ...]
     dice: Dice
     summary: str
     odds: tuple[Chance, ...]
     # The net, difficulty or target that the result is read against.
     number: int
-    blows: Mapping[Blow, Fraction] = field(default_factory=dict)
+    blows: Mapping[Blow, Fraction] = _NONE
     notes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     label: str
     grade: Grade | None = None
     dice: Dice = ()
     total: int | None = None
-    readings: Mapping[str, JsonValue] = field(default_factory=dict)
+    readings: Mapping[str, JsonValue] = _NONE
     details: tuple[str, ...] = ()
     blows: tuple[Blow, ...] = ()
     seconds: float = 0

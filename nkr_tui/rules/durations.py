@@ -6,7 +6,7 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import quoted
 
 _UNITS = {"w": 604_800, "d": 86_400, "h": 3600, "m": 60, "s": 1}
-_AMOUNT = re.compile(
+_AMOUNT = (
     r"([0-9]{1,6}(?:\.[0-9]{1,3})?)\s*"
     r"(w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:inutes?|ins?)?|s(?:econds?|ecs?)?)(?![a-z])[\s,]*"
 )
@@ -14,8 +14,8 @@ _AMOUNT = re.compile(
 
 def read_duration(text: str) -> float:
     typed = text.strip().lower()
-    seconds = sum(float(amount) * _UNITS[unit[0]] for amount, unit in _AMOUNT.findall(typed))
-    if _AMOUNT.sub("", typed) or not seconds:
+    seconds = sum(float(amount) * _UNITS[unit[0]] for amount, unit in re.findall(_AMOUNT, typed))
+    if re.sub(_AMOUNT, "", typed) or not seconds:
         raise Refusal(f"{quoted(text)} is not a length of time. Try 30s, 10m, 1h30m or 2d.")
     return seconds
 

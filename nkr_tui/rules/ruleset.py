@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
@@ -157,7 +156,7 @@ class Ruleset(Model):
         results = ((Result("", grade, blows=own), it) for (grade, own), it in alike.items())
         cases = self._cases(terms, results)
         blows = blow_odds((blows, chance) for _, blows, chance in cases)
-        return replace(plan, dice=dice, notes=notes, blows=blows)
+        return plan._replace(dice=dice, notes=notes, blows=blows)
 
     def resolve(self, terms: Terms, plan: Plan, fallen: Dice) -> Result:
         own = tuple(die for die in fallen if die.label not in LABELS.values())
@@ -174,7 +173,7 @@ class Ruleset(Model):
             else:
                 dice = tuple(die.but(kept=False) for die in dice)
             thrown += dice
-        result = replace(result, dice=thrown, details=tuple(said))
+        result = result._replace(dice=thrown, details=tuple(said))
         return self._settled(terms, result, self._blows(terms, result, rolled))
 
     def endings(self, terms: Terms, plan: Plan) -> Iterator[tuple[Result, Fraction]]:
@@ -225,11 +224,11 @@ class Ruleset(Model):
 
     def _settled(self, terms: Terms, result: Result, blows: tuple[Blow, ...]) -> Result:
         """With its blows, who is beaten, and any fate that the winner has to choose."""
-        result, won = replace(result, blows=blows), winner(result.grade)
+        result, won = result._replace(blows=blows), winner(result.grade)
         if not won:
             return result
         if terms.clash:
-            result = replace(result, beaten=OTHER[won])
+            result = result._replace(beaten=OTHER[won])
         if fate_replaces_blows(terms, result.grade):
             fallback = self.harm.step_of("", "downed").name
         elif terms.clash and not self.clash.lethal:
@@ -237,7 +236,7 @@ class Ruleset(Model):
         else:
             return result
         fate = Choice(kind="fate", by=won, options=self.harm.names, fallback=fallback)
-        return replace(result, choice=result.choice.but(then=fate) if result.choice else fate)
+        return result._replace(choice=result.choice.but(then=fate) if result.choice else fate)
 
     def pass_or_fail(
         self,

@@ -8,7 +8,7 @@ from functools import cache, cached_property, lru_cache
 from posixpath import basename, dirname, join, normpath
 from urllib.parse import unquote
 
-from nkr_tui.common.text import fold, fold_text, words_in
+from nkr_tui.common.text import fold, fold_text, link_key
 from nkr_tui.rules.tables import RandomTable
 
 _WIKI = r"\[\[(?P<{}>[^\[\]]{{1,300}})\]\]"
@@ -43,12 +43,6 @@ class Link:
     def from_markdown(cls, words: str, address: str) -> "Link":
         file, _, place = re.sub(r' +"[^"]*"$', "", address).strip("<> ").partition("#")
         return cls(unquote(file), unquote(place), words)
-
-
-@lru_cache(maxsize=8192)
-def _key(title: str) -> str:
-    """Equal for a heading and for the anchor that GitHub or Obsidian makes of it."""
-    return "".join(words_in(fold(title))) or fold(title)
 
 
 @lru_cache(maxsize=8192)
@@ -107,7 +101,7 @@ class TableFinder:
 def _at(place: str, tables: Sequence[RandomTable]) -> list[RandomTable]:
     if place.startswith("^"):
         return [table for table in tables if f"^{fold(table.block_id)}" == fold(place)]
-    key = _key(place)
-    return [table for table in tables if table.heading and _key(table.heading) == key] or [
-        table for table in tables if _key(table.name) == key
+    key = link_key(place)
+    return [table for table in tables if table.heading and link_key(table.heading) == key] or [
+        table for table in tables if link_key(table.name) == key
     ]

@@ -10,12 +10,11 @@ from platformdirs import user_data_path
 
 from nkr_tui.common.new_files import is_reserved_name
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import NAME_LIMIT, did_you_mean, fold, listed, quoted, slug
+from nkr_tui.common.text import NAME_LIMIT, did_you_mean, fold, listed, quoted, required_name, slug
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.events import Event, changes_between
 from nkr_tui.game.new_campaign import first_event, first_state
 from nkr_tui.game.seats import GM_ONLY
-from nkr_tui.game.sheets import required_name
 from nkr_tui.game.state import key_of
 from nkr_tui.link.campaign_list import Listing
 from nkr_tui.storage.campaign_folder import CampaignFolder, Header

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from nkr_tui.common.refusal import Refusal
+from nkr_tui.common.templates import html_templates
 from nkr_tui.common.text import quoted, signed
 from nkr_tui.game.sheet_keys import TrackKey, sheet_keys
 from nkr_tui.journal.exports.as_md import escaped
@@ -82,14 +81,8 @@ def printed(ruleset: Ruleset, file_name: str) -> str:
 
 
 def _html(ruleset: Ruleset) -> str:
-    templates = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    return templates.get_template("sheet.html").render(
+    template = html_templates(__package__).get_template("sheet.html")
+    return template.render(
         name=ruleset.name,
         summary=summary_words(ruleset),
         sections=describe(ruleset, FURTHEST_NET),

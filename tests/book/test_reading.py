@@ -5,7 +5,6 @@ import pytest
 
 from nkr_tui.book.book import Book
 from nkr_tui.book.pages import MOST_PAGES, PAGE_LIMIT, BookEdit, BookPage
-from nkr_tui.book.stock import stock_lines
 from nkr_tui.common.refusal import Refusal
 from tests.book.books import Shelf
 
@@ -180,7 +179,7 @@ def test_a_comment_that_is_never_closed_is_named():
 
 def test_an_nkr_block_holds_only_commands_that_stock_a_place():
     block = "# Inn\n```nkr\n# the regulars\n/npc Eel\n\n{}\n```"
-    assert stock_lines(Shelf(block.format("/mod -1 Smoke"))["Inn"]) == ["/npc Eel", "/mod -1 Smoke"]
+    assert Shelf(block.format("/mod -1 Smoke"))["Inn"].stock == ("/npc Eel", "/mod -1 Smoke")
     for line in ("/invite Ana", "/npcs", "npc Eel", "/n Eel"):
         with pytest.raises(Refusal, match=f"Adventure.md: the page “Inn”: line 5, “{line}”"):
             Shelf(block.format(line))

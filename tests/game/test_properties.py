@@ -18,13 +18,13 @@ from nkr_tui.game.grammar.terms import KEYS, parse_draft, write_draft
 from nkr_tui.game.grammar.verb import Context, LocalCommand
 from nkr_tui.game.handlers import decide
 from nkr_tui.game.importing.files import read_import
-from nkr_tui.game.sheets import SHEET_KEYS
 from nkr_tui.journal.reports import REPORTS, report
 from nkr_tui.journal.rules_text import describe
 from nkr_tui.journal.wording import entry_text
 from nkr_tui.rules.free import split_formula
 from nkr_tui.rules.loading import bundled_sources, parse_ruleset
 from nkr_tui.rules.table_reading import parse_table
+from nkr_tui.rules.tracks import SHEET_KEYS
 from tests.support import Game
 
 EXAMPLES = 150

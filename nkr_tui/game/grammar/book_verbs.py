@@ -6,9 +6,9 @@ from nkr_tui.book.pages import BookPage
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import find, fold, listed, matches, quoted
 from nkr_tui.game.commands.book import AddPin, ShowPage, TickThread
-from nkr_tui.game.grammar.free_rolls import audience_in, given_keys
+from nkr_tui.game.grammar.free_rolls import audience_in
 from nkr_tui.game.grammar.verb import Context, LocalCommand, VerbGroup
-from nkr_tui.game.grammar.words import unquoted
+from nkr_tui.game.grammar.words import given_keys, unquoted
 from nkr_tui.game.threads import threads_of
 from nkr_tui.game.view import View
 

@@ -26,10 +26,9 @@ from nkr_tui.game.commands.encounters import (
     Tick,
 )
 from nkr_tui.game.grammar.book_verbs import name_for_players, page_labels, page_named
-from nkr_tui.game.grammar.free_rolls import given_keys, refuse_unused
 from nkr_tui.game.grammar.terms import character_ids
 from nkr_tui.game.grammar.verb import Context, VerbGroup, character_names
-from nkr_tui.game.grammar.words import require_who, split_keys, split_who
+from nkr_tui.game.grammar.words import given_keys, refuse_unused, require_who, split_keys, split_who
 from nkr_tui.game.view import View
 
 ENCOUNTER_VERBS = VerbGroup("Encounters")

@@ -8,7 +8,7 @@ from nkr_tui.common.text import fold, plain_signs, whole_number
 from nkr_tui.game.commands.command import To
 from nkr_tui.game.commands.rolls import DrawFromTable, RollDice
 from nkr_tui.game.grammar.terms import parse_audience
-from nkr_tui.game.grammar.words import leading_names, split_keys
+from nkr_tui.game.grammar.words import given_keys, leading_names, refuse_unused
 from nkr_tui.game.view import View
 from nkr_tui.rules.free import Formula, opens_with_dice, split_formula
 from nkr_tui.rules.tables import find_table
@@ -18,22 +18,7 @@ DRAW_KEYS = ("count", "column", *ROLL_KEYS)
 MOST_ROWS_DRAWN = 20
 LARGEST_DRAW_MODIFIER = 1000
 
-_LAST_MODIFIER = re.compile(r"(?<=\S) {1,9}([+-]) ?([0-9]{1,9})$|(?<=[^\W\d])(\+)([0-9]{1,9})$")
-
-
-def given_keys(text: str, keys: Collection[str]) -> tuple[str, dict[str, str]]:
-    """As `split_keys`, where every key needs a value."""
-    words, values = split_keys(text, keys)
-    for key, value in values.items():
-        if not value:
-            raise Refusal(f"{key}= needs something after it.")
-    return words, values
-
-
-def refuse_unused(values: Mapping[str, str], used: Collection[str], doing: str) -> None:
-    for key in values:
-        if key not in used:
-            raise Refusal(f"{key}= has no use in {doing}.")
+_LAST_MODIFIER = r"(?<=\S) {1,9}([+-]) ?([0-9]{1,9})$|(?<=[^\W\d])(\+)([0-9]{1,9})$"
 
 
 def audience_in(values: Mapping[str, str], view: View) -> To:
@@ -101,7 +86,7 @@ def _without_modifiers(text: str, names: Collection[str]) -> tuple[str, int]:
     """The text less the modifiers at its end, and their sum. "Swords +1" may be a whole name."""
     modifier = 0
     for _ in range(10):
-        if fold(text) in names or not (found := _LAST_MODIFIER.search(plain_signs(text))):
+        if fold(text) in names or not (found := re.search(_LAST_MODIFIER, plain_signs(text))):
             break
         modifier += int("".join(filter(None, found.groups())))
         text = text[: found.start()]

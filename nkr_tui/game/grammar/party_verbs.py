@@ -3,7 +3,16 @@
 import re
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import choose, find, fold, matches, plain_signs, whole_number, words_in
+from nkr_tui.common.text import (
+    choose,
+    find,
+    fold,
+    matches,
+    plain_signs,
+    required_name,
+    whole_number,
+    words_in,
+)
 from nkr_tui.game.characters import TRAIT_KINDS, Character, Holder, Stash, TraitKind
 from nkr_tui.game.commands.campaign import Remove
 from nkr_tui.game.commands.encounters import EndEncounter, PutModifier
@@ -30,10 +39,10 @@ from nkr_tui.game.grammar.words import (
 )
 from nkr_tui.game.items import find_items, parse_items, require_spender
 from nkr_tui.game.sheet_keys import sheet_keys
-from nkr_tui.game.sheets import SHEET_KEYS, added_traits, parse_traits, required_name
+from nkr_tui.game.sheets import added_traits, parse_traits
 from nkr_tui.game.tracks import gauges
 from nkr_tui.game.view import View
-from nkr_tui.rules.tracks import LARGEST_TRACK, key_form
+from nkr_tui.rules.tracks import LARGEST_TRACK, SHEET_KEYS, key_form
 
 PARTY_VERBS = VerbGroup("Party and cast")
 _NEW_KEYS = (*(key for key in SHEET_KEYS if key not in ("name", "retired")), *TRAIT_KINDS)

@@ -9,16 +9,14 @@ from nkr_tui.game.grammar.free_rolls import (
     DRAW_KEYS,
     ROLL_KEYS,
     audience_in,
-    given_keys,
     is_free_dice,
     names_a_table,
     parse_draw,
     parse_roll,
-    refuse_unused,
 )
 from nkr_tui.game.grammar.terms import KEYS, parse_draft
 from nkr_tui.game.grammar.verb import Context, LocalCommand, VerbGroup, character_names
-from nkr_tui.game.grammar.words import leading_names, require_who
+from nkr_tui.game.grammar.words import given_keys, leading_names, refuse_unused, require_who
 
 ROLL_VERBS = VerbGroup("Rolling")
 

@@ -36,11 +36,11 @@ COMMON_KEYS = ("vs", "fight", "help", "stunt", "stakes", "harm", "to", "dice", "
 HARM_MODES = ("chosen", "automatic", "rolled")
 KEYS = (*COMMON_KEYS, "blind", "without", "not", "side", *SYSTEM_KEYS)
 _ONCE = ("blind", "stakes", "harm", "dice", "rules", "fight", "side", *SYSTEM_KEYS)
-_NAMING = ("+", "++", "-", "not", "vs", "fight", "help")
+_NAMING = "+", "++", "-", "not", "vs", "fight", "help"
 _RELEVANCE: dict[str, Relevance] = {"++": "extreme", "not": "none"}
-_PRICED = re.compile(r"(.+):\s*[-−]?([0-9]+)")
+_PRICED = r"(.+):\s*[-−]?([0-9]+)"
 # After a sign, these are more likely a mistyped number than a skill.
-_NO_NAME = re.compile(r"[-+]|[0-9.]++(?!(?:st|nd|rd|th)\b)|d[0-9]+$")
+_NO_NAME = r"[-+]|[0-9.]++(?!(?:st|nd|rd|th)\b)|d[0-9]+$"
 
 
 def parse_draft(text: str, view: View, draft: Draft | None = None) -> Draft:
@@ -112,7 +112,7 @@ def _with_term(draft: Draft, term: Term, view: View) -> Draft:
             modifier = Modifier(value=int(key + number[1]), reason=number[2] or "")
             return draft.but(modifiers=(*draft.modifiers, modifier))
         case "+" | "++" | "-" | "not":
-            if _NO_NAME.match(value):
+            if re.match(_NO_NAME, value):
                 raise Refusal(f"{quoted(key + value)} is not a term. Try +2 high ground or +Skill.")
             return _with_pick(draft, key, value)
         case "vs" | "fight" if draft.purpose == "clash":
@@ -187,7 +187,7 @@ def _with_whole_names(draft: Draft, view: View) -> Draft:
 
 def parse_stunt(text: str, literal: bool = False) -> Stunt:
     """A name, or a name and its price, as in disarm:2."""
-    priced = _PRICED.fullmatch(text)
+    priced = re.fullmatch(_PRICED, text)
     if literal or not priced:
         return Stunt(name=text)
     return Stunt(name=priced[1], cost=whole_number(priced[2], "A stunt's price", 0, NET_LIMIT))
@@ -241,7 +241,7 @@ def _written_terms(draft: Draft, view: View) -> Iterator[str]:
 
     for pick in draft.picks:
         signs = {"none": "not=", "loose": "+", "extreme": "++"}
-        write = literal if _NO_NAME.match(pick.name) else term
+        write = literal if re.match(_NO_NAME, pick.name) else term
         yield write("-" if pick.theirs else signs[pick.relevance], pick.name)
     for modifier in draft.modifiers:
         yield f"{modifier.value:+d} {_as_words(modifier.reason)}".strip()
@@ -251,7 +251,7 @@ def _written_terms(draft: Draft, view: View) -> Iterator[str]:
         yield term("fight=" if draft.fight and not place else "vs=", view.character(opponent).name)
     for stunt in draft.stunts:
         if stunt.cost is None:
-            yield (literal if _PRICED.fullmatch(stunt.name) else term)("stunt=", stunt.name)
+            yield (literal if re.fullmatch(_PRICED, stunt.name) else term)("stunt=", stunt.name)
         else:
             yield term("stunt=", f"{stunt.name}:{stunt.cost}")
     for name in draft.without:

@@ -51,7 +51,7 @@ class Verb(NamedTuple):
         return is_among_users(view.seat.role, self.users)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class VerbGroup:
     """Verbs that belong together in the help."""
 

@@ -30,7 +30,7 @@ _KEY = rf"(?P<key>[A-Za-z]+){_EQUALS}"
 # A plus is always a term. A dash that stands alone is prose, and so is a long one before a word.
 _SIGN = r"(?P<sign>(?:\+\+?|＋)(?=\s*\S)|[-−–‐‑](?=\S|\s+[0-9])|—(?=[0-9]))"
 _TERMS = re.compile(rf"(?<!\S)(?:{_KEY}|{_SIGN})")
-_SMALL_WORDS = ("a", "an", "and", "of", "the")
+_SMALL_WORDS = "a", "an", "and", "of", "the"
 
 
 class Term(NamedTuple):
@@ -101,6 +101,21 @@ def split_keys(text: str, keys: Collection[str]) -> tuple[str, dict[str, str]]:
             raise Refusal(f"{key}= is given twice.")
         values[key] = term.value
     return words, values
+
+
+def given_keys(text: str, keys: Collection[str]) -> tuple[str, dict[str, str]]:
+    """As `split_keys`, where every key needs a value."""
+    words, values = split_keys(text, keys)
+    for key, value in values.items():
+        if not value:
+            raise Refusal(f"{key}= needs something after it.")
+    return words, values
+
+
+def refuse_unused(values: Mapping[str, str], used: Collection[str], doing: str) -> None:
+    for key in values:
+        if key not in used:
+            raise Refusal(f"{key}= has no use in {doing}.")
 
 
 def unknown_key(key: str, keys: Collection[str]) -> Refusal:

@@ -4,7 +4,7 @@ import re
 
 from nkr_tui.book.pages import BookPage
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import counted, fold, quoted
+from nkr_tui.common.text import counted, fold, quoted, required_name
 from nkr_tui.game.book_entities import Handout, PassagesRead, Pin, ThreadTick, text_checksum
 from nkr_tui.game.characters import Character
 from nkr_tui.game.commands.book import (
@@ -17,7 +17,6 @@ from nkr_tui.game.commands.book import (
 )
 from nkr_tui.game.handlers.transaction import Transaction, handle
 from nkr_tui.game.seats import GM_ONLY
-from nkr_tui.game.sheets import required_name
 from nkr_tui.game.threads import threads_of
 
 # The modules that read Markdown are imported on first use, for a quick launch.

@@ -3,7 +3,7 @@
 from typing import Any
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import choose, fold, quoted, yes_or_no
+from nkr_tui.common.text import choose, fold, quoted, required_name, yes_or_no
 from nkr_tui.game.book_entities import Pin
 from nkr_tui.game.commands.campaign import (
     Remove,
@@ -21,7 +21,6 @@ from nkr_tui.game.importing.report import left_out_lines, table_words
 from nkr_tui.game.options import OPTIONS, option_words
 from nkr_tui.game.planning import plan_check
 from nkr_tui.game.seats import GM_ONLY
-from nkr_tui.game.sheets import required_name
 from nkr_tui.game.state import KINDS
 from nkr_tui.game.tracks import under_ruleset
 from nkr_tui.rules.loading import parse_ruleset

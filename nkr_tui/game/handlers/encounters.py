@@ -1,7 +1,7 @@
 """Opening, preparing and ending encounters."""
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import fold, listed
+from nkr_tui.common.text import fold, listed, required_name
 from nkr_tui.game.book_entities import Place
 from nkr_tui.game.characters import Character
 from nkr_tui.game.commands.encounters import (
@@ -18,7 +18,6 @@ from nkr_tui.game.handlers.places import remember_place, set_out_place
 from nkr_tui.game.handlers.transaction import Transaction, handle
 from nkr_tui.game.private_encounters import insiders
 from nkr_tui.game.seats import GM_ONLY
-from nkr_tui.game.sheets import required_name
 
 
 def _known(transaction: Transaction, title: str, page: str) -> Encounter | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import listed, signed
+from nkr_tui.common.text import listed, required_name, signed
 from nkr_tui.game.characters import Character, Holder, Stash, Trait
 from nkr_tui.game.commands.sheets import GiveItems, UseItems
 from nkr_tui.game.entries import Detail
@@ -20,7 +20,6 @@ from nkr_tui.game.items import (
     without_items,
 )
 from nkr_tui.game.seats import GM_ONLY
-from nkr_tui.game.sheets import required_name
 
 _FROM_STASH = " from the party's stash"
 

@@ -1,7 +1,7 @@
 """An encounter's standing modifiers, and clocks."""
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import fold
+from nkr_tui.common.text import fold, required_name
 from nkr_tui.game.commands.encounters import (
     PutClock,
     PutModifier,
@@ -10,7 +10,7 @@ from nkr_tui.game.commands.encounters import (
 from nkr_tui.game.entities import Clock, Encounter, EncounterModifier
 from nkr_tui.game.handlers.transaction import Transaction, handle
 from nkr_tui.game.seats import GM_ONLY
-from nkr_tui.game.sheets import required_name, write_trait
+from nkr_tui.game.sheets import write_trait
 
 
 def is_public(transaction: Transaction, entity: EncounterModifier | Clock) -> bool:

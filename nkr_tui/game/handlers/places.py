@@ -1,7 +1,7 @@
 """Pages as places and as people: stocking them, and remembering how a place was left."""
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import fold
+from nkr_tui.common.text import fold, required_name
 from nkr_tui.game.book_entities import Appearance, Place
 from nkr_tui.game.characters import Character
 from nkr_tui.game.commands.book import CastPage
@@ -9,7 +9,6 @@ from nkr_tui.game.entities import Encounter
 from nkr_tui.game.entries import Detail
 from nkr_tui.game.handlers.stocking import run_stock, stock
 from nkr_tui.game.handlers.transaction import Transaction, handle
-from nkr_tui.game.sheets import required_name
 
 
 def set_out_place(

@@ -1,7 +1,6 @@
 """Rolling a check, and recording what comes of it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.characters import Character
@@ -92,7 +91,7 @@ def _harm_to_strangers(transaction: Transaction, setup: Setup, result: Result) -
     """What happens to someone with no character sheet is logged, and not saved."""
     ruleset = setup.targets.ruleset
     for blow in result.blows:
-        for character, effect in setup.targets.effects(replace(blow, attrition=0)):
+        for character, effect in setup.targets.effects(blow._replace(attrition=0)):
             matters = effect.harm != "unharmed" or effect.tracks
             if matters and not transaction.state.get(Character, character.id):
                 hurt = suffer(character, effect, ruleset)

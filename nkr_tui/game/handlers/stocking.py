@@ -10,7 +10,7 @@ from itertools import count
 from pydantic import ValidationError
 
 from nkr_tui.book.pages import BookPage
-from nkr_tui.book.stock import STOCK_VERBS, stock_lines
+from nkr_tui.book.stock import STOCK_VERBS
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import NAME_LIMIT, fold, quoted
 from nkr_tui.common.user_files import describe
@@ -69,7 +69,7 @@ def run_stock(
         encounter.but(prepared=True),
     )
     state, failures = State().updated((key_of(it), it) for it in entities), []
-    for line in stock_lines(page):
+    for line in page.stock:
         try:
             state = _after(line, state, transaction)
         except (Refusal, ValidationError) as error:

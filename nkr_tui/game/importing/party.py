@@ -7,12 +7,20 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from nkr_tui.common.refusal import Refusal, placed
-from nkr_tui.common.text import NAME_LIMIT, did_you_mean, fold_text, listed, quoted, yes_or_no
+from nkr_tui.common.text import (
+    NAME_LIMIT,
+    did_you_mean,
+    fold_text,
+    listed,
+    quoted,
+    required_name,
+    yes_or_no,
+)
 from nkr_tui.common.user_files import parse_toml
 from nkr_tui.game.characters import TRAIT_KINDS, Character
 from nkr_tui.game.commands.sheets import Sheet
 from nkr_tui.game.sheet_keys import sheet_keys
-from nkr_tui.game.sheets import character_from, parse_traits, required_name, write_trait
+from nkr_tui.game.sheets import character_from, parse_traits, write_trait
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.table_reading.csv_rows import (
     DELIMITERS,

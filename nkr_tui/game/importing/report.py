@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from nkr_tui.book.book import Book
 from nkr_tui.book.names import first_few
 from nkr_tui.book.pages import STAYS, BookEdit
-from nkr_tui.common.text import counted, listed
+from nkr_tui.common.text import counted, listed, shortened
 from nkr_tui.game.commands.campaign import Import
 from nkr_tui.rules.tables import RandomTable, TableRow
 
@@ -95,14 +95,10 @@ def _reason(note: str) -> str:
 
 
 def _table_line(table: RandomTable) -> str:
-    ends = (table.rows[0], table.rows[-1])
-    line = f"{table_words(table)}: {' … '.join(f'{it.range} {_cut(it.label)}' for it in ends)}"
+    ends = (f"{it.range} {shortened(it.label, 30)}" for it in (table.rows[0], table.rows[-1]))
+    line = f"{table_words(table)}: {' … '.join(ends)}"
     secret = [column.heading or "every row" for column in table.columns if column.secret]
     return f"{line}. For the GM alone: {listed(secret)}" if secret else line
-
-
-def _cut(label: str) -> str:
-    return label if len(label) <= 30 else f"{label[:29].rstrip()}…"
 
 
 def import_json(command: Import) -> dict[str, object]:

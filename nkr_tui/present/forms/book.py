@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from nkr_tui.book.pages import BookPage
-from nkr_tui.common.text import counted, listed, matches
+from nkr_tui.common.text import counted, listed, matches, required_name
 from nkr_tui.game.book_entities import Place, text_checksum
 from nkr_tui.game.characters import Character
 from nkr_tui.game.commands.book import AddPin, ShowPage, WritePage
@@ -13,7 +13,6 @@ from nkr_tui.game.entities import Clock
 from nkr_tui.game.grammar.parse import split_verb
 from nkr_tui.game.grammar.terms import parse_audience
 from nkr_tui.game.grammar.words import split_terms
-from nkr_tui.game.sheets import required_name
 from nkr_tui.game.view import View
 from nkr_tui.present.dialogs import NO_YES, Field, Form, Values
 from nkr_tui.present.forms.encounters import opening, party_fields, what_ends

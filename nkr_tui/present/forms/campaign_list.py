@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.sheets import required_name
+from nkr_tui.common.text import required_name
 from nkr_tui.link.campaign_list import CampaignList, Listing
 from nkr_tui.present.dialogs import Dialog, Field, Form, Option, Picker, confirmation, text_form
 from nkr_tui.present.forms.rulesets import ruleset_picker

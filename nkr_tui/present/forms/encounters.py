@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from nkr_tui.common.text import listed, whole_number
+from nkr_tui.common.text import listed, required_name, whole_number
 from nkr_tui.game.characters import Character, Trait
 from nkr_tui.game.commands.command import Command
 from nkr_tui.game.commands.encounters import (
@@ -16,7 +16,7 @@ from nkr_tui.game.commands.encounters import (
 from nkr_tui.game.entities import Clock, Encounter, EncounterModifier
 from nkr_tui.game.grammar.encounter_verbs import place_named
 from nkr_tui.game.grammar.terms import character_ids
-from nkr_tui.game.sheets import parse_traits, required_name, write_trait
+from nkr_tui.game.sheets import parse_traits, write_trait
 from nkr_tui.game.view import View
 from nkr_tui.present.dialogs import NO_YES, Dialog, Field, Form, Values, text_form
 from nkr_tui.present.forms.characters import character_picker, living

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import counted, fold
+from nkr_tui.common.text import counted, fold, required_name
 from nkr_tui.game import example_skills
 from nkr_tui.game.characters import TRAIT_KINDS, Character, Trait, TraitKind
 from nkr_tui.game.commands.sheets import AddCharacter, EditSheet, PutTraits, Sheet
@@ -13,14 +13,7 @@ from nkr_tui.game.grammar.party_verbs import track_command
 from nkr_tui.game.item_text import write_item
 from nkr_tui.game.items import relisted_items, stacked
 from nkr_tui.game.sheet_keys import SheetKey, TrackKey, sheet_keys
-from nkr_tui.game.sheets import (
-    PLAYERS_TRAITS,
-    added_traits,
-    parse_traits,
-    required_name,
-    with_traits,
-    write_trait,
-)
+from nkr_tui.game.sheets import PLAYERS_TRAITS, added_traits, parse_traits, with_traits, write_trait
 from nkr_tui.game.tracks import Gauge
 from nkr_tui.game.view import View
 from nkr_tui.present.dialogs import NO_YES, Field, Form, Values, text_form

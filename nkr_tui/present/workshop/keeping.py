@@ -7,12 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import clean_name, slug
+from nkr_tui.common.text import clean_name, required_name, slug
 from nkr_tui.common.user_files import read_text
 from nkr_tui.game.commands.campaign import UseRuleset
 from nkr_tui.game.entities import RulesetCopy
 from nkr_tui.game.grammar.campaign_verbs import typed_path
-from nkr_tui.game.sheets import required_name
 from nkr_tui.link.campaign_list import CampaignList
 from nkr_tui.link.client import Client
 from nkr_tui.link.messages import Link

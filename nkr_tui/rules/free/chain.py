@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from nkr_tui.rules.free.dice_group import DiceGroup
@@ -27,8 +26,7 @@ class Part(NamedTuple):
     label: str = ""
 
 
-@dataclass(frozen=True)
-class Chain:
+class Chain(NamedTuple):
     """A sum or a product, worked from left to right."""
 
     parts: tuple[Part, ...]

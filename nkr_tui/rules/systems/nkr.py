@@ -1,7 +1,6 @@
 """The NKR: every term is a die added to the pool, and nothing is added to the dice."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -212,7 +211,7 @@ class Nkr(Ruleset):
                 readings[name] = reading.shown(hand, reader)
         details = tuple(f"{name} {value}" for name, value in readings.items())
         result = self._result(terms, outcome, hand)
-        return replace(result, dice=dice, total=total, readings=readings, details=details)
+        return result._replace(dice=dice, total=total, readings=readings, details=details)
 
     def _result(self, terms: Terms, outcome: Outcome, hand: Hand) -> Result:
         """With no hand, no row is read, and a reading that an effect names is the middle face."""

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from typing import Literal
@@ -182,11 +181,11 @@ class OneRoll(Ruleset):
         if self._beats_loser(terms):
             notes.append("This is the whole fight: the loser is beaten")
         plan = self.pass_or_fail(terms, factors, tuple(dice), summary, target, success)
-        return plan if terms.diceless else replace(plan, notes=tuple(notes))
+        return plan if terms.diceless else plan._replace(notes=tuple(notes))
 
     def plan(self, terms: Terms) -> Plan:
         plan, size = super().plan(terms), self._attrition_size(terms)
-        return replace(plan, blows=_worn(plan.blows, size)) if size else plan
+        return plan._replace(blows=_worn(plan.blows, size)) if size else plan
 
     def _beats_loser(self, terms: Terms) -> bool:
         return self.loser_beaten and terms.fight
@@ -198,11 +197,11 @@ class OneRoll(Ruleset):
 
     def read_dice(self, terms: Terms, plan: Plan, fallen: Dice) -> Result:
         if terms.diceless:
-            result = replace(self.certain_result(terms, plan), seconds=_planned_seconds(terms))
+            result = self.certain_result(terms, plan)._replace(seconds=_planned_seconds(terms))
         else:
             result = self._thrown(terms, plan, fallen)
         loser: Role = "opponent" if result.grade == "success" else "actor"
-        return replace(result, beaten=loser) if self._beats_loser(terms) else result
+        return result._replace(beaten=loser) if self._beats_loser(terms) else result
 
     def _thrown(self, terms: Terms, plan: Plan, fallen: Dice) -> Result:
         faces = {die.label: die.face for die in fallen}
@@ -218,7 +217,7 @@ class OneRoll(Ruleset):
             seconds = round(_planned_seconds(terms) * pace.factor, 3)
             readings["seconds"] = seconds if seconds % 1 else int(seconds)
             clauses.append(f"takes {write_duration(seconds)} ({pace.label})")
-            result = replace(result, seconds=seconds)
+            result = result._replace(seconds=seconds)
         if "impact" in faces:
             shifted = min(max(faces["impact"] + _impact_shift(terms), 1), SIDES)
             readings["impact"] = band_for(self.impact, shifted).label
@@ -234,13 +233,13 @@ class OneRoll(Ruleset):
                     f"The win gives {terms.name_of(by)} {counted(margin, 'point')} to change those"
                 )
             result = self._with_attrition(result, by, margin, fallen[-2:])
-        return replace(result, readings=readings, details=tuple(details))
+        return result._replace(readings=readings, details=tuple(details))
 
     def _with_attrition(self, result: Result, winner: Role, margin: int, dice: Dice) -> Result:
         faces: dict[Role, int] = {"actor": dice[0].face, "opponent": dice[1].face}
         if not margin:
             worn = tuple(Blow(on, attrition=face) for on, face in faces.items())
-            return replace(result, blows=result.blows + worn)
+            return result._replace(blows=result.blows + worn)
         spend = Choice(
             kind="spend",
             by=winner,
@@ -249,7 +248,7 @@ class OneRoll(Ruleset):
             sides=dice[0].sides,
             past_faces=self.spend_past_faces,
         )
-        return replace(result, choice=spend)
+        return result._replace(choice=spend)
 
 
 def _verdict(won: bool, margin: int) -> str:
@@ -272,7 +271,7 @@ def _worn(blows: Mapping[Blow, Fraction], size: int) -> dict[Blow, Fraction]:
         taken[Blow(side)] = taken.get(Blow(side), 0) + 1 - sum(taken.values(), Fraction(0))
         for (blow, chance), face in product(taken.items(), range(1, size + 1)):
             if chance:
-                worn[replace(blow, attrition=face)] = chance / size
+                worn[blow._replace(attrition=face)] = chance / size
     return worn
 
 

@@ -1,6 +1,5 @@
 """The scale of 1–10: a d10 against a risk, with a die more for each degree of skill."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 from pydantic import Field, JsonValue
@@ -129,7 +128,7 @@ class Scale(Ruleset):
         result = self.graded_result(
             terms, "success" if total >= plan.number else "failure", dice=dice, total=total
         )
-        return replace(result, readings={"difficulty": plan.number})
+        return result._replace(readings={"difficulty": plan.number})
 
 
 def _one_die(table: RandomTable) -> bool:

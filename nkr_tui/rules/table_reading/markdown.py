@@ -23,6 +23,7 @@ from nkr_tui.rules.table_reading.markdown_text import (
     line_span,
     plain_text,
     source_text,
+    with_link_bars_escaped,
 )
 from nkr_tui.rules.table_reading.ranges import split_range
 from nkr_tui.rules.table_titles import dice_in, dice_to_roll
@@ -42,8 +43,7 @@ Blocks = Sequence[SyntaxTreeNode]
 
 def find_in_markdown(text: str, is_table: bool = False) -> Findings:
     shown = _COMMENT.sub(_without_block_comment, text)
-    # Obsidian lets the | of a link stand in a cell.
-    source = re.sub(r"\[\[[^\[\]\n]*\]\]", lambda it: re.sub(r"(?<!\\)\|", r"\\|", it[0]), shown)
+    source = with_link_bars_escaped(shown)
     findings = find_in_tokens(_BLOCKS.parse(source), source.split("\n"), is_table)
     if findings.prose:
         findings.left_out.append(_prose_named(findings.prose))

@@ -10,7 +10,13 @@ from nkr_tui.rules.table_reading.csv_rows import Row
 from nkr_tui.rules.table_reading.drafts import Draft, DraftRow, Findings
 from nkr_tui.rules.table_reading.grids import find_in_grid
 from nkr_tui.rules.table_reading.lines import are_numbered, counts_up, read_lines
-from nkr_tui.rules.table_reading.markdown_text import item_text, line_span, plain_text, source_text
+from nkr_tui.rules.table_reading.markdown_text import (
+    item_numbers,
+    item_text,
+    line_span,
+    plain_text,
+    source_text,
+)
 from nkr_tui.rules.table_reading.text import find_in_lines, listed_draft
 from nkr_tui.rules.table_titles import DICE, dice_in
 
@@ -85,11 +91,8 @@ def _listed(items: list[tuple[int, str]]) -> Draft:
 
 
 def _numbered(node: SyntaxTreeNode, items: list[tuple[int, str]]) -> Draft:
-    numbers = [item.info for item in node.children]
-    if len(set(numbers)) == 1:  # Markdown counts for itself
-        numbers = [str(int(numbers[0]) + at) for at in range(len(numbers))]
     rows = []
-    for number, (line, text) in zip(numbers, items, strict=True):
+    for number, (line, text) in zip(item_numbers(node), items, strict=True):
         # To Markdown, "2-5. Rope" under "1. Lamp" is more of the first item.
         first, *others = re.split(r"\n([0-9]+[-–][0-9]+)[.)] ", text)
         rows.append(DraftRow(line, number, [first]))

@@ -25,7 +25,7 @@ def plain_text(source: str) -> str:
         return source
     if simply_bold := re.fullmatch(r"\*\*(\w[^*_`\\<&]*+)\*\*", source):  # as row numbers often are
         return simply_bold[1].strip()
-    source = re.sub(r"(?<=[0-9)])\*(?=[0-9(])", r"\\*", source)  # 2d6*10 is not emphasis
+    source = with_times_escaped(source)
     parts = []
     for token in _INLINE.parseInline(source)[0].children or ():
         if token.type == "code_inline":
@@ -66,3 +66,21 @@ def _item_parts(node: SyntaxTreeNode) -> Iterator[str]:
             yield child.content
         else:
             yield from _item_parts(child)
+
+
+def with_link_bars_escaped(source: str) -> str:
+    """Obsidian lets the | of a link stand in a table's cell."""
+    return re.sub(r"\[\[[^\[\]\n]*\]\]", lambda it: re.sub(r"(?<!\\)\|", r"\\|", it[0]), source)
+
+
+def with_times_escaped(source: str) -> str:
+    """2d6*10 is not emphasis."""
+    return re.sub(r"(?<=[0-9)])\*(?=[0-9(])", r"\\*", source)
+
+
+def item_numbers(node: SyntaxTreeNode) -> list[str]:
+    """Where a list's items all have one number, Markdown counts for itself. Bullets have none."""
+    numbers = [item.info for item in node.children]
+    if numbers[0] and len(set(numbers)) == 1:
+        return [str(int(numbers[0]) + at) for at in range(len(numbers))]
+    return numbers
