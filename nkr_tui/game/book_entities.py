@@ -23,7 +23,7 @@ class Place(Entity):
     kind = "place"
 
     encounter: str
-    # The name that players know it by, if they have been there.
+    # The name that players know it by.
     title: str = ""
     members: tuple[Member, ...] = ()
     beaten: tuple[str, ...] = ()

@@ -50,6 +50,8 @@ class Encounter(Entity):
     # The sides that are beaten, and the ids of any who are beaten on a side that is not.
     beaten: tuple[str, ...] = ()
     beaten_members: tuple[str, ...] = ()
+    # While it is prepared, the ids of known NPCs who are to be hidden when it opens.
+    to_hide: tuple[str, ...] = ()
     # The page of the book that it takes place in.
     page: str = ""
     # Whether only the players who are in it hear of it.

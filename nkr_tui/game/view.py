@@ -134,6 +134,12 @@ class View:
         return self.state.get(Encounter, self.campaign.scene)
 
     @property
+    def public_encounter(self) -> Encounter | None:
+        """The one in play, unless that is private. A new PC joins it."""
+        live = self.live_encounter
+        return None if live and live.private else live
+
+    @property
     def encounter(self) -> Encounter | None:
         """The encounter that this seat is looking at, and that its commands go to."""
         if self.own_characters:
@@ -146,11 +152,8 @@ class View:
         for encounter in (live, *self.encounters):
             if encounter and not encounter.prepared and encounter.side_of(character):
                 return encounter
-        return None if live and live.private and self._is_pc(character) else live
-
-    def _is_pc(self, id: str) -> bool:
-        character = self.state.get(Character, id)
-        return bool(character and not character.npc)
+        sheet = self.state.get(Character, character)
+        return self.public_encounter if sheet and not sheet.npc else live
 
     def speaker(self, actor: str = "") -> str:
         """Who acts. With no one given, a player speaks as their own character."""

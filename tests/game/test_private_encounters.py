@@ -135,3 +135,8 @@ def test_everyone_hears_of_a_change_of_rules(split):
 def test_play_in_private_starts_the_next_session(split):
     split.gm.do("/session end", "/check Mira sneak")
     assert split.gm.last.session == 2
+
+
+def test_a_new_character_does_not_land_in_the_private_encounter(split):
+    split.gm.do("/pc Wren player=Cy", "zzdescription")
+    assert "zz" not in all_sent(split.seat("Cy")).lower()

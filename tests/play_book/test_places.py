@@ -163,6 +163,18 @@ def test_a_place_keeps_the_name_that_players_know_through_prep(crypt):
     )
 
 
+def test_a_prepared_place_that_is_discarded_is_stocked_again_with_nothing_doubled(gm, adventure):
+    gm.do(f"/import {adventure}", "/prep Zzcrypt of the Lich", "/clock Extra 4")
+    gm.do("/drop Zzcrypt of the Lich", "/scene Zzcrypt of the Lich")
+    view = gm.view
+    assert [it.name for it in (*view.characters, *view.saved_checks)] == [
+        "Guard",
+        "Zzlurker",
+        "Zzslip",
+    ]
+    assert [it.name for it in view.clocks(view.encounter)] == ["Torch", "Zzdoom"]
+
+
 def test_a_loser_who_is_part_of_a_side_stays_beaten(crypt):
     gm, ana = crypt.gm, crypt.seat("Ana")
 
@@ -197,3 +209,13 @@ def test_a_file_that_cannot_be_read_again_keeps_its_pages(gm, tmp_path, spoilt):
     (vault / "Well.md").unlink()
     assert "Not read this time" in gm.do(f"/import {vault}")
     assert list(gm.view.book.labels) == ["Fen", "Crypt", "Under ypt", "Inn", "Under Inn"]
+
+
+def test_a_known_npc_is_hidden_when_their_place_opens_and_not_when_it_is_prepared(game, tmp_path):
+    (path := tmp_path / "fen.md").write_text("# Fen\n## Cave\n```nkr\n/npc Marta hidden=yes\n```")
+    gm, ana = game.gm, game.seat("Ana")
+    gm.do(f"/import {path}", "/scene Inn", "/npc Marta", "/prep Cave", "/drop Cave", "/prep Cave")
+    assert ana.sheet("Marta")
+    gm.do("/scene Cave")
+    assert gm.sheet("Marta").hidden
+    assert "Marta" not in repr((ana.last, ana.view.state))

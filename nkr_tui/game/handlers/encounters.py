@@ -42,7 +42,10 @@ def start_encounter(command: StartEncounter, transaction: Transaction) -> None:
     turning = bool(known and not known.prepared and not command.party)
     details = [] if turning else _close_abandoned(transaction, going, known)
     encounter, failures = (known, []) if known else _new(transaction, title, command.page)
+    lurking = (it for it in transaction.gm_view.present(encounter) if it.id in encounter.to_hide)
+    transaction.put(*(it.but(hidden=True) for it in lurking))
     encounter = encounter.but(
+        to_hide=(),
         title=title if command.page else encounter.title,
         prepared=False,
         private=encounter.private if command.private is None else command.private,
@@ -131,7 +134,7 @@ def end_encounter(command: EndEncounter, transaction: Transaction) -> None:
 def _close(transaction: Transaction, encounter: Encounter) -> list[Detail]:
     """Clear an encounter away, and say how it stood as far as the players know."""
     details = list(how_it_stands(transaction.latest(encounter), transaction.state))
-    if encounter.page:
+    if encounter.page and not encounter.prepared:
         remember_place(transaction, encounter)
     for member in encounter.members:
         keep_from_outsiders(transaction, encounter, member.id)

@@ -40,7 +40,7 @@ def apply_import(command: Import, transaction: Transaction) -> None:
     if not (characters or tables or command.pages):
         raise Refusal(f"{command.source} holds no characters, no table and no page.")
     transaction.put(*characters, *tables)
-    if encounter := view.live_encounter:
+    if encounter := view.public_encounter:
         for character in characters:
             if not character.npc:
                 join_encounter(transaction, character, encounter)

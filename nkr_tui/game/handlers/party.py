@@ -81,7 +81,7 @@ def add_character(command: AddCharacter, transaction: Transaction) -> None:
     if any(character.harm != "dead" for character in transaction.view.own_characters):
         raise Refusal("You already have a character. The GM can add another for you.")
     known = transaction.view.by_name.get(fold(sheet.name))
-    encounter = transaction.view.encounter if sheet.npc else transaction.view.live_encounter
+    encounter = transaction.view.encounter if sheet.npc else transaction.view.public_encounter
     if known and known.npc and sheet.npc and encounter and not encounter.side_of(known.id):
         # Naming one of the cast brings them into this encounter.
         character = transaction.find(Character, known.id).but(retired=False)

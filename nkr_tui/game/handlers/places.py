@@ -45,12 +45,11 @@ def _restore(transaction: Transaction, place: Place, encounter: Encounter) -> li
 def remember_place(transaction: Transaction, encounter: Encounter) -> None:
     view = transaction.gm_view
     left = encounter.with_only({it.id for it in view.active if it.npc})
-    earlier = view.state.get(Place, encounter.page)
     transaction.put(
         Place(
             id=encounter.page,
             encounter=encounter.id,
-            title=(earlier.title if earlier else "") if encounter.prepared else encounter.title,
+            title=encounter.title,
             members=left.members,
             beaten=left.beaten,
             beaten_members=left.beaten_members,

@@ -43,16 +43,23 @@ def stock(transaction: Transaction, page: BookPage, encounter: Encounter) -> lis
     ids = {npc.id: _add_npc(transaction, npc).id for npc in made.all(Character)}
     [stocked] = made.all(Encounter)
     members = tuple(member.but(id=ids[member.id]) for member in stocked.members)
-    transaction.put(stocked.but(members=members), *made.all(EncounterModifier), *made.all(Clock))
+    # Hiding someone whom players know would show them that something is being prepared.
+    to_hide = tuple(
+        ids[npc.id] for npc in made.all(Character) if npc.hidden and ids[npc.id] != npc.id
+    )
+    transaction.put(
+        stocked.but(members=members, to_hide=to_hide),
+        *made.all(EncounterModifier),
+        *made.all(Clock),
+    )
     for saved in made.all(SavedCheck):
-        name = next(
-            it for it in _names(saved.name) if not transaction.state.get(SavedCheck, fold(it))
-        )
         draft = saved.draft.but(
             actor=ids.get(saved.draft.actor, ""),
             opponents=tuple(ids[id] for id in saved.draft.opponents),
             helpers=tuple(ids[id] for id in saved.draft.helpers),
         )
+        namesakes = ((it, transaction.state.get(SavedCheck, fold(it))) for it in _names(saved.name))
+        name = next(name for name, known in namesakes if not known or known.draft == draft)
         transaction.put(SavedCheck(id=fold(name), name=name, draft=draft))
     return failures
 
@@ -99,9 +106,8 @@ def _add_npc(transaction: Transaction, npc: Character) -> Character:
         namesakes = ((name, view.by_name.get(fold(name))) for name in _names(npc.name))
         name, known = next(it for it in namesakes if not it[1] or _has_no_place(it[1], view))
         npc = npc.but(name=name)
-    npc = known.but(hidden=known.hidden or npc.hidden) if known else npc
-    transaction.put(npc)
-    return npc
+    transaction.put(known or npc)
+    return known or npc
 
 
 def _has_no_place(npc: Character, view: View) -> bool:

@@ -154,8 +154,7 @@ class Transaction:
                 encounter = private_encounter_of(entity.id, self.state)
             if encounter and encounter.private:
                 return encounter
-        live = self.gm_view.live_encounter
-        return None if live and live.private else live
+        return self.gm_view.public_encounter
 
     def log_entry(self, entry: Entry) -> None:
         """A command has one entry. With none, nothing is saved."""
