@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from heapq import nsmallest
+from math import inf
 from typing import NamedTuple
 
 from nkr_tui.common.text import fold
@@ -15,7 +16,7 @@ from nkr_tui.game.seats import Audience, Seat
 from nkr_tui.game.state import State
 from nkr_tui.game.veiling import name_pattern
 from nkr_tui.game.visibility import entry_for
-from nkr_tui.journal.filters import KINDS, OUTCOMES, Filters
+from nkr_tui.journal.filters import KINDS, OUTCOMES, Filters, last_session
 from nkr_tui.journal.index import OLD_TERMS, Segment, one_byte_wide, words_of
 from nkr_tui.journal.roll_counts import MOST_MOMENTS, Fact, RollCounter
 from nkr_tui.journal.row_sets import Rows, each_row, rows_before
@@ -54,10 +55,12 @@ class SeatIndex:
         self._seen = [Selection(it, it.where("readers", sees)) for it in segments]
 
     def _sessions(self, first: int, last: int) -> list[Selection]:
+        # A redo can bring back a line of a session whose start has since been undone.
+        end = inf if first <= last == last_session(self.state) else last
         return [
             Selection(segment, rows)
             for segment, seen in self._seen
-            if (rows := seen & segment.where("session", lambda number: first <= number <= last))
+            if (rows := seen & segment.where("session", lambda number: first <= number <= end))
         ]
 
     @cached_property

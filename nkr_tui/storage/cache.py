@@ -83,10 +83,6 @@ def stamp_of(pages: Sequence[Path]) -> bytes:
     return stamp.digest()
 
 
-def _packed(numbers: Iterable[int]) -> bytes:
-    return array("Q", numbers).tobytes()
-
-
 def _read(path: Path, spans: Iterable[_Span]) -> list[bytes]:
     found = []
     try:
@@ -105,20 +101,17 @@ def _read(path: Path, spans: Iterable[_Span]) -> list[bytes]:
     return found
 
 
-class Parts:
+class Parts(NamedTuple):
     """Every read is checked and opens the file anew, so any process may replace it at any time."""
 
-    def __init__(self, path: Path, stamp: bytes) -> None:
-        [opening] = _read(path, [(0, None, len(stamp) + 2 * _NUMBER_BYTES)])
-        if not opening.startswith(stamp):
-            raise Unusable
-        size, checksum = array("Q", opening[len(stamp) :])
-        self._path, self._start = path, len(opening) + size
-        self._table = array("Q", _read(path, [(len(opening), checksum, self._start)])[0])
+    path: Path
+    start: int
+    # Offsets from `start`, and between each two the checksum of the part that they bound.
+    table: Sequence[int]
 
     def read(self, parts: Sequence[int]) -> list[bytes]:
-        spans = (self._table[2 * part : 2 * part + 3] for part in parts)
-        return _read(self._path, ((self._start + a, crc, self._start + b) for a, crc, b in spans))
+        spans = (self.table[2 * part : 2 * part + 3] for part in parts)
+        return _read(self.path, ((self.start + a, crc, self.start + b) for a, crc, b in spans))
 
 
 class CacheFile(NamedTuple):
@@ -128,16 +121,24 @@ class CacheFile(NamedTuple):
     name: str
 
     def open(self, stamp: bytes) -> Parts:
-        return Parts(cache_folder(self.campaign) / self.name, stamp)
+        path = cache_folder(self.campaign) / self.name
+        [opening] = _read(path, [(0, None, len(stamp) + 2 * _NUMBER_BYTES)])
+        if not opening.startswith(stamp):
+            raise Unusable
+        size, checksum = array("Q", opening[len(stamp) :])
+        [table] = _read(path, [(len(opening), checksum, len(opening) + size)])
+        return Parts(path, len(opening) + size, array("Q", table))
 
     def write(self, stamp: bytes, parts: Sequence[bytes]) -> Parts:
-        # Between each two offsets stands the checksum of the part that they bound.
+        """The table is not read back: by then the file may be another process's."""
         ends = accumulate(map(len, parts))
-        table = _packed([0, *chain.from_iterable(zip(map(crc32, parts), ends, strict=True))])
-        data = b"".join([stamp, _packed([len(table), crc32(table)]), table, *parts])
+        table = array("Q", [0, *chain.from_iterable(zip(map(crc32, parts), ends, strict=True))])
+        packed = table.tobytes()
+        front = stamp + array("Q", [len(packed), crc32(packed)]).tobytes() + packed
+        path = cache_folder(self.campaign) / self.name
         try:
             _make_folder(self.campaign)
-            replace_file(cache_folder(self.campaign) / self.name, data, durable=False)
+            replace_file(path, b"".join([front, *parts]), durable=False)
         except OSError:
             raise Unusable from None
-        return self.open(stamp)
+        return Parts(path, len(front), table)
