@@ -1,9 +1,9 @@
 """A pane's actions, as options of a picker."""
 
 from collections.abc import Collection
-from functools import partial
 
 from nkr_tui.present.dialogs import Option
+from nkr_tui.present.items import Step
 from nkr_tui.present.panes.anywhere import GROUPS
 from nkr_tui.present.session import SeatSession
 
@@ -21,14 +21,15 @@ _BY_WORD = ("check.go", "check.drop", "check.edit", "encounter.use", "party.use"
 
 
 def action_options(
-    session: SeatSession, group: str, without: Collection[str] = ()
+    session: SeatSession, group: str, without: Collection[str] = (), point: Step = lambda: None
 ) -> dict[str, Option]:
     """What can be done now, by the ids of the actions."""
     options = {}
+    point()
     for action in GROUPS[group].open_to(session.view.seat.role):
         if action.id in _SCREEN_ONLY or action.id in without or action.why_not(session):
             continue
         description = action.description.removesuffix(", until Esc")
         if label := action.footer_label(session) if action.id in _BY_WORD else description:
-            options[action.id] = Option(label, partial(action.run, session))
+            options[action.id] = Option(label, action.step(session, point))
     return options

@@ -11,6 +11,7 @@ from nkr_tui.plain.news import needs_character
 from nkr_tui.plain.wording import thing_text
 from nkr_tui.present.dialogs import Option, Picker
 from nkr_tui.present.forms.sheets import creation_form
+from nkr_tui.present.log_reading import entry_heading
 from nkr_tui.present.panes import encounter, party
 from nkr_tui.present.panes.anywhere import ANYWHERE
 from nkr_tui.present.session import SeatSession
@@ -79,22 +80,27 @@ def _holder_text(holder: Holder) -> str:
 
 
 def _character_menu(session: SeatSession, character: Holder) -> Picker:
-    def trait_menu(place: int, name: str) -> Picker:
-        session.trait = place
-        options = action_options(session, "party", {*general, *on_sheet} - {"party.use"})
-        return Picker(name, list(options.values()))
+    def part_menu(part: party.Part) -> Picker:
+        point = partial(party.point_at, session, character.id, part)
+        # On a part, these work on it and no longer on the sheet.
+        without = {*general, *on_sheet} - {"party.use", "party.more", "party.less"}
+        return Picker(part.text, list(action_options(session, "party", without, point).values()))
 
     general = _general_options(session, "party")
     on_sheet = _row_options(session, "party", character.id)
-    names = (it.text for it in party.parts(character, session.view.ruleset()))
-    traits = [Option(name, partial(trait_menu, place, name)) for place, name in enumerate(names)]
-    return Picker(_holder_text(character), [*on_sheet.values(), *traits])
+    parts = party.parts(character, session.view.ruleset())
+    # Each track is a part, and is changed there.
+    options = [it for id, it in on_sheet.items() if id not in ("party.more", "party.less")]
+    options += (Option(it.text, partial(part_menu, it)) for it in parts)
+    return Picker(_holder_text(character), options)
 
 
 async def _log_menu(session: SeatSession, before: int | None = None) -> Picker:
     def choose(place: int) -> Picker:
         session.selected = entry = entries[place]
-        return Picker("This entry", list(action_options(session, "log").values()), above=[entry])
+        return Picker(
+            entry_heading(entry), list(action_options(session, "log").values()), above=[entry]
+        )
 
     page = await session.client.ask(History(before=before, limit=RECENT_ENTRIES))
     entries = page.entries[::-1]

@@ -132,7 +132,7 @@ class PlainSession:
         return self._conversation.say(line, view)
 
     async def _run(self, line: str) -> None:
-        """Only /menu leads to a question, so a script's next line is never taken for an answer."""
+        """Only /menu, /write and a /show while preparing lead to a question."""
         outcome = await self._finish(partial(self._line_step, line))
         if not isinstance(outcome, Picker | Form):
             self._tell(outcome)

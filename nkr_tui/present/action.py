@@ -51,6 +51,15 @@ class Action(NamedTuple, Generic[T]):
         """Returns a command to send, a dialog to show, a notice or None."""
         return self.function(target, *([self.needs(target)] if self.needs else []))
 
+    def step(self, target: T, point: Callable[[], object]) -> Callable[[], object]:
+        """For a front end with no cursor: `point` puts the target's on the row that was listed."""
+
+        def run() -> object:
+            point()
+            return self.run(target)
+
+        return run
+
 
 @dataclass
 class ActionGroup(Generic[T]):

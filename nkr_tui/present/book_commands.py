@@ -88,10 +88,10 @@ async def find_text(session: SeatSession, typed: str) -> Page:
         raise Refusal("Say what to look for, as in /find lantern.")
     found = find_in_view(typed, session.view)
     found += [it async for it in find_in_log(session, typed)][-1]
-    lines = [
-        Text(f"{it.title}{it.note and f' ({it.note})'}{it.excerpt and f': {it.excerpt}'}")
-        for it in found
-    ]
+    lines: list[Text] = []
+    for it in found:
+        about = ": ".join(filter(None, (it.note, it.excerpt)))
+        lines += [Text(it.title), *([Text(f"  {about}", "quiet")] if about else [])]
     heading = f"{counted(len(found), 'result')} for {quoted(typed)}" if found else "Nothing found"
     return Page("Find", [Text(heading, "heading"), *lines])
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import fold
+from nkr_tui.common.text import fold, quoted
 from nkr_tui.present.items import Block, Step, Text
 
 Values = dict[str, str]
@@ -112,6 +112,11 @@ class Picker:
                 not fold(it.label).startswith(start),
             ),
         )
+
+    def first_matching(self, text: str) -> Option:
+        if not (found := self.matching(text)):
+            raise Refusal(f"Nothing matches {quoted(text)}.")
+        return found[0]
 
     def shortcuts(self) -> list[tuple[str, Option]]:
         if callable(self.options):

@@ -1,6 +1,7 @@
 """/review, /log, /figures and /more: the log as lines, a part at a time."""
 
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
 from typing import NamedTuple
@@ -9,8 +10,9 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import counted, fold, whole_number
 from nkr_tui.game.entries import Entry
 from nkr_tui.journal.charts import chart_lines
+from nkr_tui.journal.figures import Figures
 from nkr_tui.journal.filters import Filters, known_session, last_session, parse_filters
-from nkr_tui.journal.outline import day, in_a_line, outline_lines
+from nkr_tui.journal.outline import day, in_a_line, outline_lines, time_of_day
 from nkr_tui.link.queries import History
 from nkr_tui.link.review_queries import Read, Search
 from nkr_tui.present.dialogs import Button, Page, page_of
@@ -28,6 +30,13 @@ class Hit(NamedTuple):
     entry: Entry
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FiguresPage(Page):
+    """After its first block come charts in characters, for a front end that cannot draw them."""
+
+    figures: Figures
+
+
 def page_with_more(
     session: SeatSession,
     title: str,
@@ -42,6 +51,17 @@ def page_with_more(
 
 def session_number(session: SeatSession, typed: str) -> int:
     return known_session(whole_number(typed, "A session", 1, 10**6), session.view.state)
+
+
+async def entry_with_id(session: SeatSession, id: int) -> Entry:
+    entries = (await session.client.ask(History(before=id + 1, limit=1))).entries
+    if not entries or entries[0].id != id:
+        raise Refusal("That entry has been taken back.")
+    return entries[0]
+
+
+def entry_heading(entry: Entry) -> str:
+    return f"{entry.author}, {day(entry.at)}, {time_of_day(entry.at)}"
 
 
 async def review(session: SeatSession, typed: str) -> Page:
@@ -111,6 +131,6 @@ async def figures(session: SeatSession, typed: str) -> Page:
     counts = await count_figures(session.client, number)
     title = f"Session {number}" if number else "All sessions"
     lines = ("".join(span.text for span in line) for line in chart_lines(counts, CHART_WIDTH))
-    return page_of(
-        "Figures", [f"{title}: {counted(counts.rolls, 'roll')}", *map(str.rstrip, lines)]
-    )
+    heading = f"{title}: {counted(counts.rolls, 'roll')}"
+    blocks = page_of("", [heading, *map(str.rstrip, lines)]).blocks
+    return FiguresPage("Figures", blocks, figures=counts)

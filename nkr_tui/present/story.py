@@ -4,19 +4,21 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from nkr_tui.game.entities import Session
 from nkr_tui.game.entries import Entry, Kind
 from nkr_tui.game.story import BULLETED, Paragraph, Style
 from nkr_tui.journal.filters import last_session
 from nkr_tui.journal.story import NOTHING_YET, labelled
 from nkr_tui.link.review_queries import TellMissed, TellStory
-from nkr_tui.present.dialogs import Button, Page
+from nkr_tui.present.dialogs import Button, Option, Page
 from nkr_tui.present.forms.export import export_form
 from nkr_tui.present.items import Block, Text, Tone
-from nkr_tui.present.log_reading import page_with_more, session_number
+from nkr_tui.present.log_reading import log, page_with_more, review, session_number
 from nkr_tui.present.review_jobs import fetch_story
 from nkr_tui.present.session import SeatSession
 
 SESSIONS_AT_ONCE = 3
+MOST_SESSIONS_LISTED = 20
 _TONES: dict[Style, Tone] = {"heading": "strong", "summary": "strong", "facts": "quiet"}
 # These are drawn as the log draws them.
 _HEADINGS: dict[Style, Kind] = {"session": "session", "prep": "session", "place": "scene"}
@@ -43,6 +45,22 @@ async def _sessions(session: SeatSession, query: TellStory, older: bool) -> Page
     form = partial(export_form, session, query.last, whole=query.first != query.last)
     export = [Button("e", "Export", form)] if session.host else []
     return replace(page, buttons=[*page.buttons, *export])
+
+
+def session_options(session: SeatSession) -> dict[str, Option]:
+    """The newest sessions' stories, by ids that last."""
+
+    async def one(number: str) -> Page:
+        whole = Button("", "Read its whole log", partial(log, session, number))
+        return replace(await story(session, number), buttons=[whole])
+
+    played = sorted(session.view.state.all(Session), key=lambda it: -it.number)
+    options = {
+        f"session {it.id}": Option(it.heading, partial(one, it.id), it.summary)
+        for it in played[:MOST_SESSIONS_LISTED]
+    }
+    every = Option("Highlights of every session", partial(review, session, ""))
+    return options and options | {"review": every}
 
 
 async def since_last_here(session: SeatSession) -> Page | None:

@@ -6,14 +6,16 @@ from dataclasses import replace
 from importlib import import_module
 
 from nkr_tui.common.refusal import Refusal
+from nkr_tui.game.commands.book import ShowPage
 from nkr_tui.game.commands.campaign import Import
 from nkr_tui.game.commands.rolls import Call, Check
 from nkr_tui.game.grammar.parse import VERBS, parse, split_verb
 from nkr_tui.game.grammar.verb import LocalCommand
 from nkr_tui.game.seats import GM, ROLE_WORDS
+from nkr_tui.game.view import View
 from nkr_tui.journal.reports import REPORTS, report
 from nkr_tui.link.queries import ShowPlayersView
-from nkr_tui.present.dialogs import Button, page_of
+from nkr_tui.present.dialogs import Button, Option, confirmation, page_of
 from nkr_tui.present.session import SeatSession
 
 Handler = Callable[[SeatSession, str], object]
@@ -29,6 +31,8 @@ def run_line(session: SeatSession, line: str) -> object:
     parsed = parse(line, session.context)
     if isinstance(parsed, Check | Call):
         return parsed.but(replacing=session.check.replacing)
+    if isinstance(parsed, ShowPage):
+        return _showing(session.view, parsed)
     if not isinstance(parsed, LocalCommand):
         return parsed
     if own := session.front_end.own_commands.get(parsed.topic):
@@ -38,6 +42,18 @@ def run_line(session: SeatSession, line: str) -> object:
     if parsed.topic not in REPORTS:
         raise Refusal(f"/{parsed.topic} belongs to the full screen.")
     return page_of(line.strip()[:60], report(parsed, session.view))
+
+
+def commands_option(session: SeatSession) -> Option:
+    return Option("Commands that you can type", lambda: run_line(session, "/help"))
+
+
+def _showing(view: View, command: ShowPage) -> object:
+    """All else that is done while preparing stays unseen, so this is asked about first."""
+    if not (view.encounter and view.encounter.prepared):
+        return command
+    title = f"You are preparing {view.encounter.title}. Show {command.title} to the players now?"
+    return confirmation(title, "Show it now", lambda: command)
 
 
 async def _with_book(session: SeatSession, line: str) -> object:

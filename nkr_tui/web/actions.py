@@ -1,7 +1,6 @@
 """The declared actions, as options that a finger can choose."""
 
 from collections.abc import Collection
-from functools import partial
 
 from nkr_tui.present.action import ActionGroup
 from nkr_tui.present.dialogs import Option
@@ -15,18 +14,10 @@ def offered(
     point: Step = lambda: None,
     without: Collection[str] = (),
 ) -> dict[str, Option]:
-    """What a footer would offer, by the ids of the actions.
-
-    A page has no cursor, so `point` puts the session's on the row, now and again at the tap.
-    """
-
-    def run(step: Step) -> object:
-        point()
-        return step()
-
+    """What a footer would offer, by the ids of the actions."""
     point()
     return {
-        action.id: Option(label, partial(run, partial(action.run, session)))
+        action.id: Option(label, action.step(session, point))
         for action in group.open_to(session.view.seat.role)
         if action.id not in without and (label := action.footer_label(session))
     }

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from secrets import token_hex
 
-from nkr_tui.common.refusal import Refusal
 from nkr_tui.present.dialogs import Dialog, Form, Page, Picker, Values
 from nkr_tui.present.items import Block
 from nkr_tui.present.session import SeatSession
@@ -91,9 +90,7 @@ class Dialogs:
             opened.values = values
 
         def take_first(values: Values) -> object:
-            if found := picker.matching(*only(values, "text")):
-                return found[0].step()
-            raise Refusal("Nothing matches that.")
+            return picker.first_matching(*only(values, "text")).step()
 
         part.handlers.update(typed=narrow, submit=take_first)
         return part

@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 from functools import partial
 
-from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.perspective import as_seen_by
 from nkr_tui.game.view import View
-from nkr_tui.journal.outline import day, time_of_day
-from nkr_tui.link.queries import History, Page
+from nkr_tui.link.queries import Page
 from nkr_tui.present.dialogs import Picker
+from nkr_tui.present.log_reading import entry_heading, entry_with_id
 from nkr_tui.present.panes.log import LOG
 from nkr_tui.present.session import SeatSession
 from nkr_tui.web.actions import offered
@@ -27,21 +26,13 @@ def page_html(page: Page, session: SeatSession) -> dict[str, object]:
     return {"entries": entries_html(page.entries, session.view), "more": page.more}
 
 
-async def _entry(session: SeatSession, id: int) -> Entry:
-    entries = (await session.client.ask(History(before=id + 1, limit=1))).entries
-    if not entries or entries[0].id != id:
-        raise Refusal("That entry has been taken back.")
-    return entries[0]
-
-
 async def entry_menu(session: SeatSession, id: int) -> Picker:
-    entry = await _entry(session, id)
+    entry = await entry_with_id(session, id)
     # Over plain HTTP a page cannot reach the clipboard, and its text can be selected anyway.
     options = offered(session, LOG, partial(setattr, session, "selected", entry), ["log.copy"])
-    title = f"{entry.author}, {day(entry.at)}, {time_of_day(entry.at)}"
-    return Picker(title, list(options.values()), above=[entry])
+    return Picker(entry_heading(entry), list(options.values()), above=[entry])
 
 
 async def open_handout(session: SeatSession, id: int) -> object:
-    session.selected = await _entry(session, id)
+    session.selected = await entry_with_id(session, id)
     return LOG["handout"].run(session)

@@ -1,18 +1,17 @@
 """The actions that belong to no one place, and the ways to read back."""
 
-from dataclasses import replace
 from functools import partial
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.entities import Session
 from nkr_tui.present import log_reading
 from nkr_tui.present.book.handouts import handout_picker
-from nkr_tui.present.dialogs import Button, Option, Page
+from nkr_tui.present.dialogs import Option
 from nkr_tui.present.panes.anywhere import ANYWHERE
 from nkr_tui.present.panes.encounter import ENCOUNTER
 from nkr_tui.present.session import SeatSession
-from nkr_tui.present.story import story
-from nkr_tui.present.typed_lines import run_line
+from nkr_tui.present.story import session_options
+from nkr_tui.present.typed_lines import commands_option
 from nkr_tui.web.parts import Part, only
 
 # These are about keys, or the page has a control of their own for them.
@@ -30,7 +29,6 @@ _NOT_LISTED = (
     "preferences",
 )
 _FOR_READING = ("story",)
-MOST_SESSIONS_LISTED = 20
 
 
 def _options(session: SeatSession, reading: bool) -> dict[str, Option]:
@@ -45,17 +43,12 @@ def _options(session: SeatSession, reading: bool) -> dict[str, Option]:
 
 
 def menu_part(session: SeatSession) -> Part:
-    commands = partial(run_line, session, "/help")
-    return Part().drawn("menus.menu", session.view, _options(session, reading=False), commands)
+    options = _options(session, reading=False) | {"commands": commands_option(session)}
+    return Part().drawn("menus.menu", session.view, options)
 
 
 def refuse_setting(text: str) -> None:
     raise Refusal("On this page, that is set under More.")
-
-
-async def _session_page(session: SeatSession, number: str) -> Page:
-    whole = Button("", "Read its whole log", partial(log_reading.log, session, number))
-    return replace(await story(session, number), buttons=[whole])
 
 
 def story_depends_on(session: SeatSession) -> object:
@@ -64,16 +57,9 @@ def story_depends_on(session: SeatSession) -> object:
 
 def story_part(session: SeatSession) -> Part:
     view = session.view
-    played = sorted(view.state.all(Session), key=lambda it: -it.number)
-    sessions = {
-        f"session {it.id}": Option(it.heading, partial(_session_page, session, it.id), it.summary)
-        for it in played[:MOST_SESSIONS_LISTED]
-    }
-    if sessions:
-        sessions["review"] = Option(
-            "Highlights of every session", partial(log_reading.review, session, "")
-        )
     handouts = handout_picker(view).options if view.handouts else ()
     part = Part()
     part.handlers["search"] = lambda values: log_reading.review(session, *only(values, "words"))
-    return part.drawn("menus.story", _options(session, reading=True), handouts, sessions)
+    return part.drawn(
+        "menus.story", _options(session, reading=True), handouts, session_options(session)
+    )

@@ -15,7 +15,8 @@ from nkr_tui.journal import sheet_wording, wording
 from nkr_tui.journal.outline import time_of_day
 from nkr_tui.present.book.handouts import handout_of_page
 from nkr_tui.present.items import DiceShown, Item, Text
-from nkr_tui.rules.check import percent
+from nkr_tui.present.log_reading import FiguresPage
+from nkr_tui.rules.check import GRADE_LABELS, percent
 from nkr_tui.rules.durations import write_duration
 
 NAME_COLOURS = 6
@@ -28,7 +29,7 @@ def name_colour(name: str) -> str:
 
 def in_columns(text: str) -> bool:
     """Whether a line is laid out with spaces or bars, and so needs letters of one width."""
-    return bool(re.search(r"\S {2,}\S|───|[▀-▟]", text))
+    return bool(re.search(r"\S {2,}\S|[▀-▟]", text))
 
 
 _FILTERS = (
@@ -50,11 +51,11 @@ _FILTERS = (
     wording.wording,
 )
 _templates = html_templates(__package__, _FILTERS)
-_templates.globals["handout_of_page"] = handout_of_page
+_templates.globals.update(handout_of_page=handout_of_page, GRADE_LABELS=GRADE_LABELS)
 _templates.tests["in_columns"] = in_columns
 _templates.tests.update(
     (kind.__name__, lambda it, kind=kind: isinstance(it, kind))
-    for kind in (Character, DiceShown, Entry, Item, PageBlock, Text)
+    for kind in (Character, DiceShown, Entry, FiguresPage, Item, PageBlock, Text)
 )
 
 

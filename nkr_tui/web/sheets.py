@@ -3,7 +3,6 @@
 from functools import partial
 from typing import NamedTuple
 
-from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.characters import Holder, Stash
 from nkr_tui.game.items import may_spend
 from nkr_tui.journal.sheet_wording import STASH_TITLE, number_words
@@ -34,18 +33,8 @@ def sheets_depend_on(session: SeatSession) -> object:
     return view.campaign, view.ruleset(), holders
 
 
-def _point(session: SeatSession, holder: str, part: party.Part | None = None) -> None:
-    session.cursors["party"], session.trait = holder, None
-    if part:
-        now = party.chosen(session)
-        ids = [it.id for it in party.parts(now, session.view.ruleset())] if now else []
-        if part.id not in ids:
-            raise Refusal(f"{part.text} is no longer there.")
-        session.trait = ids.index(part.id)
-
-
 def _actions_on(session: SeatSession, part: party.Part) -> dict[str, Option]:
-    return offered(session, party.PARTY, partial(_point, session, part.holder.id, part))
+    return offered(session, party.PARTY, partial(party.point_at, session, part.holder.id, part))
 
 
 def _trait_menu(session: SeatSession, held: party.Held) -> Picker:
@@ -54,7 +43,7 @@ def _trait_menu(session: SeatSession, held: party.Held) -> Picker:
 
 def sheets_part(session: SeatSession) -> Part:
     def sheet(holder: Holder) -> Sheet:
-        own, point = may_spend(session.view, holder), partial(_point, session, holder.id)
+        own, point = may_spend(session.view, holder), partial(party.point_at, session, holder.id)
         tracks = party.tracked(holder, ruleset)
         return Sheet(
             holder,
@@ -67,6 +56,6 @@ def sheets_part(session: SeatSession) -> Part:
         )
 
     ruleset = session.view.ruleset()
-    general = offered(session, party.PARTY, partial(_point, session, ""))
+    general = offered(session, party.PARTY, partial(party.point_at, session, ""))
     sheets = sorted(map(sheet, party.holders(session)), key=lambda it: not it.own)
     return Part().drawn("sheets.party", sheets, general, partial(_trait_menu, session))

@@ -12,12 +12,12 @@ from secrets import token_hex
 from pydantic import TypeAdapter
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import fold, listed
 from nkr_tui.game.conversation import NOTES, Conversation, opened_by
 from nkr_tui.game.grammar.complete import complete
 from nkr_tui.game.grammar.parse import VERBS, split_commands, split_verb
 from nkr_tui.game.seats import audience_words
 from nkr_tui.game.view import View
+from nkr_tui.present.conversations import conversation_label, conversations
 from nkr_tui.present.dialogs import Values
 from nkr_tui.present.items import Step
 from nkr_tui.present.panes.anywhere import ANYWHERE
@@ -31,22 +31,15 @@ _PLAYERS = TypeAdapter(tuple[str, ...])
 
 def audience(conversation: Conversation, view: View) -> dict[str, str]:
     """A conversation, as the browser holds and shows it."""
-    heard_by = audience_words(conversation.audience(view.seat))
-    whom = "" if conversation.note else f" to {listed(conversation.players) or 'GM'}"
     return {
         "value": "note" if conversation.note else json.dumps(conversation.players),
-        "label": f"{conversation.kind.capitalize()}{whom}",
-        "heard": heard_by,
+        "label": conversation_label(conversation),
+        "heard": audience_words(conversation.audience(view.seat)),
     }
 
 
 def _conversation(value: str) -> Conversation:
     return NOTES if value == "note" else Conversation(_PLAYERS.validate_json(value))
-
-
-def _conversations(view: View) -> list[Conversation]:
-    others = (it for it in view.listeners.values() if [*map(fold, it)] != [fold(view.seat.name)])
-    return [*map(Conversation, dict.fromkeys(others)), NOTES]
 
 
 class Talk:
@@ -69,7 +62,7 @@ class Talk:
         return Part(self._revision, handlers={"say": self._say, "typed": self._type}).drawn(
             "talk.box",
             heard_by=audience_words(view.heard_by()),
-            audiences=[audience(it, view) for it in _conversations(view)] if playing else [],
+            audiences=[audience(it, view) for it in conversations(view)] if playing else [],
             dice=partial(ANYWHERE["other_dice"].run, session) if playing else None,
             verb=verb if verb and verb.open_to(view) else None,
             completions=complete(self._typed, view)[:MOST_SUGGESTED],

@@ -19,6 +19,9 @@ from nkr_tui.present.forms.encounters import opening, party_fields, what_ends
 from nkr_tui.present.items import Block, Text
 from nkr_tui.present.session import SeatSession
 
+# The number that a room has on the GM's map, as in "1. The Yard" or "B12: Crypt".
+_KEY = re.compile(r"^[A-Z]?[0-9]{1,3}[a-z]?[.:)] +(?=\S)")
+
 
 def going_form(view: View, page: BookPage) -> Form:
     """A title can be a spoiler, so the GM confirms the name that players will see."""
@@ -28,7 +31,7 @@ def going_form(view: View, page: BookPage) -> Form:
 
     known = [it.title for it in view.encounters if it.page == page.id]
     known += [place.title] if (place := view.state.get(Place, page.id)) and place.title else []
-    name = Field("title", "Players see", known[0] if known else page.title)
+    name = Field("title", "Players see", known[0] if known else _KEY.sub("", page.title))
     fields = [name, *party_fields()]
     seen = [Text(f"They also see {listed(names)}.") for names in [_in_sight(view, page)] if names]
     return Form(
@@ -108,7 +111,7 @@ def page_form(
     fields = [
         Field("title", "Title", page.title if page else title),
         Field("text", "Text", text or (page.text if page else ""), hint, kind="text"),
-        *([Field("under", "Under", options=NO_YES, hint=parent.title)] if parent else []),
+        *([Field("under", "Put it under", options=NO_YES, hint=parent.title)] if parent else []),
     ]
     return Form(
         f"The page {page.title}" if page else "New page",

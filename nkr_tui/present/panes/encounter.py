@@ -218,7 +218,9 @@ def less(session: SeatSession, thing: Clock | EncounterModifier | Character) -> 
 
 
 @ENCOUNTER.action(
-    "n", "Start or prepare an encounter", _footer(nothing="New encounter", other="New", open="New")
+    "n",
+    "Start or prepare an encounter",
+    _footer(nothing="New encounter", other="New encounter", open="New encounter"),
 )
 def new(session: SeatSession) -> object:
     return encounters.encounter_form(session.view)

@@ -101,6 +101,16 @@ def _chosen_parts(session: SeatSession) -> list[Part]:
     return parts(holder, session.view.ruleset()) if holder else []
 
 
+def point_at(session: SeatSession, holder: str, part: Part | None = None) -> None:
+    """The part is found again by its id, since its place may have changed since it was listed."""
+    session.cursors["party"], session.trait = holder, None
+    if part:
+        ids = [it.id for it in _chosen_parts(session)]
+        if part.id not in ids:
+            raise Refusal(f"{part.text} is no longer there.")
+        session.trait = ids.index(part.id)
+
+
 def step(session: SeatSession, steps: int) -> None:
     """Go to the next or the last part. Past the ends, none is chosen."""
     places = [None, *range(len(_chosen_parts(session)))]

@@ -26,11 +26,13 @@ function tab(name) {
 }
 
 /** No one scrolls the room's screen, so what is too tall for it is made smaller. */
-function fitStage() {
-  const stage = $("#stage");
-  for (let scale = 1; scale > SMALLEST_SCALE; scale *= 0.92) {
-    stage.style.setProperty("--scale", scale);
-    if (stage.scrollHeight <= stage.clientHeight) break;
+function fitDisplay() {
+  if (body.dataset.role !== "spectator") return;
+  for (const column of [$("#stage"), $("#scene")]) {
+    for (let scale = 1; scale > SMALLEST_SCALE; scale *= 0.92) {
+      column.style.setProperty("--scale", scale);
+      if (column.scrollHeight <= column.clientHeight) break;
+    }
   }
 }
 
@@ -45,7 +47,7 @@ function parts(changed) {
   if (!focused.isConnected && !$("#dialog").open) $("#move").focus({ preventScroll: true });
   if ("talk" in changed) talk.restore();
   if ("dialog" in changed) dialog.follow();
-  if ("stage" in changed) fitStage();
+  if ("stage" in changed || "encounter" in changed) fitDisplay();
   if ("heading" in changed) entitle();
 }
 
@@ -119,6 +121,7 @@ addEventListener("submit", (event) => {
   else if (form.closest("dialog")) once(form, () => dialog.submit(form));
   else once(form, () => send(form, valuesOf(form)));
 });
-wide.addEventListener("change", () => tab(body.dataset.shown));
-addEventListener("resize", fitStage);
+// A tablet that is turned upright has room for one column, and that must be the game.
+wide.addEventListener("change", () => tab("play"));
+addEventListener("resize", fitDisplay);
 $("#ended").oncancel = (event) => event.preventDefault();
