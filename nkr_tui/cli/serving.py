@@ -206,7 +206,7 @@ def _seating_facts(status: "HostingStatus") -> dict[str, object]:
         "host": status.host,
         "port": status.port,
         "link": status.table_link or None,
-        "knocks": [knock.model_dump() for knock in status.knocks],
+        "knocks": [knock.model_dump(include={"name", "role", "id"}) for knock in status.knocks],
         "guests": [guest.model_dump() for guest in status.guests],
     }
 

@@ -53,7 +53,7 @@ class Knocks:
         self._secret = table_secret
         self.deny_all()
 
-    def add(self, browser: str, seat: Seat, address: str) -> None:
+    def add(self, browser: str, seat: Seat, address: str, was_addressed: bool) -> None:
         others = self._waiting.values()
         near = sum(it.address == address for it in others)
         if len(others) >= MOST_KNOCKS or near >= MOST_FROM_ONE_ADDRESS:
@@ -63,7 +63,9 @@ class Knocks:
                 "Someone is already knocking under that name. "
                 "Give another, or ask the GM to turn that knock away."
             )
-        knock = Knock(id=next(self._ids), name=seat.name, role=seat.role)
+        knock = Knock(
+            id=next(self._ids), name=seat.name, role=seat.role, was_addressed=was_addressed
+        )
         self._waiting[browser] = _Waiting(knock, address)
         self._announce()
         self._drop_if_abandoned(browser)

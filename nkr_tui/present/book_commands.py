@@ -90,8 +90,8 @@ async def find_text(session: SeatSession, typed: str) -> Page:
     found += [it async for it in find_in_log(session, typed)][-1]
     lines: list[Text] = []
     for it in found:
-        about = ": ".join(filter(None, (it.note, it.excerpt)))
-        lines += [Text(it.title), *([Text(f"  {about}", "quiet")] if about else [])]
+        lines.append(Text(f"{it.title}{it.note and f' ({it.note})'}"))
+        lines += [Text(f"  {it.excerpt}", "quiet")] if it.excerpt else []
     heading = f"{counted(len(found), 'result')} for {quoted(typed)}" if found else "Nothing found"
     return Page("Find", [Text(heading, "heading"), *lines])
 

@@ -87,6 +87,8 @@ def invitation_lines(invitation: Invitation, opener: str = OPEN_BY_COMMAND) -> l
         f"Send this to {guest.name} ({ROLE_WORDS[guest.role]}). The code is shown only once.",
         *(f"  {line}" for line in invitation.message),
         *([] if invitation.usable else [status.summary, f"To let other machines join: {opener}"]),
+        *["For a link that a phone can open, first host for browsers too: /host web=yes, or --web."]
+        * bool(invitation.link and not invitation.offers_link),
     ]
 
 

@@ -19,10 +19,10 @@ def handover(knock: Knock, view: View) -> str:
     invited = next((person for person in view.people if fold(person.name) == name), None)
     if (invited or knock).role != "player":
         return f"the seat of {invited.name}, a {ROLE_WORDS[invited.role]}" if invited else ""
-    played = [it.name for it in view.party if fold(it.player) == name]
+    played = [it.name for it in view.characters if fold(it.player) == name]
     # A whisper to a character with no player is kept under the character's name.
     namesake = any(fold(it.name) == name and not it.player for it in view.party)
-    if not (invited or played or namesake):
+    if not (invited or played or namesake or knock.was_addressed):
         return ""
     return listed([*played, f"the whispers and notes of {(invited or knock).name}"])
 

@@ -18,22 +18,22 @@ class EncounterShown(NamedTuple):
     clocks: list[Clock]
     # With no encounter open, the party is listed under no side.
     sides: dict[str, list[Character]]
-    longest_waiting: Character | None
+    longest_waiting: str
     others: list[Encounter]
     ruleset: Ruleset
 
-    def part(self) -> Part:
-        return Part(html=_drawings.html(self.here.id if self.here else "", self))
 
-
-def encounter_shown(view: View) -> EncounterShown:
+def encounter_part(view: View) -> Part:
     here = view.encounter
-    return EncounterShown(
+    sides, spotlight = view.sides(here) if here else {"": view.party}, view.spotlight(here)
+    shown = EncounterShown(
         here,
         view.modifiers(here),
         view.clocks(here),
-        view.sides(here) if here else {"": view.party},
-        view.spotlight(here),
+        # With no one's own notes, it is the same for every seat, and is drawn once.
+        {side: [it.but(notes="") for it in members] for side, members in sides.items()},
+        spotlight.id if spotlight else "",
         [it for it in view.encounters if it is not here],
         view.ruleset(),
     )
+    return Part(html=_drawings.html(here.id if here else "", shown))

@@ -3,7 +3,6 @@
 from functools import partial
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.entities import Session
 from nkr_tui.present import log_reading
 from nkr_tui.present.book.handouts import handout_picker
 from nkr_tui.present.dialogs import Option
@@ -49,10 +48,6 @@ def menu_part(session: SeatSession) -> Part:
 
 def refuse_setting(text: str) -> None:
     raise Refusal("On this page, that is set under More.")
-
-
-def story_depends_on(session: SeatSession) -> object:
-    return session.view.handouts, list(session.view.state.all(Session))
 
 
 def story_part(session: SeatSession) -> Part:

@@ -4,7 +4,8 @@ from functools import partial
 from itertools import takewhile
 
 from nkr_tui.journal.wording import waiting_words
-from nkr_tui.present.check.cards import may_answer, next_step_rows
+from nkr_tui.present.check.cards import may_answer, next_step_rows, others_waiting
+from nkr_tui.present.check_state import CheckState
 from nkr_tui.present.items import Item, Text
 from nkr_tui.present.panes import check
 from nkr_tui.present.panes.anywhere import ANYWHERE
@@ -18,10 +19,13 @@ _UNDER_THE_BUILDER = ("check.go", "check.real_dice", "check.drop")
 _ELSEWHERE = ("talk", "rules")
 
 
+def move_depends_on(state: CheckState) -> object:
+    """Beside the game itself, and while no check is being built."""
+    return state.pending, state.holding_result, state.is_own_result, state.spends, state.set_aside
+
+
 def move_part(session: SeatSession) -> Part:
-    state, view = session.check, session.view
-    # A result lands in the log, so it is held only to keep an older call from taking its place.
-    state.holding_result &= bool(view.first_awaited)
+    state = session.check
     if state.building:
         actions = offered(session, check.CHECK)
         under = {id: actions[id] for id in _UNDER_THE_BUILDER if id in actions}
@@ -31,7 +35,7 @@ def move_part(session: SeatSession) -> Part:
         "card": state.card,
         "rows": rows,
         "haggling": [it for it in rows if isinstance(it, Item) and it.id.startswith("check.")],
-        "others": len(view.pending) - 1,
+        "others": others_waiting(session),
         "show_next": partial(ANYWHERE["waiting"].run, session),
     }
     if pending and any(isinstance(it, Item) for it in rows):

@@ -3,11 +3,23 @@
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 
+from nkr_tui.game.book_entities import Handout
+from nkr_tui.game.characters import Character, Stash
+from nkr_tui.game.entities import (
+    Campaign,
+    Clock,
+    Encounter,
+    EncounterModifier,
+    RulesetCopy,
+    Session,
+)
+from nkr_tui.game.pending import Pending
 from nkr_tui.present.items import Step
 from nkr_tui.present.session import SeatSession
 from nkr_tui.web import menus, move, sheets
+from nkr_tui.web.changes import Changes
 from nkr_tui.web.dialogs import Dialogs
-from nkr_tui.web.encounter import encounter_shown
+from nkr_tui.web.encounter import encounter_part
 from nkr_tui.web.parts import Part
 from nkr_tui.web.stage import Stage
 from nkr_tui.web.talk import Talk
@@ -21,23 +33,29 @@ class Screen:
         self.stage = Stage(session)
         # What the browser has, by the names in templates/seat.html.
         self.parts: dict[str, Part] = {}
+        self._changes = Changes()
         self._drawn_from: dict[str, object] = {}
 
     def _sources(self) -> Iterator[tuple[str, Callable[[], Part], object]]:
         """Each part's name, how it is drawn, and what from. With None, it is always drawn."""
         session, view = self._session, self._session.view
-        company = view.campaign, view.session, view.people
-        yield "heading", lambda: Part().drawn("menus.heading", view), (company, view.encounter)
-        yield "move", partial(move.move_part, session), None
+        check = session.check
+        self._changes.take(view.state)
+        game = partial(self._changes.count, Campaign, RulesetCopy, Character)
+        company = game(Session, Encounter), view.people
+        moves = None if check.draft else (game(Encounter, Pending), move.move_depends_on(check))
+        spotlight = view.spotlight(view.encounter)
+        scene = game(Encounter, EncounterModifier, Clock), spotlight and spotlight.id
+        yield "heading", lambda: Part().drawn("menus.heading", view), company
+        yield "move", partial(move.move_part, session), moves
         yield "awaited", partial(move.awaited_part, session), view.pending
         if view.seat.role == "spectator":
             yield "stage", self.stage.part, None
-        yield "talk", self._talk.part, self._talk.depends_on
-        encounter = encounter_shown(view)
-        yield "encounter", encounter.part, encounter
-        yield "sheets", partial(sheets.sheets_part, session), sheets.sheets_depend_on(session)
-        yield "reading", partial(menus.story_part, session), menus.story_depends_on(session)
-        yield "menu", partial(menus.menu_part, session), company
+        yield "talk", self._talk.part, (company, self._talk.typed)
+        yield "encounter", partial(encounter_part, view), scene
+        yield "sheets", partial(sheets.sheets_part, session), game(Stash)
+        yield "reading", partial(menus.story_part, session), self._changes.count(Session, Handout)
+        yield "menu", partial(menus.menu_part, session), (view.campaign, view.people)
         yield "dialog", self.dialogs.part, self.dialogs.depends_on
 
     def changes(self) -> dict[str, str]:

@@ -187,6 +187,8 @@ class BrowserSeat:
             return  # whoever holds the socket says why it has ended
         view, frame = self._client.view, self._outbox.frame
         self._session.check.take(update, busy=False)
+        # A result lands in the log, so it is held only to keep an older call from taking its place.
+        self._session.check.holding_result &= bool(view.first_awaited)
         self._screen.stage.take(update.entries, update.withdrawn)
         if update.entries or update.withdrawn:
             gone = [str(id) for id in update.withdrawn]

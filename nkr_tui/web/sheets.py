@@ -26,13 +26,6 @@ class Sheet(NamedTuple):
     actions: dict[str, Option]
 
 
-def sheets_depend_on(session: SeatSession) -> object:
-    """Each roll changes when someone last acted, which no sheet shows."""
-    view = session.view
-    holders = [it if isinstance(it, Stash) else it.but(acted=0) for it in party.holders(session)]
-    return view.campaign, view.ruleset(), holders
-
-
 def _actions_on(session: SeatSession, part: party.Part) -> dict[str, Option]:
     return offered(session, party.PARTY, partial(party.point_at, session, part.holder.id, part))
 

@@ -47,33 +47,28 @@ class Talk:
         self._session = session
         self._run = run
         # The command that is being typed.
-        self._typed = ""
+        self.typed = ""
         # A line that was sent to an earlier run of the host may have been said, so it is stale.
         self._revision = token_hex(4)
 
-    @property
-    def depends_on(self) -> object:
-        view = self._session.view
-        return view.listeners, view.heard_by(), self._typed
-
     def part(self) -> Part:
         session, view = self._session, self._session.view
-        playing, verb = view.seat.role == "player", VERBS.get(split_verb(self._typed)[0])
+        playing, verb = view.seat.role == "player", VERBS.get(split_verb(self.typed)[0])
         return Part(self._revision, handlers={"say": self._say, "typed": self._type}).drawn(
             "talk.box",
             heard_by=audience_words(view.heard_by()),
             audiences=[audience(it, view) for it in conversations(view)] if playing else [],
             dice=partial(ANYWHERE["other_dice"].run, session) if playing else None,
             verb=verb if verb and verb.open_to(view) else None,
-            completions=complete(self._typed, view)[:MOST_SUGGESTED],
+            completions=complete(self.typed, view)[:MOST_SUGGESTED],
         )
 
     def _type(self, values: Values) -> None:
-        (self._typed,) = only(values, "text")
+        (self.typed,) = only(values, "text")
 
     async def _say(self, values: Values) -> object:
         to, text = only(values, "to", "text")
-        session, self._typed = self._session, ""
+        session, self.typed = self._session, ""
         if to:
             return _conversation(to).say(text, session.view)
         commands = split_commands(text)

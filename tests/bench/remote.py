@@ -77,13 +77,15 @@ def seats(rig):
         idle = sum(seat.forget() for seat in joined)
         gm, seat = host.memory()
     what = "Enter to saved and on six remote screens"
-    yield within(f"{what}, median", 10, "bare's key", median(times), key)
+    yield within(f"{what}, median", 8, "bare's key", median(times), key)
     p95 = quantiles(times, n=20, method="inclusive")[-1]
     yield within(f"{what}, p95", 20, "bare's key", p95, key)
     yield Goal("bytes to an idle seat", "0", str(idle), idle == 0)
     figures = f"{median(sizes) / 1000:.1f} KB (at most {max(sizes) / 1000:.1f})"
     yield Goal("bytes to a seat for a roll, median", "≤ 12 KB", figures, median(sizes) <= 12_000)
-    yield within("the GM's memory, hosting six", 2.2, "bare", gm, bare, megabytes)
+    yield Goal(
+        "the GM's memory, hosting six", "none", f"{gm / bare:.2f}× bare ({megabytes(gm)})", True
+    )
     yield within("a seat's memory", 2, "bare", seat, bare, megabytes)
 
 

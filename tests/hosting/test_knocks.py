@@ -11,8 +11,9 @@ from nkr_tui.game.seats import Knock
 from nkr_tui.hosting import knocks
 from nkr_tui.hosting.http.sockets import NO_SEAT_NOW
 from nkr_tui.hosting.knocks import MOST_FROM_ONE_ADDRESS, MOST_KNOCKS
-from nkr_tui.link.hosting_queries import AnswerKnock, ReplaceTableLink
-from nkr_tui.present.knocks import handover
+from nkr_tui.link.hosting_queries import AnswerKnock, ReplaceTableLink, RevokeGuest
+from nkr_tui.present.knocks import handover, knock_words
+from nkr_tui.storage.campaign_folder import PAGE_EVENTS
 from tests.hosting.browser import Browser
 from tests.hosting.ssh import Piped, wait_until
 from tests.support import NKR, run_nkr
@@ -83,6 +84,22 @@ def test_a_name_that_is_someones_is_handed_over_only_knowingly(web, game):
     assert ana.socket().ending()[0] == NO_SEAT_NOW
     web.answer(hand_over=True)
     ana.sit().expect("XYZZY")
+
+
+@pytest.mark.parametrize("later", [0, PAGE_EVENTS])
+def test_a_name_with_old_whispers_and_no_invite_or_character_is_not_a_newcomers(web, game, later):
+    web.stranger().knock("Cy")
+    web.answer()
+    web.invite("Ana")
+    game.gm.do("/w Ana XYZZY", *["talk"] * later)
+    web.ask(RevokeGuest(name="Ana"))
+    ana = web.stranger()
+    ana.knock("ANA")
+    assert "hands over the whispers and notes of ANA" in knock_words(web.knocks[0], game.gm.view)
+    with pytest.raises(Refusal, match="would hand over the whispers"):
+        web.answer()
+    web.answer(hand_over=True)
+    assert ana.request("/").status == 200
 
 
 def test_a_flood_of_knocks_is_refused_and_a_forged_address_gains_nothing(web):

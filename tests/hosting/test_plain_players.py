@@ -70,3 +70,17 @@ def test_a_player_asks_for_a_roll_and_whispers_from_the_menu(hosted, gm):
     ana.enter("/menu", "Your move", "Ask for a roll", "Charm", "Ask the GM")
     ben.expect("Waiting for the GM to allow Ana's roll")
     assert all(it in gm.log and it not in ben.text for it in ("zzone", "zztwo"))
+
+
+def test_tracks_and_items_are_changed_from_the_menu_and_never_by_a_stale_number(hosted, gm):
+    gm.do("/rules nkr-dungeon", "/pc Mira player=Ana items=9 arrows, Rope, Lamp", "/pc Oskar")
+    ana = hosted.join("Ana")
+    sheet = ("/menu", "Party", "Mira")
+    ana.enter(*sheet, "Grit", "Lower", *sheet, "arrows", "Spend", "2", *sheet, "Rope")
+    ana.expect("Grit 1/2", "Rope:")
+    assert gm.sheet("Mira").items[0].count == 7
+    gm.do("/give Mira Oskar Rope")
+    ana.expect("Oskar")
+    ana.enter("Remove")
+    ana.expect("Rope is no longer there.")
+    assert [it.name for it in gm.sheet("Mira").items] == ["arrows", "Lamp"]

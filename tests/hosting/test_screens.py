@@ -187,3 +187,16 @@ def test_escape_and_the_arrows_work_through_tmux(hosted):
             close_dialog(ana, "Your settings")
         finally:
             subprocess.run([*tmux, "kill-server"], check=False)
+
+
+def test_a_player_who_comes_back_is_told_what_they_missed_and_can_read_the_story(hosted, gm):
+    gm.do("/pc Mira player=Ana", "/pc Oskar player=Ben")
+    assert hosted.join("Ana").finish() == 0
+    wait_until(lambda: not hosted.online)
+    gm.do("/scene The weir", "The water rises.", "/w Ana a glint", "/w Ben zzaside", "/note zzplan")
+    ana = hosted.screen(hosted.invite("Ana"), (80, 24))
+    ana.expect("Since you were last here", "The water rises.", "a glint")
+    close_dialog(ana, "Since you were last here")
+    ana.type("/story\r")
+    ana.expect("The story so far", "The weir", "The water rises.")
+    assert not MARKER.findall(ana.received.decode(errors="replace"))

@@ -54,15 +54,19 @@ def test_every_view_is_accessible_and_fits_a_small_phone(hosted, gm):
     gm.do("/check Mira leap +Charm +Rope", "/call Mira howl fight=Wolves stakes=they come")
     ana.sees("they come")
     check(ana)
-    for tab in ("Scene", "Sheets", "More", "Story"):
+    for tab in ("Encounter", "Party", "More", "Story"):
         ana.tab(tab)
         check(ana)
     ana.tap("The letter")
     check(ana)
     ana.tap("Close")
+    ana.tab("Play")
+    ana.say("/figures")
+    ana.sees("Spotlight", "d20", within=ana.dialog)
+    check(ana)
+    ana.tap("Close")
 
     ana.page.emulate_media(color_scheme="dark")
-    ana.tab("Play")
     ana.tap("Refuse", "Ask for a roll")
     check(ana)
     ana.tap("Charm")
@@ -79,7 +83,7 @@ def test_every_view_is_accessible_and_fits_a_small_phone(hosted, gm):
 def test_a_guests_text_is_never_markup(hosted, gm, ana):
     ana.say(MARKUP)
     ana.say(f"/intent {MARKUP}")
-    ana.tab("Sheets")
+    ana.tab("Party")
     ana.tap("Edit")
     for field in ("Name", "Skills", "Notes"):
         ana.fill(field, "</textarea><img src=x>" if field == "Notes" else '"><img src=x>')

@@ -28,10 +28,21 @@ GM_LINES = (
     "/w Ben zzaside",
     "/scene The weir",
     "/npc Wolf",
+    "/clock Dusk 4",
+    "/mod -1 Rain",
+    "/item party 3 coins",
     "/set Mira retired=yes",
     "/set Mira retired=no",
     "/option trust=yes",
 )
+
+
+async def assert_up_to_date(ana, game):
+    """A part is drawn again only when what it shows may have changed, so one could be missed."""
+    fresh = await Frames(game, "Ana").open()
+    fresh.seat.close()
+    for name in ("heading", "awaited", "encounter", "sheets", "reading", "menu"):
+        assert ana.text(name) == fresh.text(name)
 
 
 @pytest.mark.parametrize("ruleset", ["nkr-horror", "one-roll", "scale"])
@@ -48,6 +59,7 @@ async def test_no_tap_causes_a_fault_or_shows_a_secret(game, gm, ruleset):
             with suppress(Refusal):
                 gm.do(random.choice(GM_LINES))
             await ana.catch_up()
+            await assert_up_to_date(ana, game)
         names = ["dialog"] if ana.text("dialog") else ["move", "move", *ana.parts]
         name = random.choice([it for it in names if ana.parts[it].select("[data-do]")])
         control = random.choice(ana.parts[name].select("[data-do]"))

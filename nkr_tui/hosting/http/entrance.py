@@ -12,6 +12,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from nkr_tui.common.model import Model, Name
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.seats import Seat
+from nkr_tui.hosting.addressees import Addressees
 from nkr_tui.hosting.http.connections import REQUEST_SECONDS, Connections
 from nkr_tui.hosting.http.guard import Guard
 from nkr_tui.hosting.knocks import Knocks, TooManyKnocks
@@ -52,12 +53,14 @@ class Entrance:
         self,
         guests: GuestList,
         knocks: Knocks,
+        addressees: Addressees,
         guard: Guard,
         connections: Connections,
         campaign_id: str,
     ) -> None:
         self._guests = guests
         self._knocks = knocks
+        self._addressees = addressees
         self._guard = guard
         self._connections = connections
         self._limits = JoinLimits()
@@ -103,8 +106,13 @@ class Entrance:
             return self._to_seat(request, request.cookies[self._cookie])
         self._guests.require_admissible(asked.name)
         token, seat = _new_token(), Seat(name=asked.name, role=asked.role)
+        # The first knock has the whole log read.
+        self._connections.allow(request, POLL_SECONDS + REQUEST_SECONDS)
+        addressed = await self._addressees.include(seat.name)
+        if not self._knocks.opens_with(asked.secret):  # it was replaced meanwhile
+            raise Refused(403, WRONG_LINK)
         try:
-            self._knocks.add(hashed(token), seat, self._guard.visitor(request))
+            self._knocks.add(hashed(token), seat, self._guard.visitor(request), addressed)
         except TooManyKnocks as refusal:
             raise Refused(429, str(refusal)) from None
         return self._to_seat(request, token)

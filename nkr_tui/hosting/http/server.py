@@ -19,6 +19,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 from uvicorn.server import ServerState
 
 from nkr_tui.common.refusal import Refusal
+from nkr_tui.hosting.addressees import Addressees
 from nkr_tui.hosting.guest_seats import GuestSeats
 from nkr_tui.hosting.http.connections import Connections
 from nkr_tui.hosting.http.entrance import Entrance, Refused
@@ -53,7 +54,9 @@ class WebServer:
         self.listener = Listener(self._accept_on)
         self._table = table
         self._connections = Connections()
-        entrance = Entrance(seats.guests, knocks, self.guard, self._connections, campaign_id)
+        entrance = Entrance(
+            seats.guests, knocks, Addressees(table), self.guard, self._connections, campaign_id
+        )
         self._sockets = Sockets(table, seats, entrance, self._connections)
         routes = [
             Route("/", entrance.home),

@@ -21,6 +21,13 @@ def may_answer(session: SeatSession, pending: Pending) -> bool:
     return session.is_gm or (session.view.awaited(pending) and not pending.argued)
 
 
+def others_waiting(session: SeatSession) -> str:
+    """What waits beside the roll on the card. A player is told if none of it is theirs."""
+    others = [it for it in session.view.pending if it is not session.check.pending]
+    own = session.is_gm or any(map(session.view.awaited, others))
+    return f"{len(others)} {'more waiting' if own else 'waiting for others'}" if others else ""
+
+
 def answer_rows(session: SeatSession, pending: Pending) -> Iterator[Item | Block]:
     mine, answering = session.view.awaited(pending), may_answer(session, pending)
     if not (mine and pending.stage == "call" and not pending.argued):

@@ -239,8 +239,8 @@ async def invite(session: SeatSession, query: InviteGuest) -> Page:
 
 
 def _invitation_page(session: SeatSession, invitation: Invitation) -> Page:
-    async def host() -> Page:
-        status = await session.client.ask(StartHosting(public=True))
+    async def host(web: bool | None = None) -> Page:
+        status = await session.client.ask(StartHosting(public=True, web=web))
         return _invitation_page(session, invitation.but(status=status))
 
     guest, status = invitation.guest, invitation.status
@@ -261,6 +261,8 @@ def _invitation_page(session: SeatSession, invitation: Invitation) -> Page:
         show = partial(QrPage.of, title, invitation.link, advice, buttons[:1])
         buttons.append(Button("s", "show as a QR code", show))
     if not invitation.usable:
-        blocks += [Text(""), Text(status.summary, "warning")]
+        blocks += [Text(""), Text(f"{status.summary} No one else can join yet.", "warning")]
         buttons.append(Button("h", "let other machines join", host))
+    if invitation.link and not status.web_reachable:
+        buttons.append(Button("p", "let phones join too", partial(host, web=True)))
     return Page(title, blocks, buttons, once_only=True)

@@ -54,8 +54,9 @@ def _creation_guide(values: Values, key: str) -> Sequence[Text]:
     alike = [
         skill for skill in example_skills.SKILLS if typing.strip() and fold(typing) in fold(skill)
     ]
-    # A different handful after each skill, from all over the alphabet.
-    ideas = (alike or example_skills.SKILLS[len(done) % 5 :: 5])[:_SHOWN_EXAMPLES]
+    # From all over the alphabet. Taking one leaves the rest, which the player may also want.
+    untaken = [it for it in example_skills.SKILLS[::5] if fold(it) not in map(fold, done)]
+    ideas = (alike or untaken)[:_SHOWN_EXAMPLES]
     return [
         Text(f"{so_far} so far. Aim for 4 to 6. Enter after each, and once more to go on."),
         *warnings,

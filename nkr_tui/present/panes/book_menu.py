@@ -20,17 +20,18 @@ _NOT_ON_A_PAGE = ("place.use", "place.in_the_open", "place.cards", "place.thread
 
 def book_menu(session: SeatSession) -> Picker:
     view = session.view
+    threads = Option("Open threads", partial(_page_menu, session, ThreadList()))
+    others = [threads, _option(session, PAGE["new"])]
 
     def options(text: str) -> list[Option]:
         pages = [*([view.place] if view.place else []), *view.book.children("")]
         found = find_in_view(text, view) if text else [Found(it, it.title, "") for it in pages]
-        found += [] if text else [Found(ThreadList(), "Open threads", "")]
         listed = [
             Option(it.title, partial(_page_menu, session, it.subject), it.note, it.excerpt)
             for it in found
             if isinstance(it.subject, Subject)
         ]
-        return listed if text else [*listed, _option(session, PAGE["new"])]
+        return [*listed, *Picker("", others).matching(text)]
 
     session.open_page.show(None, view)
     return Picker("The book: choose, or type words to search", options)

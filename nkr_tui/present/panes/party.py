@@ -268,16 +268,16 @@ def less(session: SeatSession, part: Part) -> object:
     return more(session, part, -1)
 
 
+@PARTY.action("S", "Spend or use up the chosen item", "Use", "players", _of_kind("items"))
+def spend(session: SeatSession, held: Held) -> object:
+    return items.use_form(held.holder, held.trait)
+
+
 @PARTY.action(
     "p", "Pass the chosen item to someone, or to the stash", "Give", "players", _of_kind("items")
 )
 def give(session: SeatSession, held: Held) -> object:
     return items.give_dialog(session.view, held.holder, held.trait)
-
-
-@PARTY.action("S", "Spend or use up the chosen item", "Use", "players", _of_kind("items"))
-def spend(session: SeatSession, held: Held) -> object:
-    return items.use_form(held.holder, held.trait)
 
 
 @PARTY.action(

@@ -31,7 +31,7 @@ export function alert({ title, text }) {
 }
 
 function attend() {
-  marked = "";
+  marked = $("#spoken").textContent = "";
   entitle();
   // A browser lets sound be started only by a tap or a key.
   if (localStorage.alerts === "sound") (sound ??= new AudioContext()).resume();
