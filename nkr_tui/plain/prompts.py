@@ -37,7 +37,8 @@ class Prompts:
         while True:
             numbered = _numbered(options)
             for number, option in numbered.items():
-                lead = "" if option.label.startswith(f"{number} ") else number
+                has_it = option.shortcut == number and option.label.startswith(f"{number} ")
+                lead = "" if has_it else number
                 parts = lead, option.label, option.note, option.detail
                 self._write(f"  {'. '.join(filter(None, parts))}")
             self._write("Type a number or words. An empty line leaves the list.")

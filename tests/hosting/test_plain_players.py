@@ -77,10 +77,10 @@ def test_tracks_and_items_are_changed_from_the_menu_and_never_by_a_stale_number(
     ana = hosted.join("Ana")
     sheet = ("/menu", "Party", "Mira")
     ana.enter(*sheet, "Grit", "Lower", *sheet, "arrows", "Spend", "2", *sheet, "Rope")
-    ana.expect("Grit 1/2", "Rope:")
+    ana.expect("Grit 1/2", "7. 7 arrows", "Rope:")
     assert gm.sheet("Mira").items[0].count == 7
     gm.do("/give Mira Oskar Rope")
-    ana.expect("Oskar")
-    ana.enter("Remove")
+    ana.expect("gives Oskar")
+    ana.enter("Spend")
     ana.expect("Rope is no longer there.")
     assert [it.name for it in gm.sheet("Mira").items] == ["arrows", "Lamp"]
