@@ -25,7 +25,16 @@ from nkr_tui.journal.row_sets import Rows, has_row, rows_where
 from nkr_tui.journal.saved_entries import Saved, as_saved, chance_of, mark_of
 
 Column = Literal[
-    "session", "readers", "scene", "kind", "author", "actor", "grade", "starred", "old_terms"
+    "session",
+    "readers",
+    "open",
+    "scene",
+    "kind",
+    "author",
+    "actor",
+    "grade",
+    "starred",
+    "old_terms",
 ]
 ReadParts = Callable[[Sequence[int]], list[bytes]]
 # In an entry's words, what follows this may be private: the terms of a roll saved by 0.1.0.
@@ -100,6 +109,7 @@ def _columns(rows: Sequence[_Row], words: Sequence[str]) -> dict[Column, list[An
             (None if audience is None else tuple(audience), row.for_gm)
             for audience, row in zip(audiences, rows, strict=True)
         ],
+        "open": ["audience" not in row.saved for row in rows],
         "scene": [it.get("scene", "") for it in entries],
         "kind": [it["kind"] for it in entries],
         "author": [it.get("author", "") for it in entries],

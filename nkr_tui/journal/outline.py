@@ -7,7 +7,7 @@ from nkr_tui.common.model import Model
 from nkr_tui.common.text import counted
 from nkr_tui.game.entries import Entry
 from nkr_tui.journal.wording import wording
-from nkr_tui.rules.check import percent
+from nkr_tui.rules.check import Grade, percent
 from nkr_tui.rules.durations import write_duration
 
 
@@ -16,6 +16,12 @@ class EncounterOutline(Model):
     # The id of the entry that opens it.
     entry: int
     rolls: int
+
+
+class Highlight(Model):
+    entry: int
+    line: str
+    grade: Grade | None
 
 
 class SessionOutline(Model):
@@ -31,7 +37,7 @@ class SessionOutline(Model):
     first: int
     last: int
     scenes: tuple[EncounterOutline, ...]
-    highlights: tuple[Entry, ...]
+    highlights: tuple[Highlight, ...]
 
     @property
     def facts(self) -> str:
@@ -65,5 +71,5 @@ def outline_lines(outline: SessionOutline) -> Iterator[str]:
     yield f"{outline.heading} ({outline.facts})"
     titles = ", ".join(encounter.title for encounter in outline.scenes)
     lines = (outline.company, outline.summary, titles and f"Scenes: {titles}")
-    for line in filter(None, (*lines, *map(in_a_line, outline.highlights))):
+    for line in filter(None, (*lines, *(it.line for it in outline.highlights))):
         yield f"    {' '.join(line.split())}"

@@ -5,12 +5,12 @@ from heapq import nsmallest
 from itertools import islice
 
 from nkr_tui.game.characters import Character
-from nkr_tui.game.entries import PLAY, ROLLS, Entry
+from nkr_tui.game.entries import PLAY, ROLLS
 from nkr_tui.game.seats import GM
 from nkr_tui.game.visibility import entity_for
 from nkr_tui.journal.filters import session_of
 from nkr_tui.journal.index import Column, Segment
-from nkr_tui.journal.outline import EncounterOutline, SessionOutline
+from nkr_tui.journal.outline import EncounterOutline, Highlight, SessionOutline, in_a_line
 from nkr_tui.journal.row_sets import Rows, each_row, first_row, last_row, picked, rows_before
 from nkr_tui.journal.search import SeatIndex, Selection
 
@@ -47,7 +47,7 @@ def outline(number: int, seat_index: SeatIndex) -> SessionOutline | None:
 
 def _open_play(segment: Segment) -> Rows:
     """The GM's prep can come days later, so only play in the open dates a session."""
-    return segment.among("kind", PLAY) & segment.where("readers", lambda it: it[0] is None)
+    return segment.among("kind", PLAY) & segment.among("open", [True])
 
 
 def _values(column: Column, selections: Sequence[Selection]) -> set[str]:
@@ -76,7 +76,7 @@ def _encounters(selections: Sequence[Selection]) -> Iterator[EncounterOutline]:
         yield EncounterOutline(title=title, entry=entry, rolls=count)
 
 
-def _highlights(selections: Sequence[Selection], seat_index: SeatIndex) -> Iterator[Entry]:
+def _highlights(selections: Sequence[Selection], seat_index: SeatIndex) -> Iterator[Highlight]:
     """What was starred, and then the checks that were least likely to end as they did."""
     notable = (
         (it, segment)
@@ -85,4 +85,5 @@ def _highlights(selections: Sequence[Selection], seat_index: SeatIndex) -> Itera
     )
     best = nsmallest(MOST_HIGHLIGHTS, notable, key=lambda pair: pair[0])
     for it, segment in sorted(best, key=lambda pair: pair[0].id):
-        yield from seat_index.entries(segment, [it.row])
+        [entry] = seat_index.entries(segment, [it.row])
+        yield Highlight(entry=it.id, line=in_a_line(entry), grade=entry.roll and entry.roll.grade)

@@ -6,7 +6,7 @@ from math import inf
 from threading import Lock
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.entities import Mark
+from nkr_tui.game.entities import Mark, Ruling
 from nkr_tui.game.events import Change, apply
 from nkr_tui.game.seats import Seat
 from nkr_tui.game.state import State
@@ -17,6 +17,8 @@ from nkr_tui.storage.checksums import id_of
 from nkr_tui.storage.files import Row
 from nkr_tui.storage.pages import by_doctor
 
+# There can be thousands of each, and a replay shows none.
+_LEFT_OUT = (Mark.kind, Ruling.kind)
 KEPT_PAGES = 4
 # Undoing this many takes as long as reading a snapshot, and makes no second copy of the state.
 MOST_PAGES_BACK = 30
@@ -58,16 +60,15 @@ class Replayer:
             return apply(before, _changes(archive, page - 1))
         # A later query may have seen more pages than this archive has.
         known = {n: state for n, state in self._openings.items() if page < n <= archive.pages}
-        known[archive.pages + 1] = _without_marks(archive.state)
+        known[archive.pages + 1] = _replayed(archive.state)
         later = min(known)
         if later - page <= MOST_PAGES_BACK and (state := _back(archive, known[later], later, page)):
             return state
-        return _without_marks(archive.state_at(id_of(archive.rows(page - 1)[-1]), page - 1))
+        return _replayed(archive.state_at(id_of(archive.rows(page - 1)[-1]), page - 1))
 
 
-def _without_marks(state: State) -> State:
-    """There can be thousands, and no seat's state holds them."""
-    return State({kind: ids for kind, ids in state.entities.items() if kind != Mark.kind})
+def _replayed(state: State) -> State:
+    return State({kind: ids for kind, ids in state.entities.items() if kind not in _LEFT_OUT})
 
 
 def _back(archive: Archive, state: State, later: int, page: int) -> State | None:
@@ -88,4 +89,4 @@ def _changes(archive: Archive, page: int, until: float = inf) -> list[Change]:
 
 def _changes_in(rows: Iterable[Row]) -> list[Change]:
     changes = (Change(*change) for row in rows for change in row.get("changes", ()))
-    return [change for change in changes if change.kind != Mark.kind]
+    return [change for change in changes if change.kind not in _LEFT_OUT]

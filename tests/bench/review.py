@@ -73,6 +73,16 @@ def _whole_count(rig, size):
         return screen.paint("\r", f" {len(NEEDLE) - 1} entries match ━")
 
 
+def _search_memory(rig):
+    """What searching every session adds, with no screen of review and no replay."""
+    with rig.table("large") as screen:
+        screen.settle(1)
+        before = memory(screen.process.pid)
+        screen.paste(f"/find {NEEDLE}")
+        screen.paint("\r", "1 result")
+        return memory(screen.process.pid) - before
+
+
 def _search_keys(rig, screen):
     for _ in rig.times(5):
         screen.type(CLEAR_LINE)
@@ -93,7 +103,7 @@ def _replay_steps(rig, screen):
 def _with_cache(rig, size):
     whole = median(_whole_count(rig, size) for _ in rig.times(5))
     with rig.baseline() as baseline, rig.table(size) as screen:
-        screen.settle()
+        screen.settle(1)
         before = memory(screen.process.pid)
         opening = screen.paint("R", "Search every session", "rolls", quiet=0)
         screen.type(f"/{COMMON[0]}")
@@ -132,7 +142,11 @@ def search(rig):
     yield _never_blocks("the slowest key of those", slowest)
     yield _never_blocks("the slowest key of the book's search, with no cache", in_book)
     yield within("search across the campaign, per key", 15, "bare's key", key, bare)
-    yield Goal("memory that search adds", "≤ 10 MB", megabytes(added), added <= 10)
+    for what, size in (
+        ("memory that search adds", _search_memory(rig)),
+        ("the same with review's screen, its sessions and a replay", added),
+    ):
+        yield Goal(what, "≤ 10 MB", megabytes(size), size <= 10)
     yield from (Timing(what, small[what], large[what]) for what in small)
 
 

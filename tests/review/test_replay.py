@@ -66,7 +66,11 @@ def test_replay_at_any_entry_is_the_state_that_the_seat_had_then(tmp_path_factor
                 for entry in visits:
                     state = apply(state, ask(seat, Replay(entry=entry, since=since)).changes)
                     since = entry
-                    assert state == states[entry]
+                    assert state.entities == {
+                        kind: ids
+                        for kind, ids in states[entry].entities.items()
+                        if kind != "ruling"
+                    }
 
 
 def test_a_secret_entry_is_answered_as_one_that_never_was(game):

@@ -104,7 +104,7 @@ def test_sessions_are_listed_with_their_scenes_and_highlights(game):
     assert first.company == "Ana · Mira"
     assert first.facts.endswith("· 1h · 3 rolls")
     assert [(scene.title, scene.rolls) for scene in first.scenes] == [("Ambush", 3)]
-    assert [entry.text for entry in first.highlights] == ["leap"]
+    assert [it.line for it in first.highlights] == ["Mira: leap → Critical success (5% chance)"]
     assert [scene.title for scene in second.scenes] == ["Ambush"]
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from nkr_tui.common.text import counted
-from nkr_tui.game.entries import Entry
-from nkr_tui.journal.outline import SessionOutline, in_a_line
+from nkr_tui.journal.outline import Highlight, SessionOutline
 from nkr_tui.tui.drawing.rows import Row
 from nkr_tui.tui.drawing.spans import BLANK, Line, Span, crop, prose, spread, wrap
 from nkr_tui.tui.keys import moving_keys
@@ -60,8 +59,8 @@ def _heading(outline: SessionOutline, arrow: str, more: Iterable[Line]) -> Row:
     return Row(lines, Bookmark(outline.number, outline.first).id())
 
 
-def _highlight(entry: Entry) -> Line:
-    return (Span(in_a_line(entry), (entry.roll and entry.roll.grade) or "mixed"),)
+def _highlight(highlight: Highlight) -> Line:
+    return (Span(highlight.line, highlight.grade or "mixed"),)
 
 
 def _closed(outline: SessionOutline) -> Row:
@@ -77,7 +76,7 @@ def _opened(outline: SessionOutline, width: int) -> Iterator[Row]:
         rolls = (Span(counted(scene.rolls, "roll"), "muted"),) if scene.rolls else ()
         line = spread((Span("  ─ ", "border"), Span(scene.title, "accent")), rolls, width)
         yield Row([line], Bookmark(outline.number, scene.entry).id("scene"))
-    for entry in outline.highlights:
-        brief = crop(_highlight(entry), 2 * width)
+    for highlight in outline.highlights:
+        brief = crop(_highlight(highlight), 2 * width)
         lines = [(_INDENT, *line) for line in wrap(brief, width - 2, 2)]
-        yield Row(lines, Bookmark(outline.number, entry.id).id("highlight"))
+        yield Row(lines, Bookmark(outline.number, highlight.entry).id("highlight"))
