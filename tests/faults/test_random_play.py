@@ -230,7 +230,8 @@ class RandomPlay(RuleBasedStateMachine):
             self.make_public(line)
         if obeyed:
             self.let_in_whoever_joined()
-        self.check_secrets(seat, said)
+        # A refusal may quote what the seat itself has typed.
+        self.check_secrets(seat, set(MARKER.findall(said)) - set(MARKER.findall(line)))
         return obeyed
 
     def make_public(self, line):
@@ -241,7 +242,7 @@ class RandomPlay(RuleBasedStateMachine):
             shown = repr((newest.text, newest.details, roll.roll, roll.details, roll.told))
             for name in roll.unseen:
                 shown = shown.replace(name, "")
-        self.tell(newest.audience if line == "/reveal" else self.game.gm.view.heard_by(), shown)
+        self.tell(self.game.gm.view.heard_by() if "/scene" in line else newest.audience, shown)
 
     def tell(self, players, words):
         for marker in self.secrets.keys() & MARKER.findall(words):

@@ -78,6 +78,7 @@ def test_a_revealed_npc_is_named_in_their_older_rolls(ford):
         ["/call Mira zzsneak", "/end"],
         ["/call Mira zzsneak", "/end", "/accept"],
         ["/call Mira zzsneak", "/leave Mira", "/refuse"],
+        ["/intent Mira zzplan", "/scene Yard with=Mira"],
         ["/roll 2d6 to=Ben"],
         ["/call Mira climb to=Ben", "/accept"],
         ["/check Mira zzlisten to=gm", "/reveal"],

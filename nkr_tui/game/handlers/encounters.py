@@ -60,7 +60,7 @@ def start_encounter(command: StartEncounter, transaction: Transaction) -> None:
         return
     transaction.remove(*transaction.gm_view.modifiers(None))
     waiting = transaction.gm_view.present(encounter)
-    for character in {c.id: c for c in (*going, *waiting)}.values():
+    for character in map(transaction.latest, {c.id: c for c in (*going, *waiting)}.values()):
         join_encounter(transaction, character, encounter, encounter.side_of(character.id))
     # Joining puts the beaten back in the fight, but these were here all along.
     joined = transaction.latest(encounter)
