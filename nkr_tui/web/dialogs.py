@@ -45,8 +45,8 @@ class Dialogs:
         self._stack: list[_Opened] = []
 
     @property
-    def is_open(self) -> bool:
-        return bool(self._stack)
+    def has_form(self) -> bool:
+        return any(isinstance(it.dialog, Form) for it in self._stack)
 
     @property
     def depends_on(self) -> object:

@@ -177,7 +177,7 @@ class BrowserSeat:
         if self._client.view.seat.role != "player" or time() - self._left_at < AWAY_SECONDS:
             return
         missed = await since_last_here(self._session)
-        if missed and not self._screen.dialogs.is_open:
+        if missed and not self._screen.dialogs.has_form:
             self._screen.dialogs.open(missed)
             self._outbox.frame["called"] = True
             self._flush()

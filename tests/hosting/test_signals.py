@@ -1,12 +1,13 @@
 """However nkr is told to end, every terminal is put back and the table is closed."""
 
 import os
-import re
 import signal
 import subprocess
 
 import pytest
 
+from nkr_tui.hosting.status import StatusFile
+from nkr_tui.storage.invites import GuestList
 from tests.hosting.ssh import Clients, Piped, Terminal, alive, children, shell_terminal, wait_until
 from tests.support import NKR, PATIENCE, WINDOWS, run_nkr
 
@@ -20,16 +21,17 @@ HOST = [NKR, "play", "Test", "--host", "--port", "0"]
 def clients(game, tmp_path):
     game.table.close()
     with Clients(tmp_path / "ssh") as clients:
+        clients.folder = game.folder
         yield clients
 
 
 def seat_a_guest(clients):
     def port():
-        found = re.search(r"127\.0\.0\.1, port (\d+)", run_nkr("invite", "Test").stdout)
-        return found and int(found[1])
+        listening = StatusFile(clients.folder).read().listening
+        return listening.open and listening.port
 
     clients.port = wait_until(port)
-    code = re.search(r"code: (\S+)", run_nkr("invite", "Test", "Ana").stdout)[1]
+    _, code = GuestList(clients.folder).invite("Ana", "player", "")
     ana = clients.screen({"login": "ana", "code": code})
     ana.expect("Your move")
     return ana

@@ -1,5 +1,6 @@
 """The book, through plain mode's /menu."""
 
+from nkr_tui.game.commands.book import WritePage
 from tests.play_book.plain import typed
 
 PLACE = ("/menu", "The book", "1")
@@ -43,3 +44,9 @@ async def test_show_asks_first_while_the_gm_is_preparing(crypt):
     assert not ana.view.handouts
     await typed(crypt, "/show The letter", "Show it now")
     assert [it.title for it in ana.view.handouts] == ["The letter"]
+
+
+async def test_players_are_not_offered_a_rooms_number_on_the_map(crypt):
+    crypt.gm.request(WritePage(title="12b. The Yard", text="Mud."))
+    await typed(crypt, "/menu", "The book", "12b", "Take the party", "", "", "", "")
+    assert crypt.seat("Ana").view.encounter.title == "The Yard"

@@ -263,6 +263,7 @@ async def test_a_second_call_does_not_take_the_place_of_a_result(gm, ana):
 
 
 async def test_what_was_missed_is_told_after_an_absence_but_not_after_a_nap(gm, ana, monkeypatch):
+    await ana.say("/rules")  # a page that was left open does not keep it back
     for seconds, told in ((60, False), (seat.AWAY_SECONDS + 60, True)):
         ana.seat.close()
         gm.do(f"/scene Later by {seconds}", "/check Oskar swim")
