@@ -41,7 +41,7 @@ def shots(gm: ScriptedSeat, phone: Device) -> Iterator[bytes]:
     phone.sees("shudders")
     yield phone.page.screenshot()
     phone.page.emulate_media(color_scheme="light")
-    phone.tab("Sheets")
+    phone.tab("Party")
     yield phone.page.screenshot()
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from nkr_tui.cli.ending import ending
 from nkr_tui.cli.progress import ProgressLine
+from nkr_tui.common.progress import ShowProgress, unshown
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.user_files import read_text
 from nkr_tui.game.grammar.campaign_verbs import typed_path
@@ -87,8 +88,8 @@ class LocalCampaigns(ExitStack):
         folder, trouble = restore(self._saves, typed_path(source))
         return folder.name, trouble
 
-    def open(self, name: str) -> Link:
-        link = self.open_table(name)
+    def open(self, name: str, show: ShowProgress = unshown) -> Link:
+        link = self.open_table(name, show)
         self.attach_hosting().resume_in_background()
         return link
 
@@ -97,11 +98,11 @@ class LocalCampaigns(ExitStack):
         self.attach_hosting()
         return link
 
-    def open_table(self, name: str | None) -> Link:
+    def open_table(self, name: str | None, show: ShowProgress | None = None) -> Link:
         """With no name, a copy of the sample campaign, which is removed on exit."""
         with self._changing:
             folder = self._copy_sample() if name is None else self._saves.find(name)
-            self._table = self.enter_context(Table(folder, show=ProgressLine().show))
+            self._table = self.enter_context(Table(folder, show=show or ProgressLine().show))
             self._hosting, self._table.offer_more = None, self.attach_hosting
             return self._table.link()
 

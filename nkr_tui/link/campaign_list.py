@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple, Protocol
 
+from nkr_tui.common.progress import ShowProgress, unshown
 from nkr_tui.common.text import printable
 from nkr_tui.link.messages import Link
 
@@ -39,7 +40,8 @@ class CampaignList(Protocol):
     def restore(self, source: str) -> tuple[str, str]:
         """From a file or a deleted campaign. Also returns what is wrong with it, if anything."""
 
-    def open(self, name: str) -> Link: ...
+    def open(self, name: str, show: ShowProgress = unshown) -> Link:
+        """It takes long only if the save must be upgraded, and then it shows how far that is."""
 
     def open_demo(self) -> Link: ...
 

@@ -1,5 +1,6 @@
 """The first screen: go on with a campaign, make one, look after them, or try the demo."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -94,8 +95,13 @@ class CampaignListScreen(PaneScreen):
         self._pane.moved()
         return words
 
-    def _play(self, folder: str) -> object:
-        return self.app.connect(self._campaigns.open(folder))
+    async def _play(self, folder: str) -> None:
+        loop = asyncio.get_running_loop()
+
+        def show(words: str) -> None:
+            loop.call_soon_threadsafe(self.progress, words)
+
+        await self.app.connect(await asyncio.to_thread(self._campaigns.open, folder, show))
 
     @CAMPAIGNS.action("enter", "Open the chosen campaign", "Open")
     def open(self) -> object:

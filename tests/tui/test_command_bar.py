@@ -105,3 +105,10 @@ async def test_the_end_of_a_long_line_stays_in_sight(game):
         await screen.see("word last")
         await screen.press("home", ("first ",))
         await screen.see("first word")
+
+
+async def test_a_question_mark_alone_in_the_bar_opens_the_help(game):
+    async with seated(game) as screen:
+        await screen.press("t", "?", "enter")
+        await screen.see("Go to a pane")
+    assert "GM: ?" not in game.gm.log

@@ -5,6 +5,7 @@ from functools import partial
 
 from nkr_tui.common.text import counted
 from nkr_tui.game.entries import Entry
+from nkr_tui.present.check.cards import others_waiting
 from nkr_tui.present.check_preview import Preview
 from nkr_tui.present.items import Item, Step
 from nkr_tui.present.panes import check
@@ -62,8 +63,8 @@ class CheckPane(SessionPane):
 
     def body(self, width: int, height: int) -> Sequence[Line]:
         state = self.session.check
-        others = len(self.session.view.pending) - bool(state.pending)
-        words = f"{self.session.front_end.key_for('table.waiting')}: {others} waiting"
+        others = others_waiting(self.session)
+        words = f"{self.session.front_end.key_for('table.waiting')}: {others}"
         self.foot = (Span(words, "accent bold", "screen.do('table.waiting')"),) if others else ()
         if self._bar.reading.dice and not self.active:
             self.scroll = None

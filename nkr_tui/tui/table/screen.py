@@ -277,7 +277,7 @@ class TableScreen(PaneScreen):
     def _lone_key(self) -> str:
         """What Enter will do, if all that is in the bar is a key that waits for it."""
         key = self.bar.text
-        if len(key) != 1 or self.bar.conversation or not self.waits_for_enter(key):
+        if len(key) != 1 or self.bar.conversation or not (key == "?" or self.waits_for_enter(key)):
             return ""
         if _PANE_KEYS.get(key) in self._pane_names:
             return f"Go to {self.panes[_PANE_KEYS[key]].heading[2:]}"
