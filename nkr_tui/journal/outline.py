@@ -70,6 +70,6 @@ def in_a_line(entry: Entry) -> str:
 def outline_lines(outline: SessionOutline) -> Iterator[str]:
     yield f"{outline.heading} ({outline.facts})"
     titles = ", ".join(encounter.title for encounter in outline.scenes)
-    lines = (outline.company, outline.summary, titles and f"Scenes: {titles}")
+    lines = (outline.company, outline.summary, titles and f"Encounters: {titles}")
     for line in filter(None, (*lines, *(it.line for it in outline.highlights))):
         yield f"    {' '.join(line.split())}"

@@ -36,8 +36,12 @@ class Hits(Response):
 
     entries: tuple[Entry, ...]
     count: int
-    # False while the older sessions have yet to be indexed.
-    complete: bool = True
+    # The newest session that has yet to be indexed, or 0 when all were searched.
+    rest: int = 0
+
+    @property
+    def complete(self) -> bool:
+        return not self.rest
 
     @property
     def more(self) -> bool:

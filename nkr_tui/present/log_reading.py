@@ -80,7 +80,7 @@ async def _hits(session: SeatSession, query: Search) -> Page:
             yield Text(when, "heading")
             yield from then
 
-    hits = [it async for it in search_log(session.client, query)][-1]
+    hits = [it async for it in search_log(session.client, query, session.front_end.progress)][-1]
     count = f"{hits.words}{f'; these are the newest {AT_ONCE}' if hits.more else ''}."
     blocks = [*dated(reversed(hits.entries)), *([] if query.before else [Text(count)])]
     older = partial(_hits, session, query.but(before=hits.entries[-1].id)) if hits.more else None
@@ -90,7 +90,7 @@ async def _hits(session: SeatSession, query: Search) -> Page:
 async def log_hits(session: SeatSession, text: str, limit: int) -> AsyncIterator[list[Hit]]:
     """The newest entries that hold these words, each in a line: those so far, and at last all."""
     query = Search(filters=Filters(text=text), limit=limit, count_all=False)
-    async for hits in search_log(session.client, query):
+    async for hits in search_log(session.client, query, session.front_end.progress):
         yield [
             Hit(in_a_line(it), " · ".join(filter(None, (f"Session {it.session}", it.scene))), it)
             for it in hits.entries

@@ -3,9 +3,10 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 
+from nkr_tui.common.progress import ShowProgress, unshown
 from nkr_tui.game.story import Paragraph
 from nkr_tui.journal.figures import Figures, figures_of
-from nkr_tui.journal.filters import sessions_of
+from nkr_tui.journal.filters import last_session, sessions_of
 from nkr_tui.journal.roll_counts import RollCounter
 from nkr_tui.link.client import Client
 from nkr_tui.link.review_queries import (
@@ -34,12 +35,18 @@ async def list_sessions(client: Client) -> AsyncIterator[Sessions]:
         yield listed
 
 
-async def search_log(client: Client, query: Search) -> AsyncIterator[Hits]:
+async def search_log(
+    client: Client, query: Search, show: ShowProgress = unshown
+) -> AsyncIterator[Hits]:
     """The hits so far, until they are complete. Once the log is indexed, the first are."""
     hits = await client.ask(query)
     yield hits
     while not hits.complete:
-        hits = await client.ask(query.but(read_on=True))
+        show(f"Searching the log: session {hits.rest} of {last_session(client.view.state)}")
+        try:
+            hits = await client.ask(query.but(read_on=True))
+        finally:
+            show("")
         yield hits
 
 

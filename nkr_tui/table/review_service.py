@@ -88,7 +88,7 @@ class ReviewService:
             if not query.count_all and count_of(found) > query.limit:
                 break
         entries = tuple(seat_index.newest(found, query.limit))
-        return Hits(entries=entries, count=count_of(found), complete=not rest)
+        return Hits(entries=entries, count=count_of(found), rest=rest)
 
     def _count_rolls(self, query: CountRolls, context: QueryContext) -> Counted:
         counter = RollCounter(view_of(context.viewer, context.archive))

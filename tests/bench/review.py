@@ -74,12 +74,13 @@ def _whole_count(rig, size):
 
 
 def _search_memory(rig):
-    """What searching every session adds, with no screen of review and no replay."""
+    """What searching every session adds to the book's screen, which has no replay."""
     with rig.table("large") as screen:
+        screen.paint("B", "Type to search")
         screen.settle(1)
         before = memory(screen.process.pid)
-        screen.paste(f"/find {NEEDLE}")
-        screen.paint("\r", "1 result")
+        screen.paint(NEEDLE, f"notes: {NEEDLE.lower()}")
+        screen.settle(1)
         return memory(screen.process.pid) - before
 
 

@@ -81,8 +81,8 @@ def from_log(seat):
     """The same, from the entries that the seat is sent when it reads the log."""
     entries, counter, sessions = seat.entries, RollCounter(seat.view), {}
     hits = [[it for it in entries[::-1] if word in words_of(as_saved(it))] for word in WORDS]
+    counter.add(entries)
     for entry in entries:
-        counter.add(entry)
         first, _, rolls = sessions.get(entry.session, (entry.id, 0, 0))
         sessions[entry.session] = first, entry.id, rolls + (entry.kind in ROLLS)
     return [(len(it), it) for it in hits], sessions, figures_of(counter)

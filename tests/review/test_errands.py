@@ -28,7 +28,7 @@ def test_a_plain_seat_reviews_and_writes_no_file(game, tmp_path):
         ana.enter("/review", "/review rope", "/log 1", "/figures", "/menu", "Log")
         gm.enter(f"/export {tmp_path / 'log.md'}")
         assert (ana.finish(), gm.finish()) == (0, 1)
-    listed, _, searched = ana.text.partition("    Scenes: Ambush")
+    listed, _, searched = ana.text.partition("    Encounters: Ambush")
     assert "Session 1: The Ford (" in listed
     assert "Mira: cut the rope vs unseen" in searched.partition("1 entry matches.")[0]
     assert "1 entry matches." in searched

@@ -88,7 +88,7 @@ def test_hits_come_in_pages(played):
     rest = search(played, "gull", limit=4, before=first.entries[-1].id)
     assert [e.text[-1] for e in first.entries + rest.entries] == list("6543210")
     assert (first.more, rest.more, first.words) == (True, False, "7 entries match")
-    assert first.but(count=1234, complete=False).words == "1,234 entries match so far"
+    assert first.but(count=1234, rest=7).words == "1,234 entries match so far"
 
 
 def test_sessions_are_listed_with_their_scenes_and_highlights(game):

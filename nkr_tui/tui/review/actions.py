@@ -25,7 +25,7 @@ _action = partial(REVIEW.action, users="everyone")
 
 @_action(
     "enter",
-    "Read the chosen session, scene or hit",
+    "Read the chosen session, encounter or hit",
     _footer(field="Open", sessions="Read", hits="Read in context"),
 )
 async def read(screen: ReviewPanes) -> None:
@@ -83,7 +83,7 @@ async def remark(screen: ReviewPanes) -> object:
     return remark_form(screen.chosen_entry().id)
 
 
-@_action("n", "Go to the next scene", _footer(log="Next scene"), name="scene(1)")
+@_action("n", "Go to the next encounter", _footer(log="Next encounter"), name="scene(1)")
 async def next_scene(screen: ReviewPanes, steps: int = 1) -> None:
     await read(screen)
     here = screen.chosen_entry().id
@@ -91,11 +91,11 @@ async def next_scene(screen: ReviewPanes, steps: int = 1) -> None:
     stops = [id for it in outlines for id in (it.first, *(scene.entry for scene in it.scenes))]
     ahead = [id for id in stops if (id - here) * steps > 0]
     if not ahead:
-        raise Refusal(f"There is no {'later' if steps > 0 else 'earlier'} scene.")
+        raise Refusal(f"There is no {'later' if steps > 0 else 'earlier'} encounter.")
     await screen.replay.show_around(min(ahead, key=lambda id: abs(id - here)))
 
 
-@_action("b", "Go back a scene", name="scene(-1)")
+@_action("b", "Go back an encounter", name="scene(-1)")
 async def last_scene(screen: ReviewPanes) -> None:
     await next_scene(screen, -1)
 

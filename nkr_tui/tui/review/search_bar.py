@@ -21,7 +21,7 @@ FILTERS = {
     "who": ("w", "Who"),
     "kind": ("k", "Kind"),
     "outcome": ("o", "Outcome"),
-    "scene": ("c", "Scene"),
+    "scene": ("c", "Encounter"),
     "starred": ("s", "Starred"),
 }
 WIDEST_CHOICE = 16
@@ -97,7 +97,7 @@ class SearchBar(Vertical):
         who = self.app.client.view.state.get(Character, self._chosen.who)
         starred = "★" * self._chosen.starred
         values = dict(self._chosen) | {"starred": starred} | ({"who": who.name} if who else {})
-        spans = [Span("  ")]
+        spans: list[Span] = []
         for name, (_, label) in FILTERS.items():
             action = f"review.filter('{name}')"
             key, click = self._key_for(action), f"screen.do({action!r})"
