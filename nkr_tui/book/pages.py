@@ -38,7 +38,8 @@ class BookPage(Model):
     # Titles that it had before, which links may still use.
     former_titles: tuple[str, ...] = ()
 
-    # The file or folder that was imported, or nothing for a page that was written in the app.
+    # The `source_key` of the file or folder that was imported, or nothing for a page that was
+    # written in the app.
     source: str = ""
     # Only for the page of a whole file or folder: its path, as in "Coast/Tides.md" or "Coast/".
     file: str = ""
@@ -86,6 +87,14 @@ class BookEdit(Model):
 
 def digest(*parts: str) -> str:
     return blake2b("\0".join(parts).encode(), digest_size=8).hexdigest()
+
+
+def source_key(path: str, within: str = "") -> str:
+    """A path with a digest for each name, so that a campaign tells no one the host's folders.
+
+    `within` is the key of the folder that a relative path starts from.
+    """
+    return within + "".join(f"/{digest(name)}" for name in path.split("/") if name not in ("", "."))
 
 
 def check_page_count(count: int) -> None:

@@ -11,7 +11,14 @@ from nkr_tui.book.layout import DEFINITION, lay_out
 from nkr_tui.book.manifest import Manifest, as_listed
 from nkr_tui.book.names import file_name, folded, folded_words, without_suffix
 from nkr_tui.book.page_contents import as_title, named_properties, with_contents
-from nkr_tui.book.pages import PAGE_LIMIT, STAYS, BookPage, check_page_count, check_page_size
+from nkr_tui.book.pages import (
+    PAGE_LIMIT,
+    STAYS,
+    BookPage,
+    check_page_count,
+    check_page_size,
+    source_key,
+)
 from nkr_tui.book.parsing import clean_markdown, front_matter, trimmed
 from nkr_tui.book.sections import Section, divide, nested
 from nkr_tui.common.refusal import Refusal, placed
@@ -43,7 +50,7 @@ def read_book(
 
 class _Reader:
     def __init__(self, source: str, alone: bool, manifest: Manifest) -> None:
-        self._source, self._alone, self._manifest = source, alone, manifest
+        self._source, self._alone, self._manifest = source_key(source), alone, manifest
         self._listed = {it.path: it for it in manifest.pages if it.whole_file}
         # No page of a book has such an id, nor can a manifest name one.
         self._ids: Iterator[str] = (f" {number}" for number in count())

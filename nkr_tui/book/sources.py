@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import PurePosixPath
+from posixpath import basename
 from typing import NamedTuple
 
 from nkr_tui.book.book import Book
 from nkr_tui.book.names import folded
-from nkr_tui.book.pages import BookEdit, BookPage
+from nkr_tui.book.pages import BookEdit, BookPage, source_key
 
 
 class Arrival(NamedTuple):
@@ -21,7 +22,7 @@ class Arrival(NamedTuple):
 def arrival(book: Book, imported: Sequence[BookPage]) -> Arrival:
     source = imported[0].source
     for page in book.pages.values():
-        if page.file and page.source and f"{page.source}/{page.file}".rstrip("/") == source:
+        if page.file and page.source and source_key(page.file, page.source) == source:
             return _as_part(book, page, imported)
     new = Book([BookEdit(pages=tuple(imported))])
     sources = {it.source for it in book.pages.values() if f"{it.source}/".startswith(f"{source}/")}
@@ -36,14 +37,15 @@ def split_unread(
     book: Book, pages: Sequence[BookPage], source: str, unread: Collection[str]
 ) -> tuple[list[BookPage], list[BookPage]]:
     """The pages that are gone from a folder, and those whose files were there but not read."""
-    skipped = {PurePosixPath(source, path) for path in unread}
+    skipped = {PurePosixPath(source_key(path, source)) for path in unread}
     holding = {folder for path in skipped for folder in path.parents}
     gone: list[BookPage] = []
     not_read: list[BookPage] = []
     for page in pages:
         file = book.file_page(page).file
         # The page came with its file alone, with this folder or one around it, or before a move.
-        paths = [PurePosixPath(*it) for it in ((page.source,), (page.source, file), (source, file))]
+        keys = (page.source, source_key(file, page.source), source_key(file, source))
+        paths = list(map(PurePosixPath, keys))
         stays = any(not skipped.isdisjoint((it, *it.parents)) for it in paths)
         stays = stays or (page.is_folder and not holding.isdisjoint(paths[1:]))
         (not_read if stays else gone).append(page)
@@ -76,12 +78,8 @@ def _moved_sources(book: Book, new: Book, source: str) -> set[str]:
         known
         for known, size in Counter(page.source for page in written).items()
         if (2 * same[known] > max(size, len(digests)) and same[known] > 1)
-        or (_name(known) == _name(source) and 2 * max(same[known], placed[known]) > size)
+        or (basename(known) == basename(source) and 2 * max(same[known], placed[known]) > size)
     }
-
-
-def _name(source: str) -> str:
-    return folded(PurePosixPath(source).name)
 
 
 def _path(book: Book, page: BookPage) -> tuple[str, ...]:

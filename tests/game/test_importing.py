@@ -310,3 +310,12 @@ def test_files_that_cannot_be_read(gm, tmp_path, name, data, cause):
 def test_markdown_is_a_book_unless_it_holds_only_tables_or_a_party(text, kind):
     found = read_import(PurePath("a.md"), text)
     assert [it for it in ("tables", "sheets", "pages") if getattr(found, it)] == [kind]
+
+
+def test_a_character_in_two_files_of_a_folder_comes_from_the_first(gm, tmp_path):
+    (folder := tmp_path / "prep").mkdir()
+    (folder / "a.csv").write_text("Name,Weapon\nBrack,1\n")
+    (folder / "b.csv").write_text("Name,Weapon\nBrack,2\nMira,3\n")
+    gm.do(f"/import {folder}")
+    assert [(it.name, it.weapon) for it in gm.view.party] == [("Brack", 1), ("Mira", 3)]
+    assert "b.csv: Brack, who is also in a.csv" in gm.log

@@ -219,3 +219,10 @@ def test_a_known_npc_is_hidden_when_their_place_opens_and_not_when_it_is_prepare
     gm.do("/scene Cave")
     assert gm.sheet("Marta").hidden
     assert "Marta" not in repr((ana.last, ana.view.state))
+
+
+def test_the_gm_is_told_when_one_of_the_cast_stands_in_for_a_stocked_npc(game, adventure):
+    game.gm.do("/npc Guard rating=-2", f"/import {adventure}", "/scene Zzcrypt of the Lich")
+    assert game.gm.sheet("Guard").rating == -2
+    assert "Guard was already in the cast" in game.gm.log
+    assert "already in the cast" not in game.seat("Ana").log

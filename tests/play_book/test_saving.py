@@ -105,3 +105,9 @@ def test_a_damaged_book_is_refused_until_the_doctor_saves_what_is_left(
     assert len(crypt.gm.view.book.pages) == recovered
     crypt.gm.do(f"/import {adventure}")
     assert len(crypt.gm.view.book.pages) >= 8
+
+
+def test_the_book_does_not_keep_the_path_that_it_came_from(crypt, adventure):
+    files = list((crypt.folder / "book").iterdir())
+    assert files
+    assert not any(adventure.parent.name in it.read_text(encoding="utf-8") for it in files)

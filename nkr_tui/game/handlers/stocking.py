@@ -35,18 +35,18 @@ from nkr_tui.game.state import State, key_of
 from nkr_tui.game.view import View
 
 _MADE = (Character, Encounter, EncounterModifier, Clock, SavedCheck)
+_BARE = Character(id="", name="", npc=True)
 
 
 def stock(transaction: Transaction, page: BookPage, encounter: Encounter) -> list[Detail]:
-    """Fill a new encounter, which is left prepared. Returns words about lines that failed."""
+    """Fill a new encounter, which is left prepared. Returns words about lines that did nothing."""
     made, failures = run_stock(transaction, page, encounter)
-    ids = {npc.id: _add_npc(transaction, npc).id for npc in made.all(Character)}
+    added = [(npc, _add_npc(transaction, npc)) for npc in made.all(Character)]
+    ids = {written.id: npc.id for written, npc in added}
     [stocked] = made.all(Encounter)
     members = tuple(member.but(id=ids[member.id]) for member in stocked.members)
     # Hiding someone whom players know would show them that something is being prepared.
-    to_hide = tuple(
-        ids[npc.id] for npc in made.all(Character) if npc.hidden and ids[npc.id] != npc.id
-    )
+    to_hide = tuple(npc.id for written, npc in added if written.hidden and not npc.hidden)
     transaction.put(
         stocked.but(members=members, to_hide=to_hide),
         *made.all(EncounterModifier),
@@ -61,7 +61,16 @@ def stock(transaction: Transaction, page: BookPage, encounter: Encounter) -> lis
         namesakes = ((it, transaction.state.get(SavedCheck, fold(it))) for it in _names(saved.name))
         name = next(name for name, known in namesakes if not known or known.draft == draft)
         transaction.put(SavedCheck(id=fold(name), name=name, draft=draft))
-    return failures
+    return failures + [
+        Detail.for_gm(f"{npc.name} was already in the cast, and has not taken the page's numbers")
+        for written, npc in added
+        if _numbers(written) not in (_numbers(npc), _BARE)
+    ]
+
+
+def _numbers(npc: Character) -> Character:
+    """The sheet without who it is, or whether they have been seen."""
+    return npc.but(id="", name="", hidden=False, unmet=False, acted=0)
 
 
 def run_stock(
@@ -101,7 +110,7 @@ def _add_npc(transaction: Transaction, npc: Character) -> Character:
     """Another room's Guard is another guard. Someone with a page, or given no numbers, is not."""
     view = transaction.gm_view
     known = view.by_name.get(fold(npc.name))
-    bare = npc == Character(id=npc.id, name=npc.name, npc=True, unmet=True, hidden=npc.hidden)
+    bare = _numbers(npc) == _BARE
     if not (known and known.npc and (bare or (npc.count == 1 and view.book.named(npc.name)))):
         namesakes = ((name, view.by_name.get(fold(name))) for name in _names(npc.name))
         name, known = next(it for it in namesakes if not it[1] or _has_no_place(it[1], view))

@@ -171,6 +171,8 @@ def _import_folder(
     texts = {_file_name(path): text for path, text in markdown.items()}
     book = read_book(texts, _source(folder), manifest=manifest)
     notes = book.faults
+    # The file that each character comes from, by their name.
+    files_of: dict[str, PurePath] = {}
     for path, text in files.items():
         if path in markdown:
             continue
@@ -178,7 +180,11 @@ def _import_folder(
             party, found, unread = _read(path, text, ruleset, alone=False)
         except Refusal as refusal:
             party, found, unread = (), (), [str(refusal)]
-        sheets += party
+        for sheet in party:
+            if (first := files_of.setdefault(fold_text(sheet.name), path)) == path:
+                sheets.append(sheet)
+            else:
+                unread.append(f"{sheet.name}, who is also in {first.as_posix()}")
         tables += found
         notes += [f"{path.as_posix()}: {note}" for note in unread]
     notes += left_out
