@@ -83,8 +83,9 @@ class CampaignReader:
         search_index = SearchIndex()
 
         line, sessions = ProgressLine(), last_session(self.view.state)
-        while (reach := search_index.reach(self._archive, self.view.seat, first, last, 1)).rest:
-            line.show(f"Reading session {reach.rest} of {sessions}")
+        rest = last
+        while rest := search_index.reach(self._archive, self.view.seat, first, rest, 1).rest:
+            line.show(f"Reading session {rest} of {sessions}")
         line.show("")
         own, whole = (
             search_index.reach(self._archive, seat, first, last).seat_index

@@ -53,7 +53,7 @@ def review_command(name: str, reader: str | None, saves: Path | None) -> None:
     "--search",
     default="",
     metavar="TEXT",
-    help="Only entries with these words. It also takes who=, kind=, outcome=, scene= and starred=.",
+    help="Only entries with these words. It takes who=, kind=, outcome=, encounter= and starred=.",
 )
 @reader_option
 @click.option(

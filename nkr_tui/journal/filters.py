@@ -34,7 +34,7 @@ KINDS: dict[str, tuple[Kind, ...]] = {
     "items": ("item",),
     "whispers": ("whisper",),
     "notes": ("note",),
-    "scenes": ("scene", "ending", "session"),
+    "encounters": ("scene", "ending", "session"),
     "edits": ("edit",),
 }
 OUTCOMES: dict[str, tuple[Grade, ...]] = {
@@ -47,7 +47,7 @@ OUTCOMES: dict[str, tuple[Grade, ...]] = {
 MOST_WORDS = 20
 
 _FILTER = re.compile(
-    r'(?<!\S)(who|kind|outcome|scene|starred|session)=(?:"([^"]*)"?|(\S*))', re.IGNORECASE
+    r'(?<!\S)(who|kind|outcome|encounter|scene|starred|session)=(?:"([^"]*)"?|(\S*))', re.IGNORECASE
 )
 
 
@@ -84,11 +84,12 @@ def _values(terms: Iterable[tuple[str, str]], view: View) -> Iterable[tuple[str,
             case "who":
                 yield key, _someone(value, view)
             case "kind":
-                yield key, choose(value, KINDS, "kind=")
+                typed = "encounters" if matches(value, ["scenes"]) else value
+                yield key, choose(typed, KINDS, "kind=")
             case "outcome":
                 yield key, choose(value, OUTCOMES, "outcome=")
-            case "scene":
-                yield key, value
+            case "encounter" | "scene":
+                yield "scene", value
             case "starred":
                 yield key, yes_or_no(value, "starred=")
             case "session":

@@ -25,7 +25,7 @@ MOVING_HINTS = {
 _SEARCHING = (
     "A search finds entries that hold all of its words, whatever their case or accents. "
     'Words in "quotes" stay together. Filters can be typed too: who=Mira kind=checks '
-    'outcome=failure scene="the ford" starred=yes session=3'
+    'outcome=failure encounter="the ford" starred=yes session=3'
 )
 
 
