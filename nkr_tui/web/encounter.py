@@ -18,6 +18,7 @@ class EncounterShown(NamedTuple):
     clocks: list[Clock]
     # With no encounter open, the party is listed under no side.
     sides: dict[str, list[Character]]
+    # The id of whoever has gone longest without acting.
     longest_waiting: str
     others: list[Encounter]
     ruleset: Ruleset

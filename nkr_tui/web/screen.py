@@ -41,6 +41,7 @@ class Screen:
         session, view = self._session, self._session.view
         check = session.check
         self._changes.take(view.state)
+        # How often the campaign, its rules, a character or any of the given kinds has changed.
         game = partial(self._changes.count, Campaign, RulesetCopy, Character)
         company = game(Session, Encounter), view.people
         moves = None if check.draft else (game(Encounter, Pending), move.move_depends_on(check))

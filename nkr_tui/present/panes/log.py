@@ -124,7 +124,7 @@ def _to_pin(session: SeatSession) -> Entry:
 @LOG.action("p", "Pin the selected note to the place or to an NPC", "Pin", needs=_to_pin)
 def pin(session: SeatSession, entry: Entry) -> object:
     view, add = session.view, partial(AddPin, text=entry.text)
-    here = {it.id for members in view.sides(view.encounter).values() for it in members}
+    here = {it.id for it in view.present(view.encounter)}
     npcs = sorted((it for it in view.active if it.npc), key=lambda it: it.id not in here)
     options = [
         *(

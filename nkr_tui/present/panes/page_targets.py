@@ -80,13 +80,13 @@ def rollable(session: SeatSession) -> list[Words]:
 
 def npcs_of(session: SeatSession) -> list[Character]:
     view = session.view
-    here = view.sides(view.encounter).values() if is_in_play(session) else ()
+    here = view.present(view.encounter) if is_in_play(session) else ()
     names = (
         view.page(it.target).title if it.link == "page" else it.target
         for it in links_of(session, "page", "npc")
     )
     named = (view.by_name.get(fold(name)) for name in names)
-    npcs = {it.id: it for it in (*(it for side in here for it in side), *named) if it and it.npc}
+    npcs = {it.id: it for it in (*here, *named) if it and it.npc}
     if not npcs:
         raise Refusal("No NPC is here, or is named on this page.")
     return list(npcs.values())
