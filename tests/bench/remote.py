@@ -20,6 +20,14 @@ ROLLS_AT_ONCE = 25
 FLAT = 0.05
 
 
+class Figure(Goal):
+    """A row with no target, and so no result."""
+
+    @property
+    def cells(self):
+        return *super().cells[:3], ""
+
+
 class Host(Clients):
     def __init__(self, rig, *options):
         super().__init__(rig.scratch / "ssh")
@@ -83,7 +91,7 @@ def seats(rig):
     yield Goal("bytes to an idle seat", "0", str(idle), idle == 0)
     figures = f"{median(sizes) / 1000:.1f} KB (at most {max(sizes) / 1000:.1f})"
     yield Goal("bytes to a seat for a roll, median", "≤ 12 KB", figures, median(sizes) <= 12_000)
-    yield Goal(
+    yield Figure(
         "the GM's memory, hosting six", "none", f"{gm / bare:.2f}× bare ({megabytes(gm)})", True
     )
     yield within("a seat's memory", 2, "bare", seat, bare, megabytes)

@@ -302,9 +302,13 @@ def edit(session: SeatSession, thing: Character | Clock | EncounterModifier) -> 
 
 
 def _rivals(session: SeatSession) -> tuple[Character, list[Character]]:
-    npc = chosen(session)
-    others = (members for members in sides(session.view).values() if npc not in members)
-    rivals = [it for members in others for it in members if it.npc and it.standing]
+    npc, here = chosen(session), session.view.encounter
+    # The beaten are listed apart from their side, and are still no rivals of it.
+    rivals = [
+        it
+        for it in session.view.present(here)
+        if here and npc and it.npc and it.standing and here.side_of(it.id) != here.side_of(npc.id)
+    ]
     if not (isinstance(npc, Character) and npc.npc and rivals):
         raise Refusal("Settling takes an NPC, and another who stands on a different side.")
     return npc, rivals
