@@ -27,6 +27,7 @@ MOST_CORES = 6
 TASKS_PER_CORE = 3
 # A worker can leave its result in the pipe, and need not wait for each part to be read.
 PIPE_BYTES = 1 << 20
+BACKGROUND_NICENESS = 10
 
 
 def in_order(
@@ -35,7 +36,7 @@ def in_order(
     """All that `job` gives for each task in turn. Closing the generator ends the workers.
 
     A task should take about a tenth of a second, and change nothing. The job, its tasks and its
-    results must pickle. In the background, this process is left free for other work.
+    results must pickle. In the background, this process is left free, and goes before the workers.
     """
     cores = min(os.cpu_count() or 1, MOST_CORES, len(tasks) // TASKS_PER_CORE)
     if cores < 2:
@@ -74,7 +75,7 @@ class _Worker(Generic[Task, Result]):
     def __init__(self, job: Job[Task, Result], in_background: bool) -> None:
         self._unsent: list[object] = [job]
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
+            [sys.executable, "-P", "-m", __name__, str(BACKGROUND_NICENESS * in_background)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -104,6 +105,8 @@ def _send(message: object, pipe: IO[bytes]) -> None:
 
 def _work() -> None:
     tune()
+    if sys.platform != "win32":  # Windows itself favours the window in front
+        os.nice(int(sys.argv[1]))
     job = pickle.load(sys.stdin.buffer)
     while True:
         _send(list(job(pickle.load(sys.stdin.buffer))), sys.stdout.buffer)

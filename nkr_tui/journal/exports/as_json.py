@@ -1,7 +1,7 @@
 """The log as a JSON list, with an entry on each line."""
 
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 
 from pydantic_core import to_json
 
@@ -11,7 +11,7 @@ from nkr_tui.journal.exports.source import Source
 
 
 def _line(entry: Entry) -> bytes:
-    moment = datetime.fromtimestamp(entry.at).astimezone()
+    moment = datetime.fromtimestamp(entry.at, UTC).astimezone()
     data = {**vars(entry), "time": moment.isoformat(timespec="seconds")}
     if entry.roll:
         chance = entry.roll.chance
