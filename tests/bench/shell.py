@@ -1,11 +1,13 @@
 """Every subcommand, as a whole process."""
 
 import time
+from contextlib import contextmanager
 from itertools import count
 from statistics import median
 
 from nkr_tui.journal.exports import ENDINGS
 from tests.bench.report import Timing
+from tests.bench.review import _never_blocks
 from tests.bench.rig import SIZES
 from tests.bench.stock import in_r, stock_read
 
@@ -71,14 +73,25 @@ def _draws(rig, size):
     return rig.seconds("play", size, "--plain", input="\n".join(lines) + "\n")
 
 
-def _export_at_the_table(rig, form):
-    name = f"log-{next(_numbers)}{ENDINGS[form]}"
+@contextmanager
+def _about_to_export(rig, form):
+    path = rig.scratch / f"log-{next(_numbers)}{ENDINGS[form]}"
     with rig.table("large") as screen:
         screen.paint("/", "/")
-        screen.paste(f"export {rig.scratch / name}")
-        seconds = screen.paint("\r", "Wrote")
-    (rig.scratch / name).unlink()
-    return seconds
+        screen.paste(f"export {path}")
+        yield screen
+    path.unlink(missing_ok=True)
+
+
+def _export_at_the_table(rig, form):
+    with _about_to_export(rig, form) as screen:
+        return screen.paint("\r", "Wrote")
+
+
+def _slowest_key_while_exporting(rig):
+    with _about_to_export(rig, "html") as screen:
+        screen.paint("\r", "Exporting")
+        return max(screen.spell("/say the quick brown fox"))
 
 
 def _completion(rig, size):
@@ -97,6 +110,7 @@ def whole_campaign(rig):
     for form, most in EXPORTS.items():
         seconds = _typical(rig, _export_at_the_table, form)
         yield in_r(f"`/export` at the table, as {form}", most, seconds, stock_read(rig))
+    yield _never_blocks("the slowest key during an export", _slowest_key_while_exporting(rig))
 
 
 def subcommands(rig):
