@@ -19,7 +19,7 @@ from nkr_tui.journal.search import SeatIndex, count_of
 from nkr_tui.storage.archive import Archive
 from nkr_tui.storage.invites import GuestList
 from nkr_tui.storage.opening import open_archive
-from nkr_tui.table.export_service import export_archive
+from nkr_tui.table.export_service import export_archive, written
 from nkr_tui.table.search_index import SearchIndex
 from nkr_tui.table.session_entries import leaves_out, view_of
 
@@ -62,9 +62,11 @@ class CampaignReader:
     def export(self, chosen: Format, show: ShowProgress) -> Generator[str, None, None]:
         return export_archive(self._archive, Source(self.view, self._session), chosen, show)
 
-    def export_found(self, typed: str, chosen: Format) -> Generator[str, None, None]:
+    def export_found(
+        self, typed: str, chosen: Format, show: ShowProgress
+    ) -> Generator[str, None, None]:
         source = Source(self.view, self._session, clean_line(typed))
-        return chosen.write(source, chosen.parts(self._search(typed), self.view))
+        return written(source, chosen, chosen.parts(self._search(typed), self.view), show)
 
     def _search(self, typed: str) -> Iterator[Entry]:
         filters = parse_filters(typed, self.view)
@@ -81,7 +83,6 @@ class CampaignReader:
     def _seat_index(self, needed: Filters, first: int, last: int) -> SeatIndex:
         """It also notes whether the GM would see more of what is needed."""
         search_index = SearchIndex()
-
         line, sessions = ProgressLine(), last_session(self.view.state)
         rest = last
         while rest := search_index.reach(self._archive, self.view.seat, first, rest, 1).rest:

@@ -87,7 +87,7 @@ def log_command(
     chosen = Format(form or (format_of(output) if output else "text"), story)
     reading = CampaignReader(find_campaign(saves, name), reader, session)
     show = ProgressLine().show if output or not sys.stdout.isatty() else unshown
-    pieces = reading.export_found(search, chosen) if search else reading.export(chosen, show)
+    pieces = reading.export_found(search, chosen, show) if search else reading.export(chosen, show)
     with closing(pieces):
         if output:
             click.echo(f"Wrote {write_new_file(output, pieces)}", err=True)

@@ -45,9 +45,14 @@ def export_archive(
     tasks = [pages[at : at + PAGES_PER_TASK] for at in range(0, len(pages), PAGES_PER_TASK)]
     job = partial(_parts, archive, view.seat, chosen)
     with closing(in_order(job, tasks, in_background)) as parts:
-        shown = tracked(parts, last_session(view.state), "Exporting", show)
-        with closing(shown):
-            yield from chosen.write(source, shown)
+        yield from written(source, chosen, parts, show)
+
+
+def written(
+    source: Source, chosen: Format, parts: Iterable[Any], show: ShowProgress
+) -> Generator[str, None, None]:
+    with closing(tracked(parts, last_session(source.view.state), "Exporting", show)) as shown:
+        yield from chosen.write(source, shown)
 
 
 def _parts(archive: Archive, seat: Seat, chosen: Format, pages: range) -> Iterator[Any]:
@@ -55,12 +60,12 @@ def _parts(archive: Archive, seat: Seat, chosen: Format, pages: range) -> Iterat
     view = view_of(seat, archive)
 
     def seen(page: int, rows: Iterable[Row]) -> Iterator[Entry]:
-        return filter(
-            None, (entry_for(seat, it, archive.state) for it in archive.entries(page, rows))
-        )
+        entries = archive.entries(page, rows)
+        return filter(None, (entry_for(seat, entry, archive.state) for entry in entries))
 
     back = range(pages[0] - 1, 0, -1)
     earlier = (it.session for page in back for it in seen(page, reversed(archive.rows(page))))
+    # One that runs on into these pages belongs to an earlier task.
     session = next(earlier, None)
 
     def own_entries() -> Iterator[Entry]:
