@@ -131,7 +131,11 @@ class View:
 
     @property
     def live_encounter(self) -> Encounter | None:
-        return self.state.get(Encounter, self.campaign.scene)
+        """For a seat that is outside the private one in play, any other that is open."""
+        live = self.state.get(Encounter, self.campaign.scene)
+        if live or not self.campaign.scene:
+            return live
+        return next((it for it in self.encounters if not it.prepared), None)
 
     @property
     def public_encounter(self) -> Encounter | None:

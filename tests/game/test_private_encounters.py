@@ -47,6 +47,7 @@ def test_the_other_half_of_the_party_still_plays_in_the_open(split):
     split.gm.do("/check Oskar haul", "/set Oskar rating=1", "/option trust=yes")
     assert [it.audience for it in split.gm.entries[-3:]] == [None] * 3
     assert "Zzvault" not in {it.scene for it in split.ben.entries}
+    assert split.sam.view.encounter.title == "Ford"
 
 
 def test_an_encounter_that_is_opened_up_shows_what_is_there_but_not_what_was_said(split):
