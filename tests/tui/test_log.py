@@ -49,12 +49,12 @@ async def test_a_long_log_scrolls_from_end_to_end_with_nothing_twice_or_missing(
 
 async def test_users_text_stays_text_after_reopening(game):
     for name in AWKWARD:
-        game.gm.do(f"/pc {name}", f"/note {name}\x1b[31m")
+        game.gm.do(f"/pc {name}", f"/note {name}\x1b[31m!")
     game.restart()
     async with seated(game) as screen:
         for name in AWKWARD:
             assert name in screen.pane("party")
-            assert f"GM notes: {name}[31m" in screen.pane("log")
+            assert f"GM notes: {name}!" in screen.pane("log")
         await screen.press("r")
         assert all(name in screen.text for name in AWKWARD)
         assert "\x1b" not in screen.text

@@ -40,7 +40,7 @@ async def test_a_called_roll_is_argued_over_and_rolled_once(ford):
         await screen.press("y", "enter", "1")
         assert "Waiting for the GM" in screen.pane("check")
         ford.gm.do("/accept", "/call Mira and another")
-        await screen.see("1 waiting")
+        await screen.see("1 more waiting")
         await screen.press("p", "enter", ("trip",), "enter")
         assert "Net 0" in screen.pane("check")
         await screen.press("enter", "enter")
