@@ -92,8 +92,6 @@ class Read(Query[Page]):
 
     after: int = 0
     session: int | None = None
-    # Only what everyone may see, whoever asks.
-    public: bool = False
     limit: int = Field(default=500, ge=1, le=2000)
 
 
@@ -106,8 +104,6 @@ class Told(Response):
 class TellStory(Query[Told]):
     first: int = Field(ge=1)
     last: int = Field(ge=1)
-    # Only what everyone may see, whoever asks.
-    public: bool = False
     # For the GM, end with what the next session starts from.
     with_prep: bool = False
 

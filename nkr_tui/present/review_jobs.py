@@ -64,13 +64,10 @@ async def count_figures(
     return await asyncio.to_thread(figures_of, counter)
 
 
-async def fetch_story(
-    client: Client, query: TellStory, progress: Progress = unwatched
-) -> list[Paragraph]:
+async def fetch_story(client: Client, query: TellStory) -> list[Paragraph]:
     paragraphs: list[Paragraph] = []
     start = query.first
     while start:
-        progress(start - query.first, query.last - query.first + 1)
         told = await client.ask(query.but(first=start))
         paragraphs += told.paragraphs
         start = told.rest

@@ -6,7 +6,6 @@ from typing import Any
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.events import changes_between
-from nkr_tui.game.seats import PUBLIC
 from nkr_tui.game.state import State
 from nkr_tui.game.visibility import require_open_to
 from nkr_tui.journal.filters import last_session, sessions_of
@@ -109,7 +108,7 @@ class ReviewService:
 
 
 def _read(query: Read, context: QueryContext) -> Page:
-    viewer = PUBLIC if query.public else context.viewer
+    viewer = context.viewer
     require_open_to(viewer, context.archive.state)
     entries = session_entries(context.archive, viewer, query.session, query.session, query.after)
     found = tuple(islice(entries, query.limit + 1))

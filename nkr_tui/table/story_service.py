@@ -4,7 +4,6 @@ from itertools import groupby, takewhile
 from time import monotonic
 
 from nkr_tui.common.text import fold
-from nkr_tui.game.seats import PUBLIC
 from nkr_tui.game.story import Paragraph
 from nkr_tui.journal.prep import prep
 from nkr_tui.journal.story import chapters, missed
@@ -15,7 +14,7 @@ from nkr_tui.table.session_entries import SLICE_SECONDS, session_entries, view_o
 
 
 def tell_story(query: TellStory, context: QueryContext) -> Told:
-    view = view_of(PUBLIC if query.public else context.viewer, context.archive)
+    view = view_of(context.viewer, context.archive)
     entries = session_entries(context.archive, view.seat, query.first, query.last)
     deadline = monotonic() + SLICE_SECONDS
     told: list[Paragraph] = []

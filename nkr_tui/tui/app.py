@@ -18,6 +18,9 @@ from nkr_tui.tui.table.screen import TableScreen
 
 # Whatever the first screen does not need is imported on first use, for a quick launch.
 
+# By then the book, the handlers and hosting are in memory too, and stay there.
+SETTLED_SECONDS = 2
+
 
 class NkrApp(BaseApp):
     def __init__(
@@ -65,6 +68,7 @@ class NkrApp(BaseApp):
         await self.push_screen(self.first_screen())
         self.call_after_refresh(self.start_alerts)
         self.call_after_refresh(settle)
+        self.set_timer(SETTLED_SECONDS, settle)
 
     async def show(self, dialog: Dialog) -> None:
         if isinstance(dialog, Form):

@@ -48,7 +48,8 @@ def load_settings(path: Path | None) -> Settings:
 def prepare_for_textual(path: Path | None) -> None:
     """Textual reads its settings from the environment, once, as it is imported."""
     # At its usual 60 frames a second, a result can wait 16 ms behind the key that caused it.
-    os.environ["TEXTUAL_FPS"] = "240"
+    # The timer sleeps while nothing changes.
+    os.environ["TEXTUAL_FPS"] = "1000"
     colours = load_settings(path).colours
     if colours == "none":
         os.environ["NO_COLOR"] = "1"

@@ -8,7 +8,6 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.seats import Seat
 from nkr_tui.link.client import Client
 from nkr_tui.link.queries import ShowPlayersView
-from nkr_tui.link.review_queries import Read
 from nkr_tui.storage.campaign_folder import CampaignFolder
 from nkr_tui.storage.repair import repair
 from tests.support import run_nkr
@@ -42,9 +41,8 @@ async def test_without_it_players_see_nothing_until_the_gm_has_looked(game):
     assert "/reopen" in gm.updates[-1].warning
     with pytest.raises(Refusal, match="until the GM has looked"):
         await Client(game.table.link(Seat(name="Ana", role="player"))).open()
-    for query in (ShowPlayersView(on=True), Read(public=True)):
-        with pytest.raises(Refusal, match="until the GM has looked"):
-            gm.request(query)
+    with pytest.raises(Refusal, match="until the GM has looked"):
+        gm.request(ShowPlayersView(on=True))
     for command in ("log", "stats"):
         assert "until the GM has looked" in run_nkr(command, "test").stderr
     assert "traitor" in run_nkr("log", "test", "--as", "gm").stdout

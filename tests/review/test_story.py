@@ -4,7 +4,7 @@ import time
 import pytest
 
 from nkr_tui.game.entries import Detail, Entry, Roll
-from nkr_tui.game.seats import Seat
+from nkr_tui.game.seats import PUBLIC, Seat
 from nkr_tui.game.state import State
 from nkr_tui.game.story import tell
 from nkr_tui.journal.exports import STORY_FORMS
@@ -32,7 +32,8 @@ def ford(game):
     return game
 
 
-def story(driver, **options):
+def story(driver, public=False, **options):
+    driver = ScriptedSeat(driver.table, PUBLIC) if public else driver
     told = ask(driver, TellStory(**{"first": 1, "last": 99, "with_prep": True} | options))
     return [labelled(paragraph) for paragraph in told.paragraphs if paragraph.style != "facts"]
 

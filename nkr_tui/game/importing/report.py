@@ -1,13 +1,17 @@
 """What an import holds, in words and as JSON."""
 
 from collections import Counter, defaultdict
+from typing import TYPE_CHECKING
 
-from nkr_tui.book.book import Book
 from nkr_tui.book.names import first_few
 from nkr_tui.book.pages import STAYS, BookEdit
 from nkr_tui.common.text import counted, listed, shortened
 from nkr_tui.game.commands.campaign import Import
+from nkr_tui.game.view import book_of
 from nkr_tui.rules.tables import RandomTable, TableRow
+
+if TYPE_CHECKING:
+    from nkr_tui.book.book import Book
 
 # With more tables than this, a summary counts them and does not name them.
 _MOST_NAMED = 3
@@ -31,8 +35,8 @@ def import_summary(command: Import) -> str:
     return f"{listed(found)} from {command.source}"
 
 
-def _book(command: Import) -> Book:
-    return Book([BookEdit(pages=command.pages)])
+def _book(command: Import) -> "Book":
+    return book_of([BookEdit(pages=command.pages)])
 
 
 def _all_tables(command: Import) -> list[RandomTable]:
@@ -56,7 +60,7 @@ def detail_lines(command: Import) -> list[str]:
     ]
 
 
-def _outline(book: Book) -> list[str]:
+def _outline(book: "Book") -> list[str]:
     """The top pages. Under one that is alone, such as a file's, the top pages of that."""
     lines: list[str] = []
     pages = book.children("")
