@@ -25,7 +25,7 @@ class SpareCopy:
     def __init__(self, design: Design, folder: Path | None, path: Path | None = None) -> None:
         """With a `path`, it goes on with a copy that was left behind."""
         self._design = design
-        name = f"{datetime.now():%Y-%m-%d %H.%M.%S} {os.getpid()}.toml"
+        name = f"{datetime.now():%Y-%m-%d %H.%M.%S.%f} {os.getpid()}.toml"
         self.path = path or (folder and folder / name)
         self._lock = Lock()
 

@@ -88,6 +88,14 @@ async def test_unsaved_work_is_asked_about_and_outlasts_a_closed_terminal(worksh
     assert not list(Path("config/workshop").iterdir())
 
 
+async def test_unsaved_work_is_offered_to_a_workshop_opened_at_once(workshop):
+    async with workshop() as screen:
+        await screen.press("right")
+    async with workshop() as screen:
+        await screen.press("o", ("Unsaved",), "enter")
+        await screen.see("‹2d8›")
+
+
 async def test_large_dice_are_counted_aside_and_fights_follow_the_sides(workshop):
     async with workshop("nkr-d20") as screen:
         await screen.press("3", "down", "right", "right", "down", "down", "down", "down")
