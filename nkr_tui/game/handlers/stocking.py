@@ -95,7 +95,7 @@ def run_stock(
 
 
 def _after(line: str, state: State, outer: Transaction) -> State:
-    view = View(GM, state)
+    view = View(GM, state, get_book=outer.view.get_book)
     command = parse(line, Context(view)) if split_verb(line)[0] in STOCK_VERBS else None
     inner = Transaction(view, state, outer.log, outer.random, outer.now, outer.id)
     if isinstance(command, Command):
