@@ -3,10 +3,11 @@
 What each roll does comes from the table's own planning and effects.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cache
+from math import lcm
 from typing import NamedTuple
 
 from pydantic import Field
@@ -25,16 +26,15 @@ from nkr_tui.game.seats import GM
 from nkr_tui.game.sheet_keys import TrackKey, sheet_key, sheet_keys
 from nkr_tui.game.state import State, key_of
 from nkr_tui.game.view import View
-from nkr_tui.rules.check import NET_LIMIT
+from nkr_tui.rules.check import NET_LIMIT, OTHER
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.workshop.chains import Chain, Numbered
 
 SIDE_NAMES = ("You", "Them")
 FIGHTER_KEYS = ("rating", "weapon", "armour", "count")
 _MODIFIERS, _LIMITS = (-NET_LIMIT, NET_LIMIT), {"count": (1, 1000)}
-MOST_STATES = 10_000
-# Work is counted in sums of two fractions. Planning a roll, or changing a sheet, takes many.
-MOST_WORK, PLAN_WORK, SHEET_WORK = 400_000, 300, 20
+# Work is counted in moves from state to state. Planning a roll, or changing a sheet, is as many.
+MOST_WORK, PLAN_WORK, SHEET_WORK = 2_000_000, 2000, 100
 MOST_ROLLS_COUNTED = 100
 
 
@@ -100,17 +100,13 @@ class FightOdds(Model):
     mean_rolls: Fraction | None
     # Nine fights in ten take no more.
     most_rolls: int | None
+    # If not, every way that it can go was still counted, but to about 12 decimal places.
+    exact: bool
 
 
-class Standing(NamedTuple):
-    """How a fight stands: the number of each side's sheet, and the name of any that is beaten."""
-
-    you: int
-    them: int
-    beaten: str = ""
-
-
-START = Standing(0, 1)
+# How a fight stands: the number of each side's sheet, and the name of any side that is beaten.
+Standing = tuple[int, int, str]
+START: Standing = (0, 1, "")
 
 
 @dataclass(frozen=True)
@@ -123,95 +119,109 @@ class _Arena(View):
         return self.rules
 
 
-# The effects on each side, by their numbers, and the name of any side that is beaten.
-_Exchange = tuple[tuple[int, ...], tuple[int, ...], str]
+class _Roll(NamedTuple):
+    """All that one roll can do, in columns. Each side's effects are known by their number."""
+
+    yours: tuple[int, ...]
+    theirs: tuple[int, ...]
+    beaten: tuple[str, ...]
+    ways: tuple[int, ...]
 
 
 class _Fight:
-    """Sheets and effects are numbered as they turn up, since numbers are quick to look up."""
+    """Sheets, effects and rolls are numbered as they turn up: numbers are quick to look up."""
 
     def __init__(
         self, ruleset: Ruleset, fighters: tuple[Fighter, Fighter], wanted: Callable[[], bool]
     ) -> None:
-        self.ruleset, self._wanted = ruleset, wanted
+        self._ruleset, self._wanted = ruleset, wanted
         self._sheets = Numbered(*(it.sheet(side, ruleset) for side, it in enumerate(fighters)))
-        self._effects: Numbered[Effect] = Numbered()
-        self._exchanges: dict[tuple[int, int], Mapping[_Exchange, Fraction]] = {}
-        self._terms: Numbered[str] = Numbered()
-        self._terms_at: dict[Standing, int] = {}
+        self._effects: Numbered[tuple[Effect, ...]] = Numbered()
+        self._rolls: dict[Hashable, _Roll] = {}
+        self._first_with_terms: dict[str, int] = {}
         # A track with no levels cannot sway a fight.
         self._telling = {track.name for track in ruleset.tracks if track.levels}
-        self._after: dict[tuple[int, tuple[int, ...]], int] = {}
-        self._states = self._work = 0
+        self._work = 0
+        self._stands = cache(lambda sheet: self._sheets.things[sheet].standing)
+        self._like, self._roll = cache(self._first_alike), cache(self._roll_between)
+        after = cache(self._suffered)
+        self._after_each = cache(lambda sheet, effects: [after(sheet, it) for it in effects])
 
     def spend(self, work: int) -> None:
         self._work += work
         if not self._wanted():
             raise Refusal("")
-        if self._work > MOST_WORK or self._states > MOST_STATES:
-            raise Refusal(
-                "This fight can go too many ways to count exactly. Try smaller groups or tracks."
-            )
+        if self._work > MOST_WORK:
+            raise Refusal("This fight can go too many ways to count. Try smaller groups or tracks.")
 
     def sheet(self, state: Standing, side: int) -> Character:
-        return self._sheets.things[state.them if side else state.you]
+        return self._sheets.things[state[1] if side else state[0]]
 
     def stands(self, state: Standing, side: int) -> bool:
-        return self.sheet(state, side).standing and state.beaten != SIDE_NAMES[side]
+        return self.sheet(state, side).standing and state[2] != SIDE_NAMES[side]
 
-    def following(self, state: Standing) -> Mapping[Standing, Fraction]:
-        if not (self.stands(state, 0) and self.stands(state, 1)):
-            return {}
-        exchanges = self._exchanges_at(state)
-        self._states += 1
-        self.spend(len(exchanges))
-        odds: dict[Standing, Fraction] = {}
-        for (yours, theirs, beaten), chance in exchanges.items():
-            after = Standing(self._hit(state.you, yours), self._hit(state.them, theirs), beaten)
-            odds[after] = odds[after] + chance if after in odds else chance
-        return odds
+    def following(self, state: Standing) -> Iterable[tuple[Standing, int]]:
+        you, them, beaten = state
+        if beaten or not (self._stands(you) and self._stands(them)):
+            return ()
+        roll = self._roll(self._like(you), self._like(them))
+        self.spend(len(roll.ways))
+        yours, theirs = self._after_each(you, roll.yours), self._after_each(them, roll.theirs)
+        return zip(zip(yours, theirs, roll.beaten, strict=True), roll.ways, strict=True)
 
-    def _set_up(self, state: Standing) -> Setup:
-        sheets = (self.sheet(state, 0), self.sheet(state, 1))
-        view = _Arena(GM, State().updated((key_of(it), it) for it in sheets), rules=self.ruleset)
+    def _set_up(self, you: int, them: int) -> Setup:
+        self.spend(SHEET_WORK)
+        sheets = (self._sheets.things[you], self._sheets.things[them])
+        view = _Arena(GM, State().updated((key_of(it), it) for it in sheets), rules=self._ruleset)
         return set_up(Draft(actor=sheets[0].id, opponents=(sheets[1].id,), fight=True), view)
 
-    def _terms_number(self, state: Standing) -> int:
-        if state not in self._terms_at:
-            self._terms_at[state] = self._terms.number(repr(self._set_up(state).terms))
-            self.spend(SHEET_WORK)
-        return self._terms_at[state]
+    def _first_alike(self, sheet: int) -> int:
+        """Most of a track's values leave the terms as they are.
 
-    def _exchanges_at(self, state: Standing) -> Mapping[_Exchange, Fraction]:
-        # Most of a track's values leave the terms as they are. Two sheets that give the same
-        # terms against a fresh enemy give the same against any.
-        key = (
-            self._terms_number(START._replace(you=state.you)),
-            self._terms_number(START._replace(them=state.them)),
+        Two sheets that give the same terms against a fresh enemy give the same against any.
+        """
+        npc = self._sheets.things[sheet].npc
+        terms = (self._set_up(START[0], sheet) if npc else self._set_up(sheet, START[1])).terms
+        return self._first_with_terms.setdefault(f"{npc} {terms}", sheet)
+
+    def _roll_between(self, you: int, them: int) -> _Roll:
+        setup = self._set_up(you, them)
+        terms, harm = setup.terms, self._ruleset.harm
+        # Beyond the net and the severity, heads count only where harm takes members of a group.
+        gist = (
+            sum(factor.value for factor in terms.factors),
+            *(harm.severity(terms, role) for role in OTHER),
+            *(terms.side(role).heads for role in OTHER if harm.mode != "none"),
         )
-        if key not in self._exchanges:
-            setup = self._set_up(state)
-            planned = Planned(setup, self.ruleset.plan(setup.terms), Entry(kind="check"))
-            odds: dict[_Exchange, Fraction] = defaultdict(Fraction)
-            for effects, chance in consequences(planned).items():
-                yours, theirs = (
-                    tuple(self._effects.number(it) for it in effects if it.target == name)
-                    for name in SIDE_NAMES
-                )
-                odds[yours, theirs, "".join(it.beaten for it in effects)] += chance
-            self._exchanges[key] = {exchange: chance for exchange, chance in odds.items() if chance}
-            self.spend(PLAN_WORK + SHEET_WORK * len(odds))
-        return self._exchanges[key]
+        if gist not in self._rolls:
+            self._rolls[gist] = self._planned(setup)
+        return self._rolls[gist]
 
-    def _hit(self, number: int, effects: tuple[int, ...]) -> int:
-        if (number, effects) not in self._after:
-            sheet = self._sheets.things[number]
-            for effect in effects:
-                sheet = suffer(sheet, self._effects.things[effect], self.ruleset)
-            sheet = sheet.but(tracks=tuple(it for it in sheet.tracks if it.name in self._telling))
-            self._after[number, effects] = self._sheets.number(sheet)
-            self.spend(SHEET_WORK)
-        return self._after[number, effects]
+    def _planned(self, setup: Setup) -> _Roll:
+        odds = consequences(Planned(setup, self._ruleset.plan(setup.terms), Entry(kind="check")))
+        self.spend(PLAN_WORK + SHEET_WORK * len(odds))
+        throws = lcm(*(chance.denominator for chance in odds.values()))
+        rows = (
+            (
+                *(
+                    self._effects[tuple(it for it in effects if it.target == name)]
+                    for name in SIDE_NAMES
+                ),
+                "".join(it.beaten for it in effects),
+                int(chance * throws),
+            )
+            for effects, chance in odds.items()
+            if chance
+        )
+        return _Roll(*zip(*rows, strict=True))
+
+    def _suffered(self, number: int, effects: int) -> int:
+        self.spend(SHEET_WORK)
+        sheet = self._sheets.things[number]
+        for effect in self._effects.things[effects]:
+            sheet = suffer(sheet, effect, self._ruleset)
+        telling = tuple(it for it in sheet.tracks if it.name in self._telling)
+        return self._sheets[sheet.but(tracks=telling)]
 
 
 def fight_odds(
@@ -223,7 +233,7 @@ def fight_odds(
     """
     fight = _Fight(ruleset, (you, them), wanted)
     chain = Chain(START, fight.following, fight.spend)
-    ends, mean_rolls = chain.endings()
+    ends, mean_rolls, exact = chain.solved()
 
     def mean(worth: Callable[[Standing], int]) -> Fraction:
         return sum((chance * n for end, chance in ends.items() if (n := worth(end))), Fraction(0))
@@ -249,4 +259,5 @@ def fight_odds(
         death=mean(lambda end: dies(end, 0) or dies(end, 1)),
         mean_rolls=mean_rolls,
         most_rolls=chain.steps_until(0.9, MOST_ROLLS_COUNTED) if mean_rolls else None,
+        exact=exact,
     )

@@ -11,7 +11,9 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.grammar.terms import parse_draft
 from nkr_tui.game.planning import plan_check
 from nkr_tui.journal.wording import entry_text
+from nkr_tui.rules.check import percent
 from nkr_tui.rules.loading import load_source, parse_ruleset
+from nkr_tui.workshop import chains, fights
 from nkr_tui.workshop.chains import Chain
 from nkr_tui.workshop.fights import Fighter, fight_odds
 from tests.support import run_nkr
@@ -112,9 +114,10 @@ def played_out(gm, known, told=""):
         (LADDER, "weapon=1", "weapon=2 armour=1"),
         (ROLLED, "", ""),
         (HIT_POINTS, "rating=1", "count=2 weapon=1 HP=4"),
+        (HIT_POINTS, "rating=2 armour=1", "count=4 HP=1"),
         (ONE_ROLL, "rating=1", ""),
     ],
-    ids=["standard", "a group", "a ladder", "rolled harm", "hit points", "one roll"],
+    ids=["standard", "a group", "a ladder", "rolled harm", "hit points", "a mob", "one roll"],
 )
 def test_it_agrees_with_every_throw_at_a_real_table(source, you, them, new_game, tmp_path):
     (tmp_path / "game.toml").write_text(source, encoding="utf-8")
@@ -128,7 +131,7 @@ def test_it_agrees_with_every_throw_at_a_real_table(source, you, them, new_game,
     ruleset = parse_ruleset(source)
     foe = Fighter.read(them, ruleset)
     odds = fight_odds(ruleset, Fighter.read(you, ruleset), foe)
-    assert 0 < odds.you.standing < 1
+    assert odds.exact and 0 < odds.you.standing < 1
     assert odds.you.standing == mean(lambda standing, *_: standing[0])
     assert odds.them.standing == mean(lambda standing, *_: standing[1])
     assert odds.neither == mean(lambda standing, *_: not any(standing))
@@ -142,10 +145,10 @@ def test_a_process_that_can_go_back_is_solved():
     """A gambler with 1 of 4 coins, at even odds, wins 1 time in 4, and plays 1 × 3 rounds."""
 
     def bet(coins):
-        return {coins - 1: Fraction(1, 2), coins + 1: Fraction(1, 2)} if 0 < coins < 4 else {}
+        return [(coins - 1, 1), (coins + 1, 1)] if 0 < coins < 4 else []
 
     chain = Chain(1, bet, lambda work: None)
-    assert chain.endings() == ({0: Fraction(3, 4), 4: Fraction(1, 4)}, 3)
+    assert chain.solved() == ({0: Fraction(3, 4), 4: Fraction(1, 4)}, 3, True)
     assert [chain.steps_until(sureness, 20) for sureness in (0.5, 0.75, 0.9)] == [1, 3, 7]
 
 
@@ -156,7 +159,37 @@ def test_a_fight_that_cannot_end_says_so():
     assert fight_odds(rules("nkr-d20"), armoured, Fighter()).you.standing == 1
 
 
-def test_too_many_states_are_refused():
+@pytest.mark.parametrize(
+    ("game", "you", "them"),
+    [
+        ("nkr-horror", "weapon=1 count=2", "count=3"),
+        ("nkr-dungeon", "armour=2", "HP=6 count=2"),
+        ("nkr-d20", "armour=10", "armour=10"),
+    ],
+)
+def test_floating_point_agrees_with_fractions(game, you, them, monkeypatch):
+    def figures(odds):
+        return [odds.you.standing, odds.them.lost, odds.death, odds.endless, odds.mean_rolls]
+
+    ruleset = rules(game)
+    sides = Fighter.read(you, ruleset), Fighter.read(them, ruleset)
+    exact = fight_odds(ruleset, *sides)
+    monkeypatch.setattr(chains, "MOST_EXACT_SUMS", 0)
+    rounded = fight_odds(ruleset, *sides)
+    assert (exact.exact, rounded.exact) == (True, False)
+    assert figures(rounded) == pytest.approx(figures(exact), abs=1e-12)
+    assert [it in (0, 1) for it in figures(rounded)] == [it in (0, 1) for it in figures(exact)]
+
+
+def test_a_party_against_a_hundred_rats_is_counted():
+    ruleset = rules("nkr-dungeon")
+    party, rats = Fighter(count=5, weapon=1), Fighter.read("count=100 HP=1", ruleset)
+    odds = fight_odds(ruleset, party, rats)
+    assert (percent(odds.you.standing), percent(odds.them.standing)) == ("<0.1%", ">99.9%")
+
+
+def test_too_many_states_are_refused(monkeypatch):
+    monkeypatch.setattr(fights, "MOST_WORK", 50_000)
     huge = parse_ruleset(HIT_POINTS.replace("= 3,", "= 9000,"))
     with pytest.raises(Refusal, match="too many ways"):
         fight_odds(huge, Fighter(), Fighter())
