@@ -12,7 +12,7 @@ class Unanswered(Exception):
     """A question was left, or the lines have ended."""
 
 
-class Lines:
+class TypedLines:
     def __init__(self, lines: AsyncIterable[str]) -> None:
         self.ended = False
         self._lines = aiter(lines)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import choose, fold, quoted
-from nkr_tui.plain.lines import ENDINGS, Lines, Unanswered
+from nkr_tui.plain.lines import ENDINGS, TypedLines, Unanswered
 from nkr_tui.present.dialogs import Field, Form, Option, Picker, Values
 from nkr_tui.present.items import Block, Step
 
@@ -24,7 +24,10 @@ def _numbered(options: Sequence[Option]) -> dict[str, Option]:
 
 class Prompts:
     def __init__(
-        self, lines: Lines, write: Callable[[str], None], show: Callable[[Iterable[Block]], None]
+        self,
+        lines: TypedLines,
+        write: Callable[[str], None],
+        show: Callable[[Iterable[Block]], None],
     ) -> None:
         self._lines, self._write, self._show = lines, write, show
         self._guidance: Sequence[Block] = ()

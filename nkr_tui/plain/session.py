@@ -1,28 +1,25 @@
 """Plain mode: a command on each line in, and each entry out once it is saved."""
 
 import asyncio
-from collections.abc import AsyncIterable, Callable, Coroutine, Iterable, Mapping
+from collections.abc import AsyncIterable, Callable, Iterable
 from contextlib import suppress
 from functools import partial
-from typing import Any
-
-from pydantic import ValidationError
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.user_files import describe
 from nkr_tui.game.conversation import Conversation, opened_by
 from nkr_tui.game.seats import audience_words
+from nkr_tui.game.view import View
 from nkr_tui.link.campaign_list import CampaignList
 from nkr_tui.link.client import Client
 from nkr_tui.link.messages import Goodbye, Link, Update
 from nkr_tui.link.queries import History
-from nkr_tui.plain.lines import ENDINGS, Lines, Unanswered
+from nkr_tui.plain.lines import ENDINGS, TypedLines, Unanswered
 from nkr_tui.plain.news import News
 from nkr_tui.plain.prompts import Prompts
 from nkr_tui.plain.wording import block_text, reading_text
 from nkr_tui.present.dialogs import Dialog, Form, Option, Page, Picker
 from nkr_tui.present.items import Block, Step
-from nkr_tui.present.session import SeatSession, finish
+from nkr_tui.present.session import FrontEnd, SeatSession, finish
 from nkr_tui.present.typed_lines import run_line
 
 RECENT_ENTRIES = 10
@@ -36,11 +33,7 @@ def _buttons(page: Page) -> Picker | None:
     return Picker(page.title, options) if options else None
 
 
-class PlainSession:
-    """It is its session's front end."""
-
-    previews_imports = False
-
+class PlainSession(FrontEnd):
     def __init__(
         self,
         link: Link,
@@ -51,10 +44,7 @@ class PlainSession:
     ) -> None:
         self.client = Client(link)
         self.session = SeatSession(self.client, self, host)
-        self.own_commands: Mapping[str, Callable[[str], object]] = {
-            "quit": self._quit,
-            "menu": self._menu,
-        }
+        self.own_commands = {"quit": self._quit, "menu": self._menu}
         self._write, self._complain = write, complain
         self._at_terminal = at_terminal
         self._news = News()
@@ -70,7 +60,7 @@ class PlainSession:
 
         A line that cannot be written ends play, and its OSError is raised.
         """
-        self._lines, self._clean = Lines(lines), True
+        self._lines, self._clean = TypedLines(lines), True
         self._prompts = Prompts(self._lines, self._write, self._show_blocks)
         await self.client.open()
         try:
@@ -175,7 +165,7 @@ class PlainSession:
         return outcome
 
     async def _fill_in(self, form: Form) -> Dialog | str:
-        values = {field.key: field.first_value for field in form.fields}
+        values = form.first_values
         while True:
             await self._prompts.fill_in(form, values)
             if (outcome := await self._finish(partial(form.submit, dict(values)))) is not None:
@@ -186,24 +176,25 @@ class PlainSession:
         self._busy = True
         try:
             return await finish(step, self.client.send)
-        except (Refusal, ValidationError) as error:
+        except Refusal as refusal:
             self._clean = False
-            self._complain(str(error) if isinstance(error, Refusal) else describe(error))
+            self._complain(str(refusal))
             return None
         finally:
             self._busy = False
 
     def _tell(self, outcome: Page | str | None) -> None:
         if isinstance(outcome, Page):
-            for text in filter(None, (reading_text(it, self.client.view) for it in outcome.blocks)):
-                self._write(text)
+            self._show_blocks(outcome.blocks, reading_text)
             if not self._asking and any(it.step is self.session.more for it in outcome.buttons):
                 self._write("/more goes on.")
         elif outcome:
             self._write(outcome)
 
-    def _show_blocks(self, blocks: Iterable[Block]) -> None:
-        for text in filter(None, (block_text(block, self.client.view) for block in blocks)):
+    def _show_blocks(
+        self, blocks: Iterable[Block], worded: Callable[[Block, View], str] = block_text
+    ) -> None:
+        for text in filter(None, (worded(block, self.client.view) for block in blocks)):
             self._write(text)
 
     def _hear(self, message: Update | Goodbye) -> None:
@@ -249,9 +240,6 @@ class PlainSession:
     def say(self, text: str, trouble: bool = False) -> None:
         (self._complain if trouble else self._write)(text)
 
-    def progress(self, text: str) -> None:
-        """A line cannot be replaced, so progress is not shown."""
-
     def go_to(self, pane: str) -> None:
         self._next_pane = pane
 
@@ -266,14 +254,14 @@ class PlainSession:
         heard_by = audience_words(conversation.audience(self.client.view.seat))
         self._write(f"Every line goes to {heard_by}, until one with only a full stop.")
 
-    def copy(self, text: str) -> None:
-        """The text is already among the printed lines."""
-
     def key_for(self, action: str) -> str:
         return "/menu"
 
+    def progress(self, text: str) -> None:
+        """A line cannot be replaced, so progress is not shown."""
+
+    def copy(self, text: str) -> None:
+        """The text is already among the printed lines."""
+
     async def view_changed(self) -> None:
         """What has been printed stays printed."""
-
-    async def in_background(self, work: Coroutine[Any, Any, None]) -> None:
-        await work

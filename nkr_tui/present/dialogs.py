@@ -1,6 +1,6 @@
 """The three kinds of dialog: a form to fill in, a picker to choose from, and a page to read."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -11,6 +11,8 @@ from nkr_tui.present.items import Block, Step, Text
 Values = dict[str, str]
 NO_YES = ("no", "yes")
 DIGITS = "1234567890"
+# "text" has several lines. In a "list", Enter starts another item. A "path" is completed.
+FieldKind = Literal["line", "text", "list", "path"]
 
 
 class Field(NamedTuple):
@@ -20,8 +22,7 @@ class Field(NamedTuple):
     hint: str = ""
     # With options, the field is a choice among them and takes no typing.
     options: Sequence[str] = ()
-    # "text" has several lines. In a "list", Enter starts another item. A "path" is completed.
-    kind: Literal["line", "text", "list", "path"] = "line"
+    kind: FieldKind = "line"
 
     @property
     def first_value(self) -> str:
@@ -43,6 +44,12 @@ class Form:
     large: bool = False
     # The place of the field that has the cursor first.
     start: int = 0
+    # Whether each line starts selected, so that typing replaces it.
+    selected: bool = False
+
+    @property
+    def first_values(self) -> Values:
+        return {field.key: field.first_value for field in self.fields}
 
     def guidance(self, values: Values, key: str) -> Sequence[Block]:
         try:
@@ -55,9 +62,18 @@ class Form:
 
 
 def text_form(
-    title: str, label: str, submit: Callable[[str], object], value: str = "", hint: str = ""
+    title: str,
+    label: str,
+    submit: Callable[[str], object],
+    value: str = "",
+    hint: str = "",
+    kind: FieldKind = "line",
+    submit_label: str = "done",
+    selected: bool = False,
 ) -> Form:
-    return Form(title, [Field("text", label, value, hint)], lambda values: submit(values["text"]))
+    """A form of one field."""
+    field = Field("text", label, value, hint, kind=kind)
+    return Form(title, [field], lambda it: submit(it["text"]), submit_label, selected=selected)
 
 
 class Button(NamedTuple):
@@ -82,6 +98,21 @@ class Option:
     buttons: Sequence[Button] = ()
 
 
+def narrowed(options: Iterable[Option], text: str) -> list[Option]:
+    """Those that hold all the words. A shortcut comes first, then labels that start with them."""
+    words, start = fold(text).split(), fold(text)
+    found = (
+        option
+        for option in options
+        if all(word in fold(f"{option.label} {option.note}") for word in words)
+        or option.shortcut == text
+    )
+    return sorted(
+        found,
+        key=lambda it: (bool(text) and it.shortcut != text, not fold(it.label).startswith(start)),
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Picker:
     title: str
@@ -96,22 +127,7 @@ class Picker:
     wide: bool = False
 
     def matching(self, text: str) -> Sequence[Option]:
-        if callable(self.options):
-            return self.options(text)
-        words, start = fold(text).split(), fold(text)
-        found = (
-            option
-            for option in self.options
-            if all(word in fold(f"{option.label} {option.note}") for word in words)
-            or option.shortcut == text
-        )
-        return sorted(
-            found,
-            key=lambda it: (
-                bool(text) and it.shortcut != text,
-                not fold(it.label).startswith(start),
-            ),
-        )
+        return self.options(text) if callable(self.options) else narrowed(self.options, text)
 
     def first_matching(self, text: str) -> Option:
         if not (found := self.matching(text)):

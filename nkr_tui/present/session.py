@@ -4,7 +4,10 @@ from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from inspect import isawaitable
 from typing import Any, Protocol
 
+from pydantic import ValidationError
+
 from nkr_tui.common.refusal import Refusal
+from nkr_tui.common.user_files import describe
 from nkr_tui.game.commands.command import Command
 from nkr_tui.game.conversation import Conversation
 from nkr_tui.game.draft import Draft
@@ -20,46 +23,54 @@ from nkr_tui.present.items import Step
 
 
 class FrontEnd(Protocol):
-    """What a session asks of whatever draws it."""
+    """What a session asks of whatever draws it. Most of it does nothing unless it is overridden."""
 
     # The typed commands that it answers in a way of its own, such as /review, given their words.
-    own_commands: Mapping[str, Callable[[str], object]]
-
+    own_commands: Mapping[str, Callable[[str], object]] = {}
     # Whether /import shows what it has found, and waits to be told to go on.
-    previews_imports: bool
+    previews_imports: bool = False
 
-    def say(self, text: str, trouble: bool = False) -> None: ...
+    def say(self, text: str, trouble: bool = False) -> None:
+        raise NotImplementedError
+
+    def key_for(self, action: str) -> str:
+        raise NotImplementedError
 
     def progress(self, text: str) -> None:
         """As `say`, for words that the next will replace."""
 
-    def go_to(self, pane: str) -> None: ...
+    def go_to(self, pane: str) -> None:
+        """Bring a pane to the front."""
 
-    def draft_changed(self) -> None: ...
+    def draft_changed(self) -> None:
+        """The builder has another draft, or none."""
 
     def type_line(self, line: str) -> None:
         """Offer a line to be finished and sent."""
 
-    def converse(self, conversation: Conversation) -> None: ...
+    def converse(self, conversation: Conversation) -> None:
+        """Start a note or a whisper."""
 
-    def copy(self, text: str) -> None: ...
-
-    def key_for(self, action: str) -> str: ...
+    def copy(self, text: str) -> None:
+        """To the clipboard."""
 
     async def view_changed(self) -> None:
         """The players' view has been turned on or off."""
 
     async def in_background(self, work: Coroutine[Any, Any, None]) -> None:
         """Start something that may take a while. It may return before that is done."""
+        await work
 
 
-async def finish(step: Step, send: Callable[[Command], Awaitable[str]] | None) -> Dialog | str:
+async def finish(step: Step, send: Callable[[Command], Awaitable[str]]) -> Dialog | str:
     """Run a step and send any command that comes of it. Returns a dialog to show, or a notice."""
-    outcome = step()
-    while isawaitable(outcome):
-        outcome = await outcome
+    try:
+        outcome = step()
+        while isawaitable(outcome):
+            outcome = await outcome
+    except ValidationError as error:
+        raise Refusal(describe(error)) from None
     if isinstance(outcome, Command):
-        assert send
         outcome = await send(outcome)
     return outcome if isinstance(outcome, Dialog | str) else ""
 

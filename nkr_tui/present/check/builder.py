@@ -63,7 +63,7 @@ class _Builder:
             yield self._field(
                 label, ours.name, "no one in particular", questions.ask_actor, "strong"
             )
-        yield self._field("Action", draft.action, "what is being tried", questions.ask_who_is_good)
+        yield self._field("Action", draft.action, "what is being tried", questions.ask_action)
         if not clash:
             label = "By" if harm else "Against"
             yield self._field(label, theirs.name, "no one", questions.ask_opponent)

@@ -13,13 +13,11 @@ from nkr_tui.game.precedent import Suggestion, ruling_words, who_is_good
 from nkr_tui.game.sheets import write_trait
 from nkr_tui.game.sides import standing_sides
 from nkr_tui.present.check import draft_edits as edits
-from nkr_tui.present.dialogs import Form, Option, Picker, text_form
+from nkr_tui.present.dialogs import Form, Option, Picker, narrowed, text_form
 from nkr_tui.present.forms.characters import character_picker, living
 from nkr_tui.present.forms.rulesets import ruleset_picker, rulesets_of
 from nkr_tui.present.session import SeatSession
 from nkr_tui.rules.check import Question
-
-NO_ONE = "No one in particular"
 
 
 def _draft_form(
@@ -42,7 +40,7 @@ def _who_rolls(session: SeatSession, chosen: Callable[[Character | None], object
     view = session.view
     if not session.is_gm:
         return character_picker("Who rolls?", view, view.own_characters, chosen)
-    anyone = Option(NO_ONE, partial(chosen, None))
+    anyone = Option("No one in particular", partial(chosen, None))
     return character_picker("Who rolls?", view, living(view), chosen, [anyone])
 
 
@@ -92,8 +90,8 @@ def ask_actor(session: SeatSession, draft: Draft) -> Picker:
     return _who_rolls(session, choose)
 
 
-def ask_who_is_good(session: SeatSession, draft: Draft) -> Picker:
-    """Ask for the action, and offer the skills that suit it as it is typed."""
+def ask_action(session: SeatSession, draft: Draft) -> Picker:
+    """It offers the skills that suit the action, as that is typed."""
     view = session.view
 
     def adopt(action: str, found: Suggestion) -> None:
@@ -166,11 +164,11 @@ def ask_question(session: SeatSession, draft: Draft, question: Question) -> Pick
 
     def with_typed(text: str) -> Sequence[Option]:
         """No key is a shortcut here, since "10m" starts with a digit."""
-        found = Picker("", options).matching(text)
-        exact = [it for value, it in zip(values, options, strict=True) if fold(value) == fold(text)]
-        typed = exact or [Option(f"“{text}”", partial(answer, text), "as typed")]
         if not text:
             return options
+        found = narrowed(options, text)
+        exact = [it for value, it in zip(values, options, strict=True) if fold(value) == fold(text)]
+        typed = exact or [Option(f"“{text}”", partial(answer, text), "as typed")]
         return list(dict.fromkeys([*typed, *found] if text[0].isdigit() else [*found, *typed]))
 
     values = [value for value, _ in question.options]

@@ -58,8 +58,7 @@ def _ruleset_picker(session: SeatSession) -> Picker:
 
 
 def _file_form(session: SeatSession, verb: str, title: str, hint: str) -> Form:
-    field = Field("path", "File", hint=hint, kind="path")
-    return Form(title, [field], lambda values: run_line(session, f"/{verb} {values['path']}"))
+    return text_form(title, "File", lambda it: run_line(session, f"/{verb} {it}"), "", hint, "path")
 
 
 def _switches_form(view: View) -> Form:

@@ -7,7 +7,7 @@ from functools import partial
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import required_name
 from nkr_tui.link.campaign_list import CampaignList, Listing
-from nkr_tui.present.dialogs import Dialog, Field, Form, Option, Picker, confirmation, text_form
+from nkr_tui.present.dialogs import Dialog, Form, Option, Picker, confirmation, text_form
 from nkr_tui.present.forms.rulesets import ruleset_picker
 from nkr_tui.rules.loading import bundled_sources, parse_ruleset
 
@@ -33,13 +33,11 @@ def new_campaign_form(campaigns: CampaignList, open_it: Callable[[str], object])
 
 
 def backup_form(campaigns: CampaignList, listing: Listing, done: Done) -> Form:
-    field = Field("to", "To", hint="a file or a folder; empty for the current folder", kind="path")
-    return Form(
-        f"Back up {listing.name}",
-        [field],
-        lambda values: done(listing.folder, campaigns.back_up(listing.folder, values["to"])),
-        "back up",
-    )
+    def back_up(path: str) -> object:
+        return done(listing.folder, campaigns.back_up(listing.folder, path))
+
+    hint = "a file or a folder; empty for the current folder"
+    return text_form(f"Back up {listing.name}", "To", back_up, "", hint, "path", "back up")
 
 
 def rename_form(campaigns: CampaignList, listing: Listing, done: Done) -> Form:
@@ -63,8 +61,8 @@ def restore_dialog(campaigns: CampaignList, done: Done) -> Dialog:
         folder, trouble = campaigns.restore(source)
         return done(folder, f"Restored. {trouble}")
 
-    field = Field("file", "File", hint="a zip file that nkr made", kind="path")
-    form = Form("Restore a backup", [field], lambda values: restore(values["file"]), "restore")
+    hint = "a zip file that nkr made"
+    form = text_form("Restore a backup", "File", restore, "", hint, "path", "restore")
     deleted = [
         Option(it.name, partial(restore, it.folder), f"deleted; played {last_played(it)}")
         for it in campaigns.deleted()

@@ -265,12 +265,7 @@ def drop(session: SeatSession) -> object:
 
 
 for _key, _name, _description, _ask in (
-    (
-        "a",
-        "action",
-        "Say what is being tried, and see who is good at it",
-        questions.ask_who_is_good,
-    ),
+    ("a", "action", "Say what is being tried, and see who is good at it", questions.ask_action),
     ("m", "modifier", "Add a modifier with its reason", questions.ask_modifier),
     ("g", "opponent", "Choose who it is against", questions.ask_opponent),
     ("h", "helper", "Add a helper", questions.ask_helper),

@@ -14,7 +14,7 @@ from nkr_tui.game.sheets import HIGHEST_RANK, PLAYERS_TRAITS, write_trait
 from nkr_tui.game.tracks import Gauge, gauges
 from nkr_tui.journal.sheet_wording import gauge_words
 from nkr_tui.present.action import ActionGroup
-from nkr_tui.present.check.questions import ask_who_is_good
+from nkr_tui.present.check.questions import ask_action
 from nkr_tui.present.dialogs import Option, Picker
 from nkr_tui.present.forms import encounters, items, sheets
 from nkr_tui.present.session import SeatSession
@@ -310,7 +310,7 @@ def veto(session: SeatSession, held: Held) -> object:
     "g", "Who is good at this? Rank the party's skills for an action", _on_sheet("Who's good?")
 )
 def who_is_good(session: SeatSession) -> object:
-    return ask_who_is_good(session, Draft())
+    return ask_action(session, Draft())
 
 
 @PARTY.action("i", "Declare what the character wants to do", users="players")

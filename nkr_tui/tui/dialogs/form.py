@@ -59,7 +59,7 @@ class FormScreen(DialogScreen):
 
     def __init__(self, form: Form, left_at: Progress | None = None) -> None:
         super().__init__(form)
-        first = {field.key: field.first_value for field in form.fields}
+        first = form.first_values
         self._identity = (form.title, *first.values())
         kept = self.app.unfinished_forms.pop(self._identity, {})
         self._kept, values = ({}, left_at.values) if left_at else (kept, first | kept)
@@ -81,7 +81,8 @@ class FormScreen(DialogScreen):
             if isinstance(widget, Editor):
                 widget.move_cursor((0, 0) if self.dialog.large else widget.document.end)
             elif isinstance(widget, LineInput):
-                widget.show(widget.text, selected_from=0 if field.key in self._kept else None)
+                selected = self.dialog.selected or field.key in self._kept
+                widget.show(widget.text, selected_from=0 if selected else None)
         if self._left_at and isinstance(self._widget, Editor | LineInput):
             self._widget.selection = self._left_at.selection
         self._go(self._place)
