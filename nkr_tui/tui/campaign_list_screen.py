@@ -28,7 +28,7 @@ _OTHER_ROWS = {
     "demo": ("Try the demo", "a campaign in mid-session, ready to roll"),
     "new": ("New campaign", ""),
     "restore": ("Restore a campaign", "deleted, or backed up"),
-    "workshop": ("Make a game", "the workshop: your own dice and rules, with live odds"),
+    "workshop": ("Make a game", "your own dice and rules, with live odds"),
 }
 
 

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from textual.keys import Keys, key_to_character
 
-from nkr_tui.common.refusal import Refusal
+from nkr_tui.common.refusal import Refusal, placed
 from nkr_tui.present.action import Action, ActionGroup
 from nkr_tui.present.dialogs import Option, Picker, text_form
 from nkr_tui.present.keymap import Keymap, check_usable
@@ -21,11 +21,8 @@ from nkr_tui.tui.workshop.screen import WORKSHOP
 
 # The groups that only a seat on the campaigns' own computer has.
 LOCAL_GROUPS: tuple[ActionGroup[Any], ...] = (CAMPAIGNS, WORKSHOP)
-ALL_GROUPS: dict[str, ActionGroup[Any]] = {
-    **GROUPS,
-    REVIEW.id: REVIEW,
-    **{group.id: group for group in LOCAL_GROUPS},
-}
+ALL_GROUPS: dict[str, ActionGroup[Any]] = GROUPS | {it.id: it for it in (REVIEW, *LOCAL_GROUPS)}
+ALL_ACTIONS = {action.id: action for group in ALL_GROUPS.values() for action in group.actions}
 
 
 def menu(app: BaseApp, session: SeatSession) -> Picker:
@@ -81,12 +78,8 @@ def _keys_picker(app: BaseApp, session: SeatSession) -> Picker:
     def remap(action: Action[Any], typed: str) -> None:
         keys = {id: key for id, key in app.settings.keys.items() if id != action.id}
         if typed:
-            keys[action.id] = key = typed if len(typed) == 1 else typed.lower().replace(" ", "")
-            _check_key(key)
-            if rival := app.keymap.find(
-                filter(partial(_clash, action), actions), key, exactly=True
-            ):
-                raise Refusal(f"{key} is taken: {rival.description}.")
+            keys[action.id] = typed if len(typed) == 1 else typed.lower().replace(" ", "")
+        _check_keys_of(action, Keymap(keys))
         app.keep(app.settings.but(keys=keys))
 
     def option(action: Action[Any]) -> Option:
@@ -109,20 +102,20 @@ def _clash(one: Action[Any], other: Action[Any]) -> bool:
     )
 
 
-def _check_key(key: str) -> None:
-    check_usable(key)
-    if len(key) > 1 and key not in {it.value for it in Keys} and not key_to_character(key):
-        raise Refusal(f"{key} is not a key. Name one character, or one such as ctrl+g or f2.")
+def _check_keys_of(action: Action[Any], keymap: Keymap) -> None:
+    rivals = [it for it in ALL_ACTIONS.values() if _clash(action, it)]
+    for key in keymap.keys_of(action):
+        check_usable(key)
+        if len(key) > 1 and key not in {it.value for it in Keys} and not key_to_character(key):
+            raise Refusal(f"{key} is not a key. Name one character, or one such as ctrl+g or f2.")
+        if rival := keymap.find(rivals, key, key_name(key), exactly=True):
+            raise Refusal(f"{key} is taken: {rival.description}.")
 
 
 def check_keys(chosen: Mapping[str, str]) -> None:
     """Refuse whatever in settings.json could never work."""
-    known = {action.id: action for group in ALL_GROUPS.values() for action in group.actions}
-    try:
+    with placed("settings.json"):
         for id in chosen:
-            if id not in known:
+            if id not in ALL_ACTIONS:
                 raise Refusal(f"There is no action called {id}.")
-            for key in Keymap(chosen).keys_of(known[id]):
-                _check_key(key)
-    except Refusal as refusal:
-        raise Refusal(f"settings.json: {refusal}") from None
+            _check_keys_of(ALL_ACTIONS[id], Keymap(chosen))

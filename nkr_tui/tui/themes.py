@@ -11,7 +11,7 @@ from rich.style import Style
 from textual.theme import BUILTIN_THEMES, Theme
 
 from nkr_tui.common.model import Line, Model
-from nkr_tui.common.refusal import Refusal
+from nkr_tui.common.refusal import placed
 from nkr_tui.common.text import clean_name, find
 from nkr_tui.common.user_files import parse_toml, read_text, validated
 
@@ -82,10 +82,8 @@ class Themes:
         file = self._files[name]
         own = isinstance(file, Path) and file.parent == self._own_folder
         source = read_text(Path(str(file))) if own else file.read_text(encoding="utf-8")
-        try:
+        with placed(file.name):
             return Palette(name, validated(ThemeFile, parse_toml(source)))
-        except Refusal as refusal:
-            raise Refusal(f"{file.name}: {refusal}") from None
 
 
 _EMPHASES = {

@@ -95,6 +95,18 @@ async def test_a_key_can_be_remapped_but_not_onto_another(ford, tmp_path):
         assert "Who rolls?" in screen.text
 
 
+async def test_two_actions_never_share_a_key_in_silence(ford, tmp_path):
+    file = tmp_path / "settings.json"
+    file.write_text(json.dumps({"keys": {"table.quick_check": ";", "table.talk": "r"}}))
+    async with seated(ford, settings_file=file) as screen:
+        assert "settings.json" not in screen.text
+        await screen.press("T", "4", ("roll a check",), "enter", "enter")
+        await screen.see("r is taken: Talk to the table.")
+    file.write_text(json.dumps({"keys": {"party.edit": "B"}}))
+    async with seated(ford, settings_file=file) as screen:
+        await screen.see("settings.json: B is taken: The book")
+
+
 async def test_broken_settings_are_reported_and_left_alone(game, tmp_path):
     file = tmp_path / "settings.json"
     file.write_text(json.dumps({"thme": "tide"}))

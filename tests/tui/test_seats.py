@@ -98,6 +98,14 @@ async def test_anothers_roll_does_not_push_a_players_call_aside(ford):
         assert "Roll!" in screen.pane("check")
 
 
+async def test_the_check_pane_tells_the_gm_of_an_intent(ford):
+    async with seated(ford) as screen:
+        await screen.press("3")
+        await screen.see("a names the action.")
+        ford.seat("Ana").do("/intent swim the moat")
+        await screen.see("Mira wants to act: press w.")
+
+
 async def test_a_players_intent_is_two_keys_from_the_builder(ford):
     async with seated(ford) as screen:
         ford.seat("Ben").do("/intent hold the wagon")

@@ -61,6 +61,14 @@ async def test_reopening_brings_back_what_escape_left(ford):
     assert ("Alarm" in clock.text, len(rolled.roll.dice)) == (True, 2)
 
 
+async def test_reopening_brings_back_a_half_typed_action(ford):
+    async with seated(ford) as screen:
+        await screen.press("3", "a", ("climb the wa",), "escape", "a")
+        await screen.see("What you had typed is back.")
+        await screen.press("right", ("ll",), "enter")
+        assert screen.table.session.check.draft.action == "climb the wall"
+
+
 async def test_reopening_a_form_keeps_a_tick(ford):
     async with seated(ford) as screen:
         await screen.press("1", "k", ("Spy",), "up", "space", "escape", "k", "enter")

@@ -18,6 +18,7 @@ from nkr_tui.present.check import draft_edits as edits
 from nkr_tui.present.check.builder import builder_items
 from nkr_tui.present.dialogs import text_form
 from nkr_tui.present.items import Block, Item, button
+from nkr_tui.present.panes.encounter import next_to_act
 from nkr_tui.present.session import SeatSession
 
 CHECK = ActionGroup[SeatSession]("check", "Check")
@@ -56,9 +57,13 @@ def chosen(session: SeatSession) -> Item | None:
 
 
 def advice(session: SeatSession) -> str:
-    go, press = (session.front_end.key_for(f"check.{name}") for name in ("go", "press"))
+    key, draft = session.front_end.key_for, session.check.draft
+    go, press = key("check.go"), key("check.press")
+    if not (draft or session.view.pending) and session.is_gm and (who := next_to_act(session.view)):
+        return f"{who.name} wants to act: press {key('table.waiting')}."
     if session.check.building:
-        return f"↑↓ choose a row, {press} ticks or changes it, and the odds follow. Then {go}."
+        naming = "" if draft and draft.action else f"{key('check.action')} names the action. "
+        return f"{naming}↑↓ choose a row, {press} ticks or changes it. Then {go}."
     pending = session.check.pending
     if not (pending and cards.may_answer(session, pending)):
         return ""

@@ -63,12 +63,16 @@ def chosen(session: SeatSession) -> Thing | None:
     )
 
 
+def next_to_act(view: View) -> Character | None:
+    """Whoever has an intent and has waited longest."""
+    eager = (it for members in sides(view).values() for it in members if it.intent)
+    return min(eager, key=lambda it: it.acted, default=None)
+
+
 def point_at_intent(session: SeatSession) -> bool:
-    """Put the cursor on whoever has an intent and has waited longest, if anyone has."""
-    eager = [it for it in things(session.view) if isinstance(it, Character) and it.intent]
-    if eager:
-        session.cursors["encounter"] = min(eager, key=lambda it: it.acted).id
-    return bool(eager)
+    if character := next_to_act(session.view):
+        session.cursors["encounter"] = character.id
+    return bool(character)
 
 
 def advice(session: SeatSession) -> str:

@@ -10,12 +10,15 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
-from nkr_tui.present.dialogs import Button, Dialog
+from nkr_tui.present.dialogs import Button, Dialog, Page
 from nkr_tui.present.items import Step
 from nkr_tui.tui.base_app import BaseScreen
 from nkr_tui.tui.drawing.spans import BLANK, Line, prose
 from nkr_tui.tui.keys import Hint, hints_line
 from nkr_tui.tui.widgets.canvas import Lines, Prose
+
+TYPED_IS_BACK = "What you had typed is back."
+CLOSE = Hint("esc", "Close", "screen.back")
 
 
 class DialogScreen(BaseScreen, ModalScreen[None]):
@@ -43,17 +46,20 @@ class DialogScreen(BaseScreen, ModalScreen[None]):
         # With fewer colours, dimming what is behind would change its hues.
         self.set_class(self.app.console.color_system != "truecolor", "clear")
         self._message = Prose(self._message_lines)
-        self._hints = Lines(lambda width: [hints_line(*self.hints(), width)], "hints")
+        self._hints = Lines(lambda width: [hints_line(self.hints(), [CLOSE], width)], "hints")
 
     def content(self) -> Iterable[Widget]:
         """One of them, which scrolls, has the id "body"."""
         raise NotImplementedError
 
-    def hints(self) -> tuple[Iterable[Hint], Iterable[Hint]]:
-        raise NotImplementedError
+    def hints(self) -> list[Hint]:
+        return [Hint(it.key, it.label, f"screen.press({it.key!r})") for it in self.buttons()]
 
     def buttons(self) -> Sequence[Button]:
-        return ()
+        return self.dialog.buttons if isinstance(self.dialog, Page) else ()
+
+    async def reload(self) -> None:
+        """Bring a dialog that has a `reload` up to date."""
 
     def compose(self) -> ComposeResult:
         self._box = Vertical(*self.content(), self._message, self._hints)
@@ -67,6 +73,15 @@ class DialogScreen(BaseScreen, ModalScreen[None]):
 
     def on_mount(self) -> None:
         self.fit()
+        if getattr(self.dialog, "reload", None):
+            self.app.client.listeners.append(self._hear)
+
+    def on_unmount(self) -> None:
+        if getattr(self.dialog, "reload", None) and self._hear in self.app.client.listeners:
+            self.app.client.listeners.remove(self._hear)
+
+    def _hear(self, message: object) -> None:
+        self.app.soon(self.reload)
 
     def on_resize(self) -> None:
         self.fit()
@@ -87,9 +102,6 @@ class DialogScreen(BaseScreen, ModalScreen[None]):
             self.fit()
         self._hints.redraw()
 
-    def button_hints(self) -> list[Hint]:
-        return [Hint(it.key, it.label, f"screen.press({it.key!r})") for it in self.buttons()]
-
     async def action_press(self, key: str) -> bool:
         button = next((button for button in self.buttons() if button.key == key), None)
         if button:
@@ -98,6 +110,7 @@ class DialogScreen(BaseScreen, ModalScreen[None]):
 
     async def run_button(self, step: Step) -> None:
         await self.app.run_step(step)
+        await self.reload()
 
     def close(self) -> None:
         if self.app.screen is self:

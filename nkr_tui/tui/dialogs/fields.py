@@ -9,7 +9,7 @@ from nkr_tui.tui.keys import moving_keys
 from nkr_tui.tui.widgets.line_input import LineInput
 
 
-class Choice(Select[str]):
+class DropDown(Select[str]):
     BINDINGS = moving_keys(("left", "turn(-1)"), ("right", "turn(1)"))
 
     def __init__(self, field: Field, value: str) -> None:
@@ -52,12 +52,12 @@ class Editor(TextArea):
         self.replace(printable(f"{text}.")[:-1], *self.selection, maintain_selection_offset=False)
 
 
-FieldWidget = Choice | YesOrNo | Editor | LineInput
+FieldWidget = DropDown | YesOrNo | Editor | LineInput
 
 
 def field_widget(field: Field, value: str) -> FieldWidget:
     if field.options:
-        return (YesOrNo if tuple(field.options) == NO_YES else Choice)(field, value)
+        return (YesOrNo if tuple(field.options) == NO_YES else DropDown)(field, value)
     if field.kind == "text":
         return Editor(field, value)
     widget = LineInput()

@@ -15,8 +15,8 @@ from nkr_tui.common.paths import list_folder, matching_paths
 from nkr_tui.present.dialogs import Form, Values
 from nkr_tui.present.items import Step
 from nkr_tui.tui import base_app
-from nkr_tui.tui.dialogs.dialog import DialogScreen
-from nkr_tui.tui.dialogs.fields import Choice, Editor, FieldWidget, field_widget
+from nkr_tui.tui.dialogs.dialog import TYPED_IS_BACK, DialogScreen
+from nkr_tui.tui.dialogs.fields import DropDown, Editor, FieldWidget, field_widget
 from nkr_tui.tui.drawing.blocks import block_lines
 from nkr_tui.tui.drawing.spans import BLANK, Line
 from nkr_tui.tui.keys import Hint, moving_keys
@@ -24,7 +24,7 @@ from nkr_tui.tui.widgets.canvas import Prose
 from nkr_tui.tui.widgets.line_input import LineInput
 
 
-class Progress(NamedTuple):
+class LeftAt(NamedTuple):
     """Exactly where someone had got to in a form."""
 
     values: Values
@@ -45,8 +45,8 @@ class FormScreen(DialogScreen):
     FormScreen #fields > Editor { height: auto; min-height: 2; max-height: 10; padding: 0; }
     FormScreen Editor { scrollbar-size-vertical: 1; }
     FormScreen #fields > YesOrNo { background: $background; }
-    FormScreen Choice > SelectCurrent { background: $background; }
-    FormScreen Choice:focus > SelectCurrent { background: $surface; text-style: bold; }
+    FormScreen DropDown > SelectCurrent { background: $background; }
+    FormScreen DropDown:focus > SelectCurrent { background: $surface; text-style: bold; }
     """
     BINDINGS = moving_keys(
         ("enter,ctrl+j", "enter"),
@@ -57,7 +57,7 @@ class FormScreen(DialogScreen):
         ("tab", "tab"),
     )
 
-    def __init__(self, form: Form, left_at: Progress | None = None) -> None:
+    def __init__(self, form: Form, left_at: LeftAt | None = None) -> None:
         super().__init__(form)
         first = form.first_values
         self._identity = (form.title, *first.values())
@@ -86,7 +86,7 @@ class FormScreen(DialogScreen):
         if self._left_at and isinstance(self._widget, Editor | LineInput):
             self._widget.selection = self._left_at.selection
         self._go(self._place)
-        self.say("What you had typed is back." if self._kept else "")
+        self.say(TYPED_IS_BACK if self._kept else "")
 
     def fit(self) -> None:
         super().fit()
@@ -104,7 +104,7 @@ class FormScreen(DialogScreen):
 
     @property
     def _list_is_open(self) -> bool:
-        return isinstance(self._widget, Choice) and self._widget.expanded
+        return isinstance(self._widget, DropDown) and self._widget.expanded
 
     @property
     def _enter_does(self) -> str:
@@ -120,19 +120,17 @@ class FormScreen(DialogScreen):
         guidance = self.dialog.guidance(self.values, self.dialog.fields[self._place].key)
         return [BLANK, *block_lines(guidance, width)] if guidance else ()
 
-    def hints(self) -> tuple[Iterable[Hint], Iterable[Hint]]:
+    def hints(self) -> list[Hint]:
         field, enter = self.dialog.fields[self._place], self._enter_does
+        submit = self.dialog.submit_label
+        tab = "Next" * (len(self._widgets) > 1 and enter != "next")
         hints = [
             Hint("enter", enter.capitalize(), "screen.enter"),
-            Hint(
-                "ctrl+s",
-                self.dialog.submit_label.capitalize() * (enter != self.dialog.submit_label),
-                "screen.submit",
-            ),
+            Hint("ctrl+s", submit.capitalize() * (enter != submit), "screen.submit"),
             Hint("←→", "Change" * bool(field.options)),
-            Hint("tab", "Complete" if field.kind == "path" else "Next" * (len(self._widgets) > 1)),
+            Hint("tab", "Complete" if field.kind == "path" else tab),
         ]
-        return [hint for hint in hints if hint.word], [Hint("esc", "Close", "screen.back")]
+        return [hint for hint in hints if hint.word]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """An open list, and an editor that has further to go, keep their own keys."""
@@ -146,7 +144,7 @@ class FormScreen(DialogScreen):
     async def take(self, event: base_app.Input) -> bool:
         text, widget = base_app.typed_text(event), self._widget
         if isinstance(event, events.Key) and event.key == "escape" and self._list_is_open:
-            assert isinstance(widget, Choice)
+            assert isinstance(widget, DropDown)
             widget.expanded = False
             self._go(self._place)
             return True
@@ -222,5 +220,5 @@ class FormScreen(DialogScreen):
         self.close()
         selection = getattr(self._widget, "selection", None)
         return lambda: self.app.push_screen(
-            FormScreen(self.dialog, Progress(values, self._place, selection))
+            FormScreen(self.dialog, LeftAt(values, self._place, selection))
         )

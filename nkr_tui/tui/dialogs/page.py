@@ -1,17 +1,17 @@
 """A page to read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache, partial
 
 from textual.containers import VerticalScroll
 from textual.widget import Widget
 
-from nkr_tui.present.dialogs import Button, Page
+from nkr_tui.present.dialogs import Page
 from nkr_tui.present.items import Step
 from nkr_tui.tui.base_app import Input, typed_text
 from nkr_tui.tui.dialogs.dialog import DialogScreen
 from nkr_tui.tui.drawing.blocks import block_lines
-from nkr_tui.tui.keys import Hint, moving_keys
+from nkr_tui.tui.keys import moving_keys
 from nkr_tui.tui.pane_screen import PaneScreen
 from nkr_tui.tui.widgets.canvas import Prose
 
@@ -30,22 +30,13 @@ class PageScreen(DialogScreen):
     def on_mount(self) -> None:
         self.set_focus(self._body)
 
-    def buttons(self) -> Sequence[Button]:
-        return self.dialog.buttons
-
-    def hints(self) -> tuple[Iterable[Hint], Iterable[Hint]]:
-        return self.button_hints(), [Hint("esc", "Close", "screen.back")]
-
     async def take(self, event: Input) -> bool:
-        key = typed_text(event) or getattr(event, "key", "")
+        text, behind = typed_text(event), self.app.screen_stack[-2]
+        key = text or getattr(event, "key", "")
         if await self.action_press(key):
             return True
-        behind = self.app.screen_stack[-2]
-        if (
-            typed_text(event).strip()
-            and isinstance(behind, PaneScreen)
-            and behind.waits_for_enter(key)
-        ):
+        # A player who types a sentence over a page is talking.
+        if text.strip() and isinstance(behind, PaneScreen) and behind.waits_for_enter(key):
             self.close()
             return await behind.take(event)
         if key in ("enter", "q") and not self.dialog.once_only:

@@ -1,18 +1,16 @@
 """Choosing one of many: by its number, by arrows, or by typing part of it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import OptionList
 
-from nkr_tui.link.messages import Goodbye, Update
 from nkr_tui.present.dialogs import Button, Option, Picker
 from nkr_tui.present.items import Step
 from nkr_tui.tui.base_app import Input, typed_text
-from nkr_tui.tui.dialogs.dialog import DialogScreen
+from nkr_tui.tui.dialogs.dialog import TYPED_IS_BACK, DialogScreen
 from nkr_tui.tui.drawing.blocks import block_lines
 from nkr_tui.tui.drawing.spans import BLANK, Line, Span, crop, spread
 from nkr_tui.tui.keys import Hint, moving_keys
@@ -43,10 +41,13 @@ class PickerScreen(DialogScreen):
         ("pagedown", "move(10)"),
     )
 
-    def __init__(self, picker: Picker) -> None:
+    def __init__(self, picker: Picker, left_at: tuple[str, int] | None = None) -> None:
+        """`left_at` is the text and the cursor's place, for a picker that a false Esc closed."""
         super().__init__(picker)
+        self._identity = (picker.title, picker.text)
+        self._left_at = left_at
         self.widest = 96 if picker.wide else self.widest
-        self._field = LineInput(self._typed)
+        self._field = LineInput(partial(self._fill, 0))
         self._above = Prose(self._above_lines)
         self._list = OptionList(id="body")
         self._list.can_focus = False
@@ -62,25 +63,22 @@ class PickerScreen(DialogScreen):
         return self._above, self._field, self._list
 
     def on_mount(self) -> None:
-        self._field.show(self.dialog.text)
-        self._fill(self.dialog.start)
-        if self.dialog.reload:
-            self.app.client.listeners.append(self._hear)
+        text, place = self._left_at or (self.dialog.text, self.dialog.start)
+        kept = self.app.unfinished_forms.pop(self._identity, None)
+        if kept and not self._left_at:
+            self._field.show(kept["text"], selected_from=0)
+            self._fill(0)
+            self.say(TYPED_IS_BACK)
         else:
+            self._field.show(text)
+            self._fill(place)
+        if not self.dialog.reload:
             self.set_focus(self._field)
 
-    def on_unmount(self) -> None:
-        if self.dialog.reload and self._hear in self.app.client.listeners:
-            self.app.client.listeners.remove(self._hear)
-
-    def _hear(self, message: Update | Goodbye) -> None:
-        if isinstance(message, Update):
-            self.app.soon(self._reload)
-
     def on_screen_resume(self) -> None:
-        self.app.soon(self._reload)
+        self.app.soon(self.reload)
 
-    async def _reload(self) -> None:
+    async def reload(self) -> None:
         if self.dialog.reload and self.is_attached:
             self.dialog = await self.dialog.reload()
             self._above.redraw()
@@ -111,9 +109,6 @@ class PickerScreen(DialogScreen):
         drawn = (Content.assemble(*((s.text, _STYLES[s.style]) for s in line)) for line in lines)
         return Content("\n").join(drawn)
 
-    def _typed(self) -> None:
-        self._fill(0)
-
     @property
     def _current(self) -> Option | None:
         place = self._list.highlighted
@@ -122,9 +117,8 @@ class PickerScreen(DialogScreen):
     def buttons(self) -> Sequence[Button]:
         return self._current.buttons if self._current else ()
 
-    def hints(self) -> tuple[Iterable[Hint], Iterable[Hint]]:
-        first = [Hint("enter", "Choose", "screen.choose"), *self.button_hints()]
-        return first, [Hint("esc", "Close", "screen.back")]
+    def hints(self) -> list[Hint]:
+        return [Hint("enter", "Choose", "screen.choose"), *super().hints()]
 
     async def take(self, event: Input) -> bool:
         if not (text := typed_text(event)):
@@ -136,10 +130,6 @@ class PickerScreen(DialogScreen):
         else:
             self._field.type_in(text)
         return True
-
-    async def run_button(self, step: Step) -> None:
-        await super().run_button(step)
-        await self._reload()
 
     async def _choose(self, option: Option) -> None:
         if not self.dialog.reload:
@@ -162,8 +152,11 @@ class PickerScreen(DialogScreen):
             self._current.preview()
 
     def back(self) -> Step:
-        again = replace(self.dialog, text=self._field.text, start=self._list.highlighted or 0)
+        text, place = self._field.text, self._list.highlighted or 0
+        # Where the options are made from the text, it is an answer, and not just a search.
+        if callable(self.dialog.options) and text not in ("", self.dialog.text):
+            self.app.unfinished_forms[self._identity] = {"text": text}
         self.close()
         if self.dialog.cancelled:
             self.dialog.cancelled()
-        return lambda: again
+        return lambda: self.app.push_screen(PickerScreen(self.dialog, (text, place)))

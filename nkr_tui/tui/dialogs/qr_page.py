@@ -1,6 +1,6 @@
 """A page with a QR code. It takes the whole screen, since the code needs most of 24 lines."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from rich.text import Text as RichText
 from textual.app import ComposeResult
@@ -8,15 +8,12 @@ from textual.containers import Horizontal
 from textual.widgets import Static
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.link.messages import Goodbye, Update
-from nkr_tui.present.dialogs import Button
-from nkr_tui.present.items import Block, Step, Text
+from nkr_tui.present.items import Block, Text
 from nkr_tui.present.qr_code import QUIET_ZONE, QrPage, qr_rows
 from nkr_tui.tui.base_app import Input, typed_text
 from nkr_tui.tui.dialogs.dialog import DialogScreen
 from nkr_tui.tui.drawing.blocks import block_lines
 from nkr_tui.tui.drawing.spans import BLANK, Line
-from nkr_tui.tui.keys import Hint
 from nkr_tui.tui.widgets.canvas import Prose
 
 NARROWEST_WORDS = 24
@@ -40,17 +37,7 @@ class QrScreen(DialogScreen):
         self._link = Prose(self._link_lines, "link")
         yield from (Horizontal(self._code, self._words), self._link, self._hints)
 
-    def on_mount(self) -> None:
-        self.app.client.listeners.append(self._hear)
-
-    def on_unmount(self) -> None:
-        if self._hear in self.app.client.listeners:
-            self.app.client.listeners.remove(self._hear)
-
-    def _hear(self, message: Update | Goodbye) -> None:
-        self.app.soon(self._reload)
-
-    async def _reload(self) -> None:
+    async def reload(self) -> None:
         if self.dialog.reload and self.is_attached:
             try:
                 self.dialog = await self.dialog.reload()
@@ -93,15 +80,5 @@ class QrScreen(DialogScreen):
     def _link_lines(self, width: int) -> Sequence[Line]:
         return block_lines(self.dialog.blocks[-1:], width) if self._link_has_a_line else ()
 
-    def buttons(self) -> Sequence[Button]:
-        return self.dialog.buttons
-
-    def hints(self) -> tuple[Iterable[Hint], Iterable[Hint]]:
-        return self.button_hints(), [Hint("esc", "Close", "screen.back")]
-
     async def take(self, event: Input) -> bool:
         return await self.action_press(typed_text(event))
-
-    async def run_button(self, step: Step) -> None:
-        await super().run_button(step)
-        await self._reload()
