@@ -220,13 +220,16 @@ class Book:
         return self._search_index.search(text, limit)
 
     def warm(self) -> None:
-        """Builds every index and readies the parser, so that no key has to."""
-        _ = self.table_names, self._table_pages, self.threads, self.labels
-        _ = self._backlinks, self._search_index, self._by_last_step
+        """Builds what showing a page needs and readies the parser, so that no key has to."""
+        _ = self.table_names, self._table_pages, self.labels, self._backlinks
         if self.pages:
             from nkr_tui.book.layout import lay_out
 
             lay_out(_EVERY_KIND_OF_MARKUP)
+
+    def warm_search(self) -> None:
+        """The index holds all the text again, so it waits until there may be a search."""
+        _ = self._search_index
 
 
 def _names_of(page: BookPage) -> tuple[set[str], set[str], set[str]]:

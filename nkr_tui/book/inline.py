@@ -22,6 +22,7 @@ Style = Literal["", "strong", "emphasis", "code"]
 
 BLOCK_ID = re.compile(r"(?:^|(?<=\s))\^([A-Za-z0-9-]{1,80})[ \t]*$", re.MULTILINE)
 _WIKI = re.compile(r"(!?)\[\[([^\[\]\n]{1,300})\]\]")
+_MAY_BE_DECORATED = re.compile(r"[{=:^]")
 _MARKUP = re.compile(r"[*_`\\<&\[\n]")
 _PICTURE = re.compile(r"(?i)\.(?:png|jpe?g|gif|webp|svg|bmp|avif)$")
 _OBSIDIAN_TAG = re.compile(r"((?<!\S)#[^\W\d]{2}[\w/-]*)")
@@ -76,7 +77,9 @@ def address_target(address: str) -> str:
 def read_words(
     source: str, comments: Sequence[str] = (), references: References = ()
 ) -> tuple[Words, ...]:
-    source = _DECORATION.sub(lambda it: it[1] or it[2] or "", BLOCK_ID.sub("", source)).strip()
+    if _MAY_BE_DECORATED.search(source):
+        source = _DECORATION.sub(lambda it: it[1] or it[2] or "", BLOCK_ID.sub("", source))
+    source = source.strip()
     if _MARKUP.search(source):
         source = with_times_escaped(source)
         # People leave spaces in the path of a file, which Markdown does not allow.

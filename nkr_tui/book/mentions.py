@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 
 from nkr_tui.book.blocks import LinkKind, Words
 from nkr_tui.book.names import UNSPACED, folded
@@ -13,6 +13,7 @@ _WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 _MID_WORD = re.compile(rf"[^\W_{UNSPACED}]{{2}}")
 # D4 and W4 with no count are the keys of rooms.
 _DICE = re.compile(r"(?<![\w'’/.#-])(?:[0-9]{1,3}[dDwW]|d)(?:[0-9]+|%|F\b)")
+_MAY_HAVE_DICE = re.compile(r"[dDwW][0-9%F]")
 
 # Where it starts and ends, and where it leads.
 Mention = tuple[int, int, LinkKind, str]
@@ -32,8 +33,9 @@ class KnownNames:
     def get(self, name: str) -> str:
         return self._names.get(folded(name), "")
 
-    def mentions(self, text: str) -> Iterator[Mention]:
-        for word in _WORD.finditer(text) if self._lengths else ():
+    def mentions(self, text: str, words: Set[str]) -> Iterator[Mention]:
+        """`words` are the text's own, folded. They spare most texts a walk."""
+        for word in () if self._lengths.keys().isdisjoint(words) else _WORD.finditer(text):
             for length in self._lengths.get(folded(word[0]), ()):
                 end = word.start() + length
                 name = self.get(text[word.start() : end])
@@ -48,7 +50,8 @@ class KnownNames:
 def with_mentions(words: Words, known: Sequence[KnownNames]) -> Iterator[Words]:
     """Of mentions that start together, the longest wins, and then the first in `known`."""
     text, at = words.text, 0
-    found = [*(it for names in known for it in names.mentions(text)), *_dice_in(text)]
+    own = set(map(folded, _WORD.findall(text)))
+    found = [*(it for names in known for it in names.mentions(text, own)), *_dice_in(text)]
     for start, end, kind, target in sorted(found, key=lambda it: (it[0], -it[1])):
         if start >= at:
             if start > at:
@@ -61,7 +64,7 @@ def with_mentions(words: Words, known: Sequence[KnownNames]) -> Iterator[Words]:
 
 def _dice_in(text: str) -> Iterator[Mention]:
     end = 0
-    for found in _DICE.finditer(text):
+    for found in _DICE.finditer(text) if _MAY_HAVE_DICE.search(text) else ():
         if found.start() >= end:
             try:
                 formula, start, end = formula_around(text, found.start(), end)

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from nkr_tui.book.names import ICON, UNSPACED, folded_words, without_number
 from nkr_tui.book.pages import MOST_PAGES, BookPage
-from nkr_tui.common.text import fold_text, shortened
+from nkr_tui.common.text import fold_text, shortened, words_in
 
 EXCERPT_LENGTH = 120
 _MOST_WORDS = 20
@@ -36,7 +37,8 @@ class _Entry(NamedTuple):
 @lru_cache(maxsize=6 * MOST_PAGES)
 def _searchable(text: str) -> str:
     """Line for line, the folded words, each with a space before it and after it."""
-    return "".join(f"\n {' '.join(folded_words(line))} " for line in text.split("\n")) + "\n"
+    folded = (line.lower() if line.isascii() else fold_text(line) for line in text.split("\n"))
+    return "".join([f"\n {' '.join(words_in(line))} " for line in folded]) + "\n"
 
 
 class SearchIndex:
@@ -46,20 +48,28 @@ class SearchIndex:
             _Entry(_searchable(_names(page)), _searchable(page.text), page, backlinks)
             for page, backlinks in pages
         ]
+        # The last search, and what had its words. One more letter need look no further than that.
+        self._last: tuple[Sequence[str], list[_Entry]] = (), self._entries
 
     def search(self, typed: str, limit: int) -> list[Hit]:
         """Pages that have the letters only inside a word, as Undercrypt has crypt, come last."""
         words = folded_words(typed)[:_MOST_WORDS]
         starts = [word if _UNSPACED.match(word) else f" {word}" for word in words]
         parts = [it.lstrip() if len(it) > _SHORTEST_PART else it for it in starts]
-        near = _having(parts, self._entries if words else [])
-        best = _ranked(starts, _having(starts, near))[:limit]
+        near = self._near(parts) if words else []
+        best = _ranked(starts, near, limit)
         if len(best) < limit:
             known = {entry.page.id for entry in best}
-            best += _ranked(parts, [it for it in near if it.page.id not in known])
-        return [
-            Hit(it.page, _excerpt(it, ["".join(starts), *starts, *parts])) for it in best[:limit]
-        ]
+            rest = [it for it in near if it.page.id not in known]
+            best += _ranked(parts, rest, limit - len(best))
+        return [Hit(it.page, _excerpt(it, ["".join(starts), *starts, *parts])) for it in best]
+
+    def _near(self, parts: Sequence[str]) -> list[_Entry]:
+        before, entries = self._last
+        narrows = all(any(old in part for part in parts) for old in before)
+        found = _having(parts, entries if narrows else self._entries)
+        self._last = parts, found
+        return found
 
 
 def _names(page: BookPage) -> str:
@@ -72,8 +82,12 @@ def _having(words: Sequence[str], entries: list[_Entry]) -> list[_Entry]:
     return entries
 
 
-def _ranked(words: Sequence[str], entries: list[_Entry]) -> list[_Entry]:
+def _ranked(words: Sequence[str], entries: list[_Entry], limit: int) -> list[_Entry]:
     """Names come first: whole, then by their start. Of two, the one that is linked to more."""
+    if len(words) == 1:  # all that lack it in their names are alike, so the first few will do
+        [word] = words
+        others = (it for it in entries if word not in it.names and word in it.text)
+        entries = [*(it for it in entries if word in it.names), *islice(others, limit)]
     phrase = "".join(words)
     whole, opening = f"\n{phrase} \n", f"\n{phrase}"
 
@@ -85,7 +99,7 @@ def _ranked(words: Sequence[str], entries: list[_Entry]) -> list[_Entry]:
         closeness = 0 if whole in names else 1 if opening in names else 2
         return closeness, -entry.backlinks, len(entry.page.title)
 
-    return sorted(entries, key=rank)
+    return sorted(_having(words, entries), key=rank)[:limit]
 
 
 def _excerpt(entry: _Entry, wanted: Sequence[str]) -> str:

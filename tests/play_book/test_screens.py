@@ -112,3 +112,19 @@ async def test_search_finds_a_line_far_down_a_long_page_and_all_of_it_can_be_rea
         assert "Paragraph 1 " not in screen.text
         await screen.press("home")
         assert "Paragraph 0 " in screen.text
+
+
+async def test_an_empty_book_says_how_to_fill_it(game):
+    async with seated(game) as screen:
+        await screen.press("B")
+        assert "/import" in screen.text
+
+
+async def test_a_search_finds_the_same_whatever_was_typed_before_it(crypt):
+    async with seated(crypt) as screen:
+        await screen.press("B", ("an",))
+        assert "Zzhall" not in screen.text
+        await screen.press(("ners",))
+        assert "Banners hang" in screen.text
+        await screen.press("ctrl+u", ("north",))
+        assert "North is up" in screen.text

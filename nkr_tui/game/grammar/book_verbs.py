@@ -13,7 +13,10 @@ from nkr_tui.game.threads import threads_of
 from nkr_tui.game.view import View
 
 BOOK_VERBS = VerbGroup("The book", uses_book=True)
-NO_BOOK = "The book is empty. /import PATH brings in an adventure, and /write TITLE starts a page."
+NO_BOOK = (
+    "The book is empty. At the table, /import PATH brings in an adventure from Markdown, "
+    "and /write TITLE starts a page."
+)
 
 
 def page_labels(view: View) -> Iterable[str]:

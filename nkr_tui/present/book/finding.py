@@ -1,7 +1,7 @@
 """One search over pages, sheets and tables. The log's hits come from the table, and follow."""
 
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -23,72 +23,73 @@ class Found(NamedTuple):
     excerpt: str = ""
 
 
-def find_in_view(text: str, view: View) -> list[Found]:
-    """Those whose names match come first."""
-    words = fold_text(text).split()
-    pages = (
-        Found(hit.page, hit.page.title, _parent_title(hit.page.parent, view), hit.excerpt)
-        for hit in view.book.search(text, MOST_OF_A_KIND)
-    )
-    others = (_in_sheets(words, view), _in_pins(words, view), _in_tables(words, view))
-    found = [*pages, *(it for kind in others for it in islice(kind, MOST_OF_A_KIND))]
-    found += _in_handouts(words, view) if not view.seat.is_gm else ()
-    return sorted(found, key=lambda it: not all(word in fold(it.title) for word in words))
+class _Searched(NamedTuple):
+    """A sheet, a table or a handout."""
+
+    found: Found
+    lines: tuple[str, ...]
+    # Of the title and the lines.
+    folded: str
 
 
-def _parent_title(id: str, view: View) -> str:
-    return view.book.pages[id].title if id in view.book.pages else ""
+class Finder:
+    """Searches one view, as often as a key is typed."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+
+    def find(self, text: str) -> list[Found]:
+        """Those whose names match come first."""
+        words, book = fold_text(text).split(), self._view.book
+        found = [
+            Found(page, page.title, getattr(book.pages.get(page.parent), "title", ""), excerpt)
+            for page, excerpt in book.search(text, MOST_OF_A_KIND)
+        ]
+        sheets, *others = (_matching(words, kind) for kind in self._searched)
+        for kind in (sheets, _in_pins(words, self._view), *others):
+            found += islice(kind, MOST_OF_A_KIND)
+        return sorted(found, key=lambda it: not all(word in fold(it.title) for word in words))
+
+    @cached_property
+    def _searched(self) -> Sequence[Sequence[_Searched]]:
+        """The book's own tables, and the GM's handouts, are found as its pages."""
+        view = self._view
+        tables = (
+            _searched(it, it.name, "table", (row.label for row in it.rows)) for it in view.tables
+        )
+        handouts = (
+            _searched(it, it.title, "handout", map(block_text, it.blocks)) for it in view.handouts
+        )
+        return [*map(_sheet, view.characters)], [*tables], [] if view.seat.is_gm else [*handouts]
 
 
-def _excerpt(words: list[str], title: str, lines: Iterable[str], folded: str) -> str | None:
-    """The first line with a word that the title lacks. None unless all the words are there."""
-    if not all(word in folded for word in words):
-        return None
-    wanted = [word for word in words if word not in fold(title)]
-    return next((it.strip() for it in lines if any(word in fold(it) for word in wanted)), "")
-
-
-@lru_cache(maxsize=2048)
-def _folded(lines: tuple[str, ...]) -> str:
-    return fold_text("\n".join(lines))
-
-
-def _matching(
-    words: list[str], subject: Subject | Handout, title: str, note: str, lines: Iterable[str]
-) -> Iterator[Found]:
+def _searched(subject: Subject | Handout, title: str, note: str, lines: Iterable[str]) -> _Searched:
     lines = tuple(lines)
-    if (excerpt := _excerpt(words, title, lines, _folded((title, *lines)))) is not None:
-        yield Found(subject, title, note, excerpt)
+    return _Searched(Found(subject, title, note), lines, fold_text("\n".join((title, *lines))))
 
 
 @lru_cache(maxsize=2048)
-def _sheet_lines(character: Character) -> tuple[str, ...]:
+def _sheet(character: Character) -> _Searched:
     traits = (", ".join(it.name for it in character.traits(kind)) for kind in TRAIT_KINDS)
-    return (*traits, *(it.text for it in character.fields), *character.notes.splitlines())
+    lines = (*traits, *(it.text for it in character.fields), *character.notes.splitlines())
+    return _searched(character, character.name, "NPC" if character.npc else "party", lines)
 
 
-def _in_sheets(words: list[str], view: View) -> Iterator[Found]:
-    for it in view.characters:
-        yield from _matching(words, it, it.name, "NPC" if it.npc else "party", _sheet_lines(it))
+def _matching(words: Sequence[str], things: Sequence[_Searched]) -> Iterator[Found]:
+    """Each with its first line that has a word that the title lacks."""
+    for word in words:
+        things = [it for it in things if word in it.folded]
+    for found, lines, _ in things:
+        wanted = [word for word in words if word not in fold(found.title)]
+        having = (line.strip() for line in lines if any(word in fold(line) for word in wanted))
+        yield found._replace(excerpt=next(having, ""))
 
 
-def _in_pins(words: list[str], view: View) -> Iterator[Found]:
-    for pin in view.pins:
+def _in_pins(words: Sequence[str], view: View) -> Iterator[Found]:
+    for pin in (it for it in view.pins if all(word in fold(it.text) for word in words)):
         subject = view.book.pages.get(pin.on) or view.state.get(Character, pin.on) or ThreadList()
         title = getattr(subject, "name", "") or getattr(subject, "title", "Open threads")
-        if all(word in fold(pin.text) for word in words):
-            yield Found(subject, title, "pinned", pin.text)
-
-
-def _in_tables(words: list[str], view: View) -> Iterator[Found]:
-    """The book's own tables are found as its pages."""
-    for table in view.tables:
-        yield from _matching(words, table, table.name, "table", (it.label for it in table.rows))
-
-
-def _in_handouts(words: list[str], view: View) -> Iterator[Found]:
-    for it in view.handouts:
-        yield from _matching(words, it, it.title, "handout", map(block_text, it.blocks))
+        yield Found(subject, title, "pinned", pin.text)
 
 
 def block_text(block: PageBlock) -> str:

@@ -7,7 +7,7 @@ from textwrap import shorten
 from nkr_tui.book.blocks import PageBlock
 from nkr_tui.game.characters import Character
 from nkr_tui.present.action import Action
-from nkr_tui.present.book.finding import Found, block_text, find_in_view
+from nkr_tui.present.book.finding import Finder, Found, block_text
 from nkr_tui.present.book.page_row import PageRow, Subject, ThreadList
 from nkr_tui.present.dialogs import Option, Picker
 from nkr_tui.present.panes.page import PAGE, linked_subject
@@ -19,13 +19,13 @@ _NOT_ON_A_PAGE = ("place.use", "place.in_the_open", "place.cards", "place.thread
 
 
 def book_menu(session: SeatSession) -> Picker:
-    view = session.view
+    view, finder = session.view, Finder(session.view)
     threads = Option("Open threads", partial(_page_menu, session, ThreadList()))
     others = [threads, _option(session, PAGE["new"])]
 
     def options(text: str) -> list[Option]:
         pages = [*([view.place] if view.place else []), *view.book.children("")]
-        found = find_in_view(text, view) if text else [Found(it, it.title, "") for it in pages]
+        found = finder.find(text) if text else [Found(it, it.title, "") for it in pages]
         listed = [
             Option(it.title, partial(_page_menu, session, it.subject), it.note, it.excerpt)
             for it in found

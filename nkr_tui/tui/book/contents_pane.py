@@ -8,10 +8,11 @@ from rich.cells import cell_len
 
 from nkr_tui.book.pages import BookPage
 from nkr_tui.game.book_entities import Place
+from nkr_tui.game.grammar.book_verbs import NO_BOOK
 from nkr_tui.game.view import View
 from nkr_tui.present.book.finding import Found
 from nkr_tui.present.book.page_row import ThreadList
-from nkr_tui.tui.drawing.spans import Line, Span, crop, marked, prose, spread
+from nkr_tui.tui.drawing.spans import BLANK, Line, Span, crop, marked, prose, spread
 from nkr_tui.tui.widgets.pane import Pane, listed_line
 
 # A book with no more pages than this starts with all of them in sight.
@@ -22,6 +23,10 @@ THREADS = Found(ThreadList(), "Open threads", "")
 class Listed(NamedTuple):
     found: Found
     depth: int = 0
+
+
+def _remark(words: str, width: int) -> list[Line]:
+    return [(Span(" "), *line) for line in prose(words, width - 2, "muted")]
 
 
 class ContentsPane(Pane, can_focus=False):
@@ -91,16 +96,18 @@ class ContentsPane(Pane, can_focus=False):
     def body(self, width: int, height: int) -> Sequence[Line]:
         if not self.listed:
             self.scroll = None
-            return [(Span(" "), *line) for line in prose("Nothing found.", width - 2, "muted")]
+            return _remark("Nothing found.", width)
         each = 2 if self.sought else 1
         room = max(height // each, 1)
         if self._following:
             self.top = min(max(self.top, self.cursor + 1 - room), self.cursor)
-        return [
+        lines = [
             listed_line(line, width, place == self.cursor, f"click_row({place})")
             for place in self.in_sight(len(self.listed), room)
             for line in self._lines(self.listed[place], width - 2)
         ]
+        is_empty = not (self.sought or self._view().book.pages)
+        return [*lines, BLANK, *_remark(NO_BOOK, width)] if is_empty else lines
 
     def _lines(self, listed: Listed, width: int) -> list[Line]:
         found, view = listed.found, self._view()

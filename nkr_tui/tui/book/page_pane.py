@@ -11,7 +11,7 @@ from nkr_tui.present.items import Step
 from nkr_tui.present.session import SeatSession
 from nkr_tui.tui.drawing.blocks import block_lines
 from nkr_tui.tui.drawing.pages import is_tight, page_block_lines
-from nkr_tui.tui.drawing.spans import BLANK, Line, Span, marked, prose
+from nkr_tui.tui.drawing.spans import BLANK, Line, marked
 from nkr_tui.tui.keys import moving_keys
 from nkr_tui.tui.widgets.pane import Pane, listed_line
 
@@ -27,7 +27,6 @@ class PagePane(Pane):
     )
     ALLOW_SELECT = True
     margins = (2, 1, 1)
-    empty_words = ""
 
     def __init__(self, title: str, session: SeatSession, at_table: bool = False) -> None:
         super().__init__(title, "place")
@@ -40,6 +39,10 @@ class PagePane(Pane):
         self._width, self._height = 40, 12
         # What the view was last brought to. It stays where it is scrolled to, until that changes.
         self._followed: object = None
+        # The lines of rows that lack the cursor, and what they were drawn from.
+        self._unchosen: dict[int, Sequence[Line]] = {}
+        self._drawn_rows: object = None
+        self._looks: object = None
 
     def place(self, region: Region | None) -> None:
         super().place(region)
@@ -54,10 +57,21 @@ class PagePane(Pane):
 
     def _lines(self, place: int) -> Sequence[Line]:
         """With the empty line that goes before the row, if one does."""
-        rows, link = self.opened.rows, self.opened.link
-        block, chosen = rows[place].block, self.active and place == self.opened.row
+        rows, chosen = self.opened.rows, place == self.opened.row and self.active
+        looks = self._width, self.sought, self.session.view.ruleset()
+        if rows is not self._drawn_rows or looks != self._looks:
+            self._drawn_rows, self._looks, self._unchosen = rows, looks, {}
+        if chosen:
+            return self._draw_row(place, chosen=True)
+        if place not in self._unchosen:
+            self._unchosen[place] = self._draw_row(place, chosen=False)
+        return self._unchosen[place]
+
+    def _draw_row(self, place: int, chosen: bool) -> Sequence[Line]:
+        rows, link = self.opened.rows, self.opened.link if chosen else None
+        block = rows[place].block
         if isinstance(block, PageBlock):
-            cursor = (link.link, link.target) if link and chosen else None
+            cursor = (link.link, link.target) if link else None
             lines = page_block_lines(block, self._width - 2, cursor)
         else:
             lines = block_lines([block], self._width - 2, self.session.view.ruleset())
@@ -121,7 +135,7 @@ class PagePane(Pane):
         self._width, self._height, total = width, height, len(self.opened.rows)
         if not total:
             self.scroll = None
-            return [(Span(" "), *line) for line in prose(self.empty_words, width - 2, "muted")]
+            return ()
         lines = self._look()
         shown = lines[:height][-1][0] - self._first + 1
         whole = shown == total and not self._cut and len(lines) <= height

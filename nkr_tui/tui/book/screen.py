@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from threading import Thread
 from typing import Any
 
 from textual.app import ComposeResult
@@ -12,11 +13,10 @@ from nkr_tui.book.blocks import PageBlock
 from nkr_tui.book.pages import BookPage
 from nkr_tui.common.text import counted, fold_text
 from nkr_tui.game.book_entities import Handout
-from nkr_tui.game.grammar.book_verbs import NO_BOOK
 from nkr_tui.journal.outline import in_a_line
 from nkr_tui.link.messages import Goodbye, Update
 from nkr_tui.present.action import Action
-from nkr_tui.present.book.finding import Found, block_text, find_in_view
+from nkr_tui.present.book.finding import Finder, Found, block_text
 from nkr_tui.present.book.page_row import Subject
 from nkr_tui.present.book_commands import find_in_log
 from nkr_tui.present.items import Step
@@ -61,9 +61,9 @@ class BookScreen(PaneScreen):
         self.field.placeholder = "Type to search pages, sheets, tables and the log"
         self.contents = ContentsPane(lambda: session.view, self._pointed)
         self.reader = PagePane("Page", session)
-        self.reader.empty_words = "" if session.view.book.pages else NO_BOOK
         self.panes, self.front = {"place": self.reader}, "place"
         self._heading = Lines(self._heading_lines)
+        self._finder = Finder(session.view)
         self._found: list[Found] = []
         self._log_search = LatestJob(self.app, self, self._search_log)
         self._seen, self._draft = session.view, session.check.draft
@@ -82,6 +82,10 @@ class BookScreen(PaneScreen):
         if subject:
             self.reader.opened.show(subject, self.session.view)
         self._give_keys(reading=bool(subject))
+        self.call_after_refresh(self._warm_search)
+
+    def _warm_search(self) -> None:
+        Thread(target=self.session.view.book.warm_search, name="book search", daemon=True).start()
 
     def on_unmount(self) -> None:
         if self._hear in self.app.client.listeners:
@@ -89,7 +93,7 @@ class BookScreen(PaneScreen):
 
     def _hear(self, update: Update | Goodbye) -> None:
         was, view = self._seen, self.session.view
-        self._seen = view
+        self._seen, self._finder = view, Finder(view)
         mine = isinstance(update, Update) and any(
             it.author == view.seat.name for it in update.entries
         )
@@ -109,6 +113,7 @@ class BookScreen(PaneScreen):
         pages, opened = self.session.view.book.pages, self.reader.opened
         id, row = getattr(opened.subject, "id", ""), opened.row
         shown = pages.get(id) if not new else next(it for it in pages.values() if it.id in new)
+        self._warm_search()
         self.field.show("")
         self.contents.show_outline(shown)
         opened.row = row if shown and shown.id == id else 0
@@ -122,11 +127,12 @@ class BookScreen(PaneScreen):
             self.close()
 
     def _search(self, start: BookPage | None = None) -> None:
-        text, view = self.field.text, self.session.view
+        text = self.field.text
         if text.strip():
-            self._found = find_in_view(text, view)
+            self._found = self._finder.find(text)
             self.contents.show_found(text, self._found)
-            self._log_search.request()
+            # Its thread would hold up the paint.
+            self.call_after_refresh(self._log_search.request)
         else:
             chosen = self.reader.opened.subject
             self.contents.show_outline(start or (chosen if isinstance(chosen, BookPage) else None))
