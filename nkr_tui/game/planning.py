@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import fold, listed
+from nkr_tui.game.book_tables import outcome_tables
 from nkr_tui.game.characters import Character
 from nkr_tui.game.draft import Draft, Stunt
 from nkr_tui.game.entities import Clock, Encounter
@@ -228,7 +229,7 @@ def set_up(draft: Draft, view: View) -> Setup:
         stunts=tuple(stunt.name for stunt in draft.stunts),
         diceless=draft.dice == "none" or (ruleset.diceless_by_default and not draft.dice),
         answers=draft.answers,
-        tables=view.tables,
+        tables=outcome_tables(view, draft.answers.get("table", "")),
         stats_count=view.campaign.stats,
         legends_count=view.campaign.legendary,
     )

@@ -33,6 +33,8 @@ from nkr_tui.rules.tables import RandomTable
 if TYPE_CHECKING:
     from nkr_tui.book.book import Book
 
+GetBook = Callable[[], "Book"]
+
 
 def book_of(edits: Iterable[BookEdit]) -> "Book":
     from nkr_tui.book.book import Book  # a launch does not need its indexes
@@ -58,7 +60,7 @@ class View:
     # With no campaign there is no cast, so any name stands for an ordinary stranger.
     strangers: bool = False
     # It is called only if the book is needed, since that may have to be read from disk.
-    get_book: Callable[[], "Book"] = _empty_book
+    get_book: GetBook = _empty_book
 
     @property
     def campaign(self) -> Campaign:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 
 from nkr_tui.common.refusal import Refusal
@@ -15,6 +16,7 @@ from nkr_tui.game.seats import GM, ROLE_WORDS
 from nkr_tui.game.view import View
 from nkr_tui.journal.reports import REPORTS, report
 from nkr_tui.link.queries import ShowPlayersView
+from nkr_tui.present.book_fetching import line_uses_book, with_book
 from nkr_tui.present.dialogs import Button, Option, confirmation, page_of
 from nkr_tui.present.session import SeatSession
 
@@ -23,9 +25,12 @@ Handler = Callable[[SeatSession, str], object]
 
 def run_line(session: SeatSession, line: str) -> object:
     """Returns a command to send, a dialog to show, a notice or None."""
+    step = partial(_run_line, session, line)
+    return with_book(session, step) if line_uses_book(line) else step()
+
+
+def _run_line(session: SeatSession, line: str) -> object:
     verb = VERBS.get(split_verb(line)[0])
-    if verb and (verb.uses_book or verb.name == "table") and not session.client.has_book:
-        return _with_book(session, line)
     if verb and verb.name == "import":
         return _import(session, line)
     parsed = parse(line, session.context)
@@ -54,11 +59,6 @@ def _showing(view: View, command: ShowPage) -> object:
         return command
     title = f"You are preparing {view.encounter.title}. Show {command.title} to the players now?"
     return confirmation(title, "Show it now", lambda: command)
-
-
-async def _with_book(session: SeatSession, line: str) -> object:
-    await session.client.read_book()
-    return run_line(session, line)
 
 
 async def _import(session: SeatSession, line: str) -> object:

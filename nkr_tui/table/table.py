@@ -329,7 +329,8 @@ class Table:
 
         before = self._store.archive
         view = connection.view(before, self._people)
-        decision = decide(command, view, before.state, before, self._random, self._clock())
+        now = self._clock()
+        decision = decide(command, view, before.state, before, self._random, now, before.book)
         if decision.events:
             try:
                 for name, edit in decision.book_files.items():

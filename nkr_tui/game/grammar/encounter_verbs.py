@@ -164,5 +164,7 @@ def intent(text: str, context: Context) -> Intend:
     return Intend(character=character.id, text=rest)
 
 
-ENCOUNTER_VERBS.local_verb("/menu", "Choose from all that you can do now", "everyone")
+ENCOUNTER_VERBS.local_verb(
+    "/menu", "Choose from all that you can do now", "everyone", uses_book=True
+)
 ENCOUNTER_VERBS.local_verb("/look", "Describe the encounter, and what is waiting", "everyone")

@@ -85,8 +85,9 @@ def oracle(text: str, context: Context) -> AskOracle:
 @ROLL_VERBS.verb(
     "/table NAME[: rows] [+1] [roll=2d6]",
     "Draw from a saved table, also with count=3 or column=; with rows, save one",
-    names=lambda view: (table.name for table in view.tables),
+    names=lambda view: (table.name for table in view.drawable_tables),
     keys=("roll", *DRAW_KEYS),
+    uses_book=True,
 )
 def table(text: str, context: Context) -> DrawFromTable | SaveTable | LocalCommand:
     words, values = given_keys(text, ("roll", *DRAW_KEYS))

@@ -79,11 +79,17 @@ class VerbGroup:
         return register
 
     def local_verb(
-        self, usage: str, summary: str, users: Users = "gm", names: Names | None = None
+        self,
+        usage: str,
+        summary: str,
+        users: Users = "gm",
+        names: Names | None = None,
+        uses_book: bool = False,
     ) -> None:
         """Declare a command that the seat answers by itself, and that changes nothing."""
         topic = usage.split()[0].removeprefix("/")
-        self.verb(usage, summary, users, names)(lambda text, _: LocalCommand(topic, text))
+        register = self.verb(usage, summary, users, names, uses_book=uses_book)
+        register(lambda text, _: LocalCommand(topic, text))
 
 
 def character_names(view: View) -> Iterable[str]:

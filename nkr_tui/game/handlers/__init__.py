@@ -34,7 +34,7 @@ from nkr_tui.game.handlers.revealing import name_the_revealed
 from nkr_tui.game.handlers.sessions import opening_event
 from nkr_tui.game.handlers.transaction import Transaction, handle
 from nkr_tui.game.state import State
-from nkr_tui.game.view import View
+from nkr_tui.game.view import GetBook, View
 
 # Importing these registers their handlers.
 __all__ = [
@@ -67,11 +67,17 @@ class Decision:
 
 
 def decide(
-    command: Command, view: View, state: State, log: Log, random: Random, now: float
+    command: Command,
+    view: View,
+    state: State,
+    log: Log,
+    random: Random,
+    now: float,
+    get_book: GetBook | None = None,
 ) -> Decision:
-    """The events that a command makes. `view` is the sender's, and `state` hides nothing."""
+    """The events that a command makes. `view` is the sender's; `state` and the book are whole."""
     authorise(view.seat, command.for_players)
-    transaction = Transaction(view, state, log, random, now)
+    transaction = Transaction(view, state, log, random, now, get_book=get_book)
     update_ids_for(command, transaction)
     handle(command, transaction)
     if isinstance(command, EditSheet):

@@ -76,9 +76,10 @@ def _rows_read(transaction: Transaction, setup: Setup, result: Result) -> Iterat
         return
     from nkr_tui.rules.table_draws import read_row  # a launch does not need it
 
+    tables = transaction.gm_view.drawable_tables
     for row in dict.fromkeys(band_for(table.rows, face) for face in kept_faces(result.dice)):
         try:
-            text, notes = read_row(table, row, transaction.gm_view.tables, transaction.random)
+            text, notes = read_row(table, row, tables, transaction.random)
         except Refusal as refusal:
             # The sender may be a player, and the refusal may name tables.
             text, notes = row.label, [str(refusal)]

@@ -20,7 +20,7 @@ from nkr_tui.game.pending import Pending
 from nkr_tui.game.private_encounters import insiders, private_encounter_of
 from nkr_tui.game.seats import GM, GM_ONLY, Audience
 from nkr_tui.game.state import E, Key, State, key_of
-from nkr_tui.game.view import View
+from nkr_tui.game.view import GetBook, View
 
 # Of text in one file of the book, so that reading one never holds up a key for long.
 BOOK_FILE_CHARACTERS = 200_000
@@ -30,7 +30,14 @@ _ACTS = (*ROLLS, "say", "intent", "call", "choice", "read", "scene")
 
 class Transaction:
     def __init__(
-        self, view: View, state: State, log: Log, random: Random, now: float, id: int = 0
+        self,
+        view: View,
+        state: State,
+        log: Log,
+        random: Random,
+        now: float,
+        id: int = 0,
+        get_book: GetBook | None = None,
     ) -> None:
         self.view = view
         self.seat = view.seat
@@ -48,6 +55,8 @@ class Transaction:
         self._entry: Entry | None = None
         self.touched: dict[Key, None] = {}
         self._gm_view = view
+        # A player who answers a call has no book, though its terms may name one of its tables.
+        self._get_book = get_book or view.get_book
         # A GM who is showing the players' view has a GM's rights and a spectator's view.
         self.sees_all = view.state is state
 
@@ -62,7 +71,7 @@ class Transaction:
     def gm_view(self) -> View:
         """The state so far, with nothing hidden. Never word a player's refusal from this."""
         if self._gm_view.state is not self.state:
-            self._gm_view = replace(self.view, seat=GM, state=self.state)
+            self._gm_view = replace(self.view, seat=GM, state=self.state, get_book=self._get_book)
         return self._gm_view
 
     def new_id(self) -> str:

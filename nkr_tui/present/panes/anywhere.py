@@ -11,6 +11,7 @@ from nkr_tui.game.conversation import NOTES, Conversation
 from nkr_tui.game.grammar.parse import VERBS
 from nkr_tui.game.grammar.terms import reached_by
 from nkr_tui.present.action import Action, ActionGroup
+from nkr_tui.present.book_fetching import with_book
 from nkr_tui.present.check import questions
 from nkr_tui.present.dialogs import Option, Page, Picker, confirmation
 from nkr_tui.present.forms import campaign as campaign_forms
@@ -46,7 +47,7 @@ def quick_check(session: SeatSession) -> object:
 
 @ANYWHERE.action("o", "Other dice: free dice, the oracle, tables and saved checks", users="players")
 def other_dice(session: SeatSession) -> object:
-    return dice.other_dice(session)
+    return with_book(session, lambda: dice.other_dice(session))
 
 
 @ANYWHERE.action("w", "Show what is waiting: a call, a choice or an intent", users="everyone")

@@ -23,6 +23,7 @@ from nkr_tui.game.sides import standing_sides, teams
 from nkr_tui.game.tracks import gauges
 from nkr_tui.game.view import View
 from nkr_tui.present.action import ActionGroup
+from nkr_tui.present.book_fetching import with_book
 from nkr_tui.present.check.draft_edits import against
 from nkr_tui.present.dialogs import Option, Picker
 from nkr_tui.present.forms import encounters, sheets
@@ -227,7 +228,7 @@ def less(session: SeatSession, thing: Clock | EncounterModifier | Character) -> 
     _footer(nothing="New encounter", other="New encounter", open="New encounter"),
 )
 def new(session: SeatSession) -> object:
-    return encounters.encounter_form(session.view)
+    return with_book(session, lambda: encounters.encounter_form(session.view))
 
 
 def _intent_footer(session: SeatSession) -> str:

@@ -14,6 +14,7 @@ from nkr_tui.game.conversation import Conversation
 from nkr_tui.game.pending import Pending
 from nkr_tui.link.messages import Goodbye, Update
 from nkr_tui.present.action import Action
+from nkr_tui.present.book_fetching import line_uses_book
 from nkr_tui.present.items import Step
 from nkr_tui.present.panes import check, encounter, log, page, party
 from nkr_tui.present.panes.anywhere import ANYWHERE, GROUPS, action_called
@@ -76,7 +77,6 @@ class TableScreen(PaneScreen):
         self.app.client.listeners.append(self._hear)
         await self._read_log()
         self.say(self.app.client.notice)
-        self.call_after_refresh(self.place.read_book)
         if self.session.view.pending or not self.session.is_gm:
             self.go_to("check")
         else:
@@ -206,11 +206,17 @@ class TableScreen(PaneScreen):
         self.redraw_hints()
 
     def _typed(self, drafted: bool) -> None:
+        if line_uses_book(self.bar.text):
+            self.place.read_book(then=self._reread_line)
         if drafted:
             self._show_check()
             self.check.redraw()
             self._arrange()
         self.say("")
+
+    def _reread_line(self) -> None:
+        if self._typing and not self.trouble:
+            self.bar.reread()
 
     def type_line(self, line: str) -> None:
         self.set_focus(self.bar, scroll_visible=False)
