@@ -123,7 +123,7 @@ async def test_an_empty_book_says_how_to_fill_it(game):
 async def test_a_search_finds_the_same_whatever_was_typed_before_it(crypt):
     async with seated(crypt) as screen:
         await screen.press("B", ("an",))
-        assert "Zzhall" not in screen.text
+        assert "Banners hang" not in screen.text
         await screen.press(("ners",))
         assert "Banners hang" in screen.text
         await screen.press("ctrl+u", ("north",))
