@@ -1,5 +1,6 @@
 """The rulings on fights, groups and clashes, and the settings that bring back those of 0.1.0."""
 
+import json
 import re
 import tomllib
 from fractions import Fraction
@@ -20,6 +21,9 @@ from nkr_tui.rules.loading import bundled_sources
 from tests.rules.bare import bare
 
 MANUAL = Path(__file__).parents[2] / "CHANGELOG.md"
+# Random scenes, and what nkr 0.1.0 made of them. Each setting in the manual changes at least one.
+RECORD = Path(__file__).with_name("played_in_0.1.0.jsonl")
+PLAYED = [json.loads(line) for line in RECORD.read_text(encoding="utf-8").splitlines()]
 FIVE = ("Ash", "Bo", "Cy", "Di", "Ed")
 
 
@@ -233,6 +237,23 @@ def test_the_old_numbers_for_one_roll(cast):
     gm.do("/check Ash fight=Thug dice=10,2,4", "/accept")
     assert (gm.sheet("Ash").tally, gm.sheet("Thug").tally) == (1, 4)
     assert "Beaten" not in gm.log
+
+
+@pytest.mark.parametrize("scene", PLAYED, ids=lambda scene: scene["lines"][-1])
+def test_the_old_numbers_give_what_the_old_release_gave(scene, new_game):
+    gm = new_game().gm
+    gm.request(UseRuleset(name="old", source=with_old_rulings(scene["game"])))
+    gm.do(*scene["lines"])
+    roll = gm.last.roll
+    while gm.view.pending:
+        gm.do("/accept")
+    assert scene["outcome"] == {
+        "odds": [str(it.probability) for it in roll.odds],
+        "dice": [die.sides for die in roll.dice],
+        "grade": roll.grade,
+        "sheets": {it.name: f"{it.harm} {it.count} {it.tally}" for it in gm.view.characters},
+        "beaten": list(gm.view.encounter.beaten),
+    }
 
 
 def test_the_old_words_for_the_scale(cast):
