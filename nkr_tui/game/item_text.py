@@ -48,6 +48,10 @@ def signed_terms(text: str) -> list[str]:
     return re.split(rf"\s(?={_SIGNED}\s+\S)", text) if re.match(_SIGNED, text) else [text]
 
 
+def has_signed_number(text: str) -> bool:
+    return bool(re.search(rf"(?<!\S){_SIGNED}(?!\S)", text))
+
+
 def read_count(digits: str) -> int:
     if not re.fullmatch(r"[0-9]+|[0-9]{1,3}(?:[,'’ ][0-9]{3})+", digits):
         raise Refusal(f"A count is a whole number, as in 3 or 1,000, not {quoted(digits)}.")
@@ -67,7 +71,7 @@ def cut_bonus(text: str) -> tuple[str, int | None]:
     if not found:
         return text, None
     rest, number = _cut(text, found), plain_signs(found[1] or found[2])
-    if re.search(rf"(?<!\S){_SIGNED}(?!\S)", rest):
+    if has_signed_number(rest):
         raise Refusal(f"{quoted(text)} has two numbers. Put a comma between modifiers.")
     if len(number) > 9 or abs(int(number)) > NET_LIMIT:
         raise Refusal(
@@ -98,7 +102,7 @@ def read_item(text: str) -> TypedItem:
     name, count = _cut_count(name)
     if bonus is None:
         name, bonus = cut_bonus(name)
-    if re.search(rf"(?<!\S){_SIGNED}(?!\S)", name):
+    if has_signed_number(name):
         raise Refusal(f"Put the bonus of {quoted(text)} first or last, and a comma between items.")
     if not fold(name := clean_name(name)):
         raise Refusal(f"{quoted(text)} has no name. Write an item as in 3 arrows or +1 Rope.")

@@ -176,3 +176,11 @@ def test_a_sheet_written_as_a_row_reads_back_the_same(delve):
     for character in delve.gm.view.characters:
         [sheet] = party_from_rows([character_row(character, ruleset)], ruleset)
         assert character_from(sheet, character.id, ruleset).but(unmet=False) == character
+
+
+def test_a_bonus_is_not_taken_for_part_of_a_name(new_game):
+    gm = new_game().gm
+    with pytest.raises(Refusal, match="skills=Climbing 2"):
+        gm.do("/pc Mira +2 Diving")
+    gm.do('/npc "Unit -7"', "/npc R2-D2", "/npc Guard - 2")
+    assert {it.name for it in gm.view.characters} == {"Unit -7", "R2-D2", "Guard - 2"}

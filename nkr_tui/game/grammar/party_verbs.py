@@ -9,6 +9,7 @@ from nkr_tui.common.text import (
     fold,
     matches,
     plain_signs,
+    quoted,
     required_name,
     whole_number,
     words_in,
@@ -37,6 +38,7 @@ from nkr_tui.game.grammar.words import (
     split_who,
     unquoted,
 )
+from nkr_tui.game.item_text import has_signed_number
 from nkr_tui.game.items import find_items, parse_items, require_spender
 from nkr_tui.game.sheet_keys import sheet_keys
 from nkr_tui.game.sheets import added_traits, parse_traits
@@ -55,6 +57,12 @@ def added_keys(view: View) -> list[str]:
 
 def _new(text: str, view: View, npc: bool) -> AddCharacter:
     name, values = split_keys(text, (*_NEW_KEYS, *added_keys(view)))
+    if has_signed_number(name) and unquoted(name) == name:
+        meant = "rating=1" if npc else "skills=Climbing 2"
+        raise Refusal(
+            f"{quoted(name)} has a signed number. A number goes after a key, as in {meant}. "
+            "If it is part of the name, put the name in quotes."
+        )
     traits = {kind: parse_traits(values.pop(kind), kind) for kind in TRAIT_KINDS if kind in values}
     return AddCharacter(
         sheet=Sheet(name=required_name(unquoted(name)), npc=npc, values=values, traits=traits)
