@@ -28,6 +28,7 @@ GRADE_LABELS: dict[Grade, str] = {
 }
 WINS: tuple[Grade, ...] = ("success", "crit_success")
 LOSSES: tuple[Grade, ...] = ("crit_failure", "failure")
+CRITICALS: tuple[Grade, ...] = ("crit_failure", "crit_success")
 
 Harm = Literal["unharmed", "injured", "downed", "dead"]
 HARMS: tuple[Harm, ...] = get_args(Harm)

@@ -14,6 +14,7 @@ from nkr_tui.common.refusal import Refusal, placed
 from nkr_tui.common.text import choose, fold, listed, quoted
 from nkr_tui.rules.bands import Band, check_cover, write_range
 from nkr_tui.rules.check import (
+    CRITICALS,
     HARMS,
     NET_LIMIT,
     OTHER,
@@ -74,6 +75,8 @@ class HarmRules(Model):
     automatic: dict[Name, int] | None = None
     tally: dict[Name, int] | None = None
     critical: int = 2
+    # The published harm roll takes no account of criticals.
+    rolled_critical: int = Field(default=0, ge=0, le=NET_LIMIT)
     injury_modifier: int = Field(default=-1, ge=-NET_LIMIT, le=0)
     second_injury: Name | None = None
     hurt_opponents: bool = True
@@ -219,7 +222,7 @@ class HarmRules(Model):
         return int(group_bonus(heads) * Fraction(str(self.group_blow)))
 
     def automatic_harm(self, terms: Terms, striker: Role, grade: Grade) -> str:
-        critical = self.critical if grade.startswith("crit") else 0
+        critical = self.critical if grade in CRITICALS else 0
         return self.at_severity(self.severity(terms, striker) + critical)
 
     def after(self, before: str, blow: str) -> str:

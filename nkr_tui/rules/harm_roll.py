@@ -6,8 +6,21 @@ from fractions import Fraction
 
 from nkr_tui.common.text import signed
 from nkr_tui.rules.bands import band_for, by_number
-from nkr_tui.rules.blows import blow_odds
-from nkr_tui.rules.check import NET_LIMIT, Blow, Chance, Factor, Plan, Result, Role, Terms, net_of
+from nkr_tui.rules.blows import blow_odds, strikers
+from nkr_tui.rules.check import (
+    CRITICALS,
+    NET_LIMIT,
+    OTHER,
+    Blow,
+    Chance,
+    Factor,
+    Grade,
+    Plan,
+    Result,
+    Role,
+    Terms,
+    net_of,
+)
 from nkr_tui.rules.dice import Dice, kept_faces
 from nkr_tui.rules.harm import HarmBand, HarmRules
 from nkr_tui.rules.pool import base_roll, total_odds
@@ -30,19 +43,39 @@ def harm_odds(rules: HarmRules, net: int) -> Mapping[str, Fraction]:
     return odds
 
 
-def read_row(rules: HarmRules, net: int, fallen: Dice) -> tuple[Dice, HarmBand]:
+def _read_row(rules: HarmRules, net: int, fallen: Dice) -> tuple[Dice, HarmBand]:
     """The dice with those that are dropped marked, and the row that the others show."""
     dice = base_roll(rules.base).mark(fallen, net)
     return dice, band_for(rules.rolled_rows, sum(kept_faces(dice)))
 
 
-def blow_net(rules: HarmRules, terms: Terms, striker: Role) -> int:
-    return max(-NET_LIMIT, min(rules.severity(terms, striker), NET_LIMIT))
+def blow_net(rules: HarmRules, terms: Terms, striker: Role, grade: Grade | None) -> int:
+    net = rules.severity(terms, striker) + rules.rolled_critical * (grade in CRITICALS)
+    return max(-NET_LIMIT, min(net, NET_LIMIT))
 
 
-def blow_dice(rules: HarmRules, terms: Terms, striker: Role) -> Dice:
-    dice = base_roll(rules.base).dice(blow_net(rules, terms, striker))
-    return tuple(die.but(label=LABELS[striker]) for die in dice)
+def plan_blow(rules: HarmRules, terms: Terms, striker: Role) -> tuple[Dice, str]:
+    """Enough dice for a plain blow or a critical one, and how they are read."""
+    base = base_roll(rules.base)
+    plain, critical = (blow_net(rules, terms, striker, it) for it in ("success", "crit_success"))
+    dice = tuple(die.but(label=LABELS[striker]) for die in base.dice(max(plain, critical, key=abs)))
+    note = f"For a blow on {terms.name_of(OTHER[striker])}. {base.spelled_out(plain)}"
+    if critical != plain:
+        note += f". On a critical, net {signed(critical)}. Dice that are not needed come last"
+    return dice, note
+
+
+def read_blow(
+    rules: HarmRules, terms: Terms, striker: Role, grade: Grade | None, fallen: Dice
+) -> tuple[Dice, HarmBand | None]:
+    """The striker's dice among those fallen, and their row if the blow lands."""
+    own = [die for die in fallen if die.label == LABELS[striker]]
+    read, row = Dice(), None
+    if striker in strikers(terms, grade):
+        net = blow_net(rules, terms, striker, grade)
+        needed = zip(own, base_roll(rules.base).dice(net), strict=False)
+        read, row = _read_row(rules, net, tuple(die.but(role=it.role) for die, it in needed))
+    return (*read, *(die.but(kept=False) for die in own[len(read) :])), row
 
 
 def plan_harm(rules: HarmRules, factors: tuple[Factor, ...], diceless: bool) -> Plan:
@@ -66,7 +99,7 @@ def plan_harm(rules: HarmRules, factors: tuple[Factor, ...], diceless: bool) -> 
 
 def resolve_harm(rules: HarmRules, plan: Plan, fallen: Dice) -> Result:
     if fallen:
-        dice, row = read_row(rules, plan.number, fallen)
+        dice, row = _read_row(rules, plan.number, fallen)
     else:
         dice, row = (), HarmBand(range="1", harm=rules.at_severity(plan.number))
     total = sum(kept_faces(dice)) if dice else None

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import product
 from math import prod
 from typing import ClassVar, Literal
@@ -33,12 +33,13 @@ from nkr_tui.rules.check import (
 from nkr_tui.rules.dice import Dice
 from nkr_tui.rules.effects import TrackEffect, check_effects, track_called
 from nkr_tui.rules.harm import HarmRules, group_bonus
-from nkr_tui.rules.harm_roll import LABELS, blow_dice, blow_net, harm_odds, read_row
+from nkr_tui.rules.harm_roll import LABELS, blow_net, harm_odds, plan_blow, read_blow
 from nkr_tui.rules.pool import BaseRoll, base_roll
 from nkr_tui.rules.stunts import NamedStunt, Price, StuntRule, TrackCost
 from nkr_tui.rules.tracks import SheetField, Track, check_sheet
 
 NO_TALLY = {"tally": "only a one-roll ruleset deals attrition"}
+NO_CRITICALS = dict.fromkeys(("critical", "rolled_critical"), "only the NKR has criticals")
 
 
 class ClashRules(Model):
@@ -147,9 +148,8 @@ class Ruleset(Model):
             return plan  # nothing can happen to a sheet
         dice, notes = plan.dice, plan.notes
         for striker in self._rolling_harm(terms):
-            dice += blow_dice(self.harm, terms, striker)
-            rolled = base_roll(self.harm.base).spelled_out(blow_net(self.harm, terms, striker))
-            notes += (f"For a blow on {terms.name_of(OTHER[striker])}. {rolled}",)
+            more, note = plan_blow(self.harm, terms, striker)
+            dice, notes = dice + more, (*notes, note)
         alike: dict[tuple[Grade | None, tuple[Blow, ...]], Fraction] = defaultdict(Fraction)
         for result, chance in self.results(terms, plan):
             alike[result.grade, result.blows] += chance
@@ -164,14 +164,11 @@ class Ruleset(Model):
         rolled: dict[Role, str] = {}
         said, thrown = list(result.details), result.dice
         for striker in self._rolling_harm(terms):
-            dice = tuple(die for die in fallen if die.label == LABELS[striker])
-            dice, row = read_row(self.harm, blow_net(self.harm, terms, striker), dice)
-            if striker in strikers(terms, result.grade):
+            dice, row = read_blow(self.harm, terms, striker, result.grade, fallen)
+            if row:
                 rolled[striker] = row.harm
                 if row.label:
                     said.append(f"The blow on {terms.name_of(OTHER[striker])}: {row.label}")
-            else:
-                dice = tuple(die.but(kept=False) for die in dice)
             thrown += dice
         result = result._replace(dice=thrown, details=tuple(said))
         return self._settled(terms, result, self._blows(terms, result, rolled))
@@ -203,13 +200,11 @@ class Ruleset(Model):
         self, terms: Terms, results: Iterable[tuple[Result, Fraction]]
     ) -> Iterator[tuple[Result, tuple[Blow, ...], Fraction]]:
         """Each result with each fall of the harm dice."""
-        rows = {
-            role: harm_odds(self.harm, blow_net(self.harm, terms, role)).items()
-            for role in self._rolling_harm(terms)
-        }
+        rolling, odds_at = self._rolling_harm(terms), cache(partial(harm_odds, self.harm))
         for result, chance in results:
-            landed = [role for role in rows if role in strikers(terms, result.grade)]
-            for fall in product(*(rows[role] for role in landed)):
+            landed = [role for role in rolling if role in strikers(terms, result.grade)]
+            nets = (blow_net(self.harm, terms, role, result.grade) for role in landed)
+            for fall in product(*(odds_at(net).items() for net in nets)):
                 rolled = {role: harm for role, (harm, _) in zip(landed, fall, strict=True)}
                 share = prod((share for _, share in fall), start=chance)
                 yield result, self._blows(terms, result, rolled), share

@@ -6,6 +6,7 @@ from itertools import product
 
 import pytest
 
+from nkr_tui.rules.check import Blow
 from nkr_tui.rules.pool import base_roll, total_odds
 from tests.rules.bare import planned, with_base
 
@@ -13,6 +14,22 @@ NKR = ("nkr-d20", "nkr-story", "nkr-d6", "nkr-cowboy", "nkr-d8", "nkr-d4d8")
 READINGS = """readings = [{name = "wound", die = "lowest", rows = [
     {range = "1-2", harm = "injured"}, {range = "3-4", harm = "downed"},
     {range = "5-6", harm = "dead"}]}]"""
+ROLLED_CRITICALS = """
+name = "Rolled"
+system = "nkr"
+base = "1d3"
+outcomes = [
+    { range = "1", grade = "failure" },
+    { range = "2", grade = "success" },
+    { range = "3", grade = "crit_success" },
+]
+
+[harm]
+mode = "rolled"
+base = "1d3"
+rolled = [{ range = "1-2", harm = "injured" }, { range = "3", harm = "dead" }]
+rolled_critical = 2
+"""
 
 
 def throws(dice):
@@ -48,6 +65,16 @@ def test_harm_from_readings_with_smaller_modifier_dice(base, top, net):
     check = planned(f"{net:+d} fight=Foe", with_base(base, "d4", 2, 5, top, READINGS))
     results = assert_resolver_matches_odds(check)
     assert shares((b for r in results for b in r.blows), len(results)) == check.plan.blows
+
+
+@pytest.mark.parametrize("harm", [-3, -1, 0, 1])
+def test_rolled_harm_with_dice_for_a_critical(harm):
+    check = planned(f"vs=Foe harm={harm:+d}", ROLLED_CRITICALS)
+    results = assert_resolver_matches_odds(check)
+    assert shares((b for r in results for b in r.blows), len(results)) == check.plan.blows
+    # Each outcome comes 1 time in 3, and harm kills on the 3 of a d3.
+    kills = {net: total_odds(base_roll("1d3"), net)[3] for net in (harm, harm + 2)}
+    assert check.plan.blows[Blow("opponent", "dead")] == sum(kills.values()) / 3
 
 
 @pytest.mark.parametrize(

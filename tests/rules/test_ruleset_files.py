@@ -134,7 +134,7 @@ def test_a_campaign_keeps_its_own_copy(game, tmp_path):
         (GRIM + "[harm]\nautomatic = {injured = 3, downed = 2, dead = 4}", "must rise"),
         (GRIM + "[harm]\nmost_lost = 3", "harm, most_lost: "),
         (GRIM + "[harm]\ntally = {injured = 1, downed = 2, dead = 3}", "tally: only a one-roll"),
-        (SCALE + "[harm]\ncritical = 3", "harm.critical: the scale has no criticals"),
+        (SCALE + "[harm]\ncritical = 3", "harm.critical: only the NKR has criticals"),
         (ONE_ROLL + "fight_die = 12", "fight_die: it should be 4, 6, 8 or 10"),
         (GRIM + "#" * 2_000_000, "at most 2 MB"),
     ],

@@ -80,3 +80,9 @@ def test_nkr_rules_writes_a_new_file_only(tmp_path, monkeypatch):
     assert "**Trade**" in Path("sheet.md").read_text(encoding="utf-8")
     assert "already exists" in run_nkr("rules", "nkr-d6", "-o", "sheet.md").stderr
     assert "is neither" in run_nkr("rules", "nkr-d6", "-o", "sheet.pdf").stderr
+
+
+@pytest.mark.parametrize(("key", "said"), [("", "hit. That"), ("rolled_critical = 1", "+1 on a")])
+def test_rolled_harm_is_told_with_only_its_own_critical(key, said):
+    ruleset = parse_ruleset(f'{bundled_sources()["nkr-d20"]}[harm]\nmode = "rolled"\n{key}')
+    assert said in "\n".join(plain_lines(describe(ruleset)))

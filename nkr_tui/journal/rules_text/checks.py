@@ -128,10 +128,10 @@ def _scale(game: Scale) -> Iterator[Section]:
     )
     yield section(
         "Making a check",
-        "Say what you do. The GM rates the risk for an ordinary person from 1 to 10, or takes it "
-        f"as {game.difficulty}. Each plus from gear or friends lowers it a step, and each minus "
-        "raises it. A d10 that meets or beats it succeeds.",
-        table(("Risk", "Means", "One die"), risks, 1),
+        "Say what you do. The GM rates the difficulty for an ordinary person from 1 to 10, or "
+        f"takes it as {game.difficulty}. Each plus from gear or friends lowers it a step, and each "
+        "minus raises it. A d10 that meets or beats it succeeds.",
+        table(("Difficulty", "Means", "One die"), risks, 1),
         _no_dice(game),
     )
     extra = game.extra_dice
@@ -146,15 +146,15 @@ def _scale(game: Scale) -> Iterator[Section]:
         f"Skill gives you more dice, up to {game.most_dice} in all, and the best die counts. Only "
         "one skill and one stat count.",
         table(("What applies", "Dice"), ([what, signed(count)] for what, count in dice.items()), 1),
-        "Some rolls have a table of outcomes in place of a risk. Then you choose among the dice "
-        "that you rolled, since higher is not always better.",
+        "Some rolls have a table of outcomes in place of a difficulty. Then you choose among the "
+        "dice that you rolled, since higher is not always better.",
     )
 
 
 def _one_roll(game: OneRoll) -> Iterator[Section]:
     yield section(
         "Making a check",
-        "A whole situation, even a fight, is one throw. The table then tells how it happened.",
+        "A whole situation, even a fight, is one throw. The group then tells how it happened.",
         f"Roll a d10 against a target, {game.target} in a contest. Your affinity, your tools and "
         f"up to {counted(game.most_competences, 'skill')} lower the target, and theirs raise it. "
         "Meet or beat it to succeed.",

@@ -6,6 +6,7 @@ from nkr_tui.common.text import listed, signed
 from nkr_tui.journal.rulebook import dashed, fights_by_attrition, has_ladder
 from nkr_tui.journal.rules_text.checks import effects_are_armed
 from nkr_tui.journal.rules_text.sections import Section, Table, section, sentences, table
+from nkr_tui.rules.check import CRITICALS
 from nkr_tui.rules.harm import Step
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.systems.nkr import Nkr
@@ -37,9 +38,10 @@ def _blows(ruleset: Ruleset) -> Iterator[str | Table]:
         "Fail and theirs does.",
         "On a mixed result both land." * ("mixed" in grades),
     )
-    critical = any(grade.startswith("crit") for grade in grades) and harm.critical
+    added = harm.rolled_critical if harm.mode == "rolled" else harm.critical
+    critical = not grades.isdisjoint(CRITICALS) and added
     severity = "A blow's severity is the weapon, less the armour of whoever is hit" + (
-        f", {signed(harm.critical)} on a critical." if critical else "."
+        f", {signed(added)} on a critical." if critical else "."
     )
     if harm.mode == "none":
         yield "A blow does only what the effects say."
@@ -137,12 +139,13 @@ def _groups(ruleset: Ruleset) -> Iterator[str]:
     doubles = isinstance(ruleset, OneRoll) and ruleset.numbers == "double"
     hurts = harm.mode != "none"
     by_severity = hurts and not fights_by_attrition(ruleset) and not _by_readings(ruleset)
+    share = "half" if harm.group_blow == 1 / 2 else f"{harm.group_blow:.0%}"
     yield sentences(
         "A group rolls once.",
         "A side that is at least twice as many gains one step."
         if doubles
         else "Two are worth +1, up to four +2, up to eight +3, and so on.",
-        f"Its blows are worse by {harm.group_blow:.0%} of that, rounded down."
+        f"Its blows are worse by {share} of that, rounded down."
         * bool(harm.group_blow and (by_severity or effects_are_armed(ruleset))),
         "The limit on its losses is for each attacker." * (hurts and harm.most_lost is not None),
         "When a track puts a group out, it loses one member and the track starts again."

@@ -1,6 +1,7 @@
 """Harm: what a blow does, the ladder, and the rulings on groups and clashes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from nkr_tui.common.text import signed
@@ -61,7 +62,7 @@ def harm_parts(design: Design) -> Iterator[Part]:
     yield setting_part(design, (), ruleset, Setting("helpers", "Helpers", hint, choices=helpers))
     hint = "The part of its bonus for size that a group adds to the severity of its blows."
     yield setting_part(design, HARM, harm, Setting("group_blow", "A group's blow", hint, decimal))
-    hint = "Whether there is a limit to how many of a group one striker can put out."
+    hint = "Whether there is a limit to how many of a group one attacker can put out."
     limit = "no" if harm.most_lost is None else "yes"
     switch = partial(
         design.change, ((*HARM, "most_lost"), None if harm.most_lost is None else False)
@@ -94,11 +95,18 @@ def _ladder_parts(design: Design) -> Iterator[Part]:
         )
     yield adding(STEPS, "Add a step", partial(_step_form, design, None), "Another way to be hurt.")
     again = {"a step worse": None} | named(harm.names[1:])
+    critical = Setting("critical", "A critical adds", "To the severity of its blow.", number)
+    if harm.mode == "rolled":
+        hint = "To the net of its harm roll. The dice for that are then thrown in every fight."
+        critical = replace(critical, key="rolled_critical", hint=hint)
     for setting in (
-        Setting("critical", "A critical adds", "To the severity of its blow.", number),
+        critical,
         Setting("second_injury", "Hurt again", "What a blow that is no worse does.", choices=again),
         Setting(
-            "hurt_opponents", "Hurt foes", "Whether their harm helps the actor.", choices=SWITCH
+            "hurt_opponents",
+            "Hurt opponents",
+            "Whether their harm helps the actor.",
+            choices=SWITCH,
         ),
     ):
         if setting.key not in design.ruleset.idle_harm_keys:
@@ -122,7 +130,7 @@ def _step_form(design: Design, at: int | None) -> Form:
         Setting("group_loss", "Part of a group", "That it puts out, from 0 to 1.", decimal),
     ]
     if harm.most_lost is not None:
-        settings.append(Setting("most_lost", "But at most", "For each striker.", number))
+        settings.append(Setting("most_lost", "But at most", "For each attacker.", number))
     if isinstance(design.ruleset, OneRoll):
         settings.append(Setting("tally", "From attrition", "The least tally that does it.", number))
     shown: Data = {"automatic": harm.severities[harm.names[1]] + 1}

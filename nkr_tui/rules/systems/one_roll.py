@@ -26,7 +26,7 @@ from nkr_tui.rules.check import (
 )
 from nkr_tui.rules.dice import Dice, Die, notation
 from nkr_tui.rules.durations import read_duration, write_duration
-from nkr_tui.rules.ruleset import Ruleset
+from nkr_tui.rules.ruleset import NO_CRITICALS, Ruleset
 
 SIDES = 10
 FIGHT_DIE = 6
@@ -52,7 +52,7 @@ class Pace(Band):
 
 class OneRoll(Ruleset):
     keys = ("diff", "affinity", "time", "impact", "attrition")
-    idle_harm_keys = {"critical": "a one-roll has no criticals"}
+    idle_harm_keys = NO_CRITICALS
 
     target: int = Field(default=6, ge=1, le=SIDES)
     most_competences: int = Field(default=3, ge=0)

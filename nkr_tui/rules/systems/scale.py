@@ -21,7 +21,7 @@ from nkr_tui.rules.check import (
 )
 from nkr_tui.rules.dice import Dice, Die, keep, kept_faces
 from nkr_tui.rules.free import saved_formula
-from nkr_tui.rules.ruleset import NO_TALLY, Ruleset
+from nkr_tui.rules.ruleset import NO_CRITICALS, NO_TALLY, Ruleset
 from nkr_tui.rules.tables import RandomTable, find_table, make_table
 
 SIDES = 10
@@ -49,7 +49,7 @@ class ExtraDice(Model):
 class Scale(Ruleset):
     keys = ("diff", "table")
     relevance_counts = True
-    idle_harm_keys = NO_TALLY | {"critical": "the scale has no criticals"}
+    idle_harm_keys = NO_TALLY | NO_CRITICALS
 
     difficulty: int = Field(default=6, ge=1, le=SIDES)
     risks: tuple[Name, ...] = Field(default=RISKS, min_length=SIDES, max_length=SIDES)
