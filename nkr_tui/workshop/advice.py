@@ -134,4 +134,4 @@ def _unread_rows(design: Design) -> Iterator[str]:
 def _idle_tracks(design: Design) -> Iterator[str]:
     changed = {fold(str(table.get("track"))) for _, table in design.tables()}
     if idle := [track.name for track in design.ruleset.tracks if fold(track.name) not in changed]:
-        yield f"No roll changes {_some(idle)}. Give an outcome an effect, or use /track in play."
+        yield f"No roll changes {_some(idle)}. Add an effect, or use /track in play."

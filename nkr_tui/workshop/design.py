@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from nkr_tui.common.model import Model
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.user_files import parse_toml
-from nkr_tui.rules.loading import parse_ruleset, ruleset_from
+from nkr_tui.rules.loading import ruleset_from, saved_ruleset
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.systems.one_roll import OneRoll
 from nkr_tui.workshop.toml_writing import Data, written
@@ -45,11 +45,11 @@ class Version(NamedTuple):
 
 class Design:
     def __init__(self, source: str = NEW_GAME, path: Path | None = None) -> None:
-        data, ruleset = parse_toml(source), parse_ruleset(source)
+        data = parse_toml(source)
         # A campaign's old copy may have keys that do nothing, which no file is allowed.
-        for key in ruleset.idle_harm_keys:
+        for key in saved_ruleset(source).idle_harm_keys:
             data.get("harm", {}).pop(key, None)
-        self._versions = [Version(data, ruleset)]
+        self._versions = [Version(data, ruleset_from(data))]
         self._now = 0
         # Told where the game has changed.
         self.changed: Callable[[Place], None] = lambda place: None

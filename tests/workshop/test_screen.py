@@ -42,12 +42,37 @@ async def test_a_game_is_made_saved_printed_and_played(workshop):
         await screen.click("Add hit points")
         await screen.press("enter", "c", "4")
         assert "NKR cowboy" in screen.text
-        await screen.press("s", "ctrl+u", ("Iron",), "enter")
+        await screen.press("s", ("Iron",), "enter")
         await screen.see("nkr new NAME -r iron.toml")
         await screen.press("p", "enter", "g", "enter")
         await screen.enter("/pc Mira", "/npc Ogre", "/check Mira fight=Ogre dice=4,5")
         await screen.see("HP 6/10")
     assert "[b]Hit" in Path("iron.html").read_text(encoding="utf-8")
+
+
+async def test_typing_replaces_a_value_and_a_track_offers_its_effects(workshop):
+    async with workshop() as screen:
+        await screen.press("up", "enter", ("Salvage",), "enter")
+        await screen.click("Add a track")
+        await screen.press(("Air",), "enter", "enter", "tab", ("8",), "enter")
+        await screen.click("Add an effect")
+        await screen.press("2", "enter")
+        game = screen.app.screen.design.ruleset
+        assert (game.name, game.tracks[0].size) == ("Salvage", 8)
+        assert [[it.words() for it in row.effects] for row in game.outcomes] == [
+            [],
+            ["the actor's Air +1"],
+            [],
+        ]
+
+
+async def test_an_old_campaigns_game_opens_without_its_idle_keys(saves):
+    SavesFolder(saves).create("Ford", "old", bundled_sources()["scale"] + "[harm]\ncritical = 3\n")
+    with LocalCampaigns(SavesFolder(saves)) as campaigns:
+        async with running(NkrApp(campaigns.open("ford"), campaigns), (120, 36)) as screen:
+            await screen.press("t", ("/workshop",), "enter", "c")
+            await screen.see("Compare with")
+            assert "critical" not in screen.app.screen_stack[-2].design.text()
 
 
 async def test_a_file_is_replaced_only_if_it_is_as_opened_or_on_request(workshop):

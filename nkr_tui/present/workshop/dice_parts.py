@@ -167,11 +167,9 @@ def _reading_form(design: Design, at: int | None) -> Form:
 def scale_parts(design: Design, game: Scale) -> Iterator[Part]:
     yield heading("Dice")
     for setting in (
-        Setting("difficulty", "Usual risk", "What a d10 must reach, unless the GM says.", number),
+        Setting("difficulty", "Difficulty", "What a d10 must reach, unless the GM says.", number),
         Setting("most_dice", "Most dice", "However skilled someone is.", number),
-        Setting(
-            "risks", "Words for risks", "Ten of them, from 1 to 10, with commas between.", words
-        ),
+        Setting("risks", "Its words", "Ten of them, from 1 to 10, with commas between.", words),
     ):
         yield setting_part(design, (), game, setting)
     yield heading("Extra dice")

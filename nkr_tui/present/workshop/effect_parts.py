@@ -6,9 +6,12 @@ from functools import partial
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import listed, plain_signs, signed
-from nkr_tui.present.dialogs import Form
+from nkr_tui.journal.rulebook import dashed
+from nkr_tui.present.dialogs import Form, Option, Picker
 from nkr_tui.present.workshop.parts import SWITCH, Part, Setting, named, table_form
 from nkr_tui.rules.effects import Effects, TrackEffect
+from nkr_tui.rules.systems.nkr import Nkr
+from nkr_tui.rules.tracks import Track
 from nkr_tui.workshop.design import Design, Place
 from nkr_tui.workshop.toml_writing import Data
 
@@ -42,7 +45,20 @@ def _change(text: str, label: str) -> int | str:
     return int(text) if text.lstrip("+-").isdecimal() and text[1:2] not in ("+", "-") else text
 
 
-def _form(design: Design, place: Place, at: int | None) -> Form:
+def effect_picker(design: Design, game: Nkr, track: Track) -> Picker:
+    """A new effect on this track, for any outcome."""
+    options = [
+        Option(
+            it.title,
+            partial(_form, design, ("outcomes", at, "effects"), None, track),
+            dashed(it.range),
+        )
+        for at, it in sorted(enumerate(game.outcomes), key=lambda pair: pair[1].low)
+    ]
+    return Picker(f"Which outcome changes {track.name}?", options)
+
+
+def _form(design: Design, place: Place, at: int | None, track: Track | None = None) -> Form:
     tracks, readings = design.ruleset.tracks, design.ruleset.reading_names
     if not tracks:
         raise Refusal("An effect changes a track. Add one first, under Tracks.")
@@ -62,11 +78,8 @@ def _form(design: Design, place: Place, at: int | None) -> Form:
         to = len(effects) if at is None else at
         design.change((place, [*effects[:to], effect, *effects[to + 1 :]]), place=(*place, to))
 
-    blank = {
-        "who": "actor",
-        "track": tracks[-1].name,
-        "change": -1 if tracks[-1].counts_down else 1,
-    }
+    track = track or tracks[-1]
+    blank = {"who": "actor", "track": track.name, "change": -1 if track.counts_down else 1}
     title = "Add an effect" if at is None else "Change an effect"
     return table_form(
         title, TrackEffect, settings, blank if at is None else effects[at], save, new=at is None

@@ -18,7 +18,7 @@ from nkr_tui.link.messages import Link
 from nkr_tui.present.dialogs import Field, Form, Option, Picker, Values, confirmation, text_form
 from nkr_tui.present.forms.rulesets import ruleset_picker
 from nkr_tui.present.items import Step, Text
-from nkr_tui.rules.loading import BUNDLED, bundled_sources, parse_ruleset
+from nkr_tui.rules.loading import BUNDLED, bundled_sources, parse_ruleset, saved_ruleset
 from nkr_tui.workshop.design import Design
 from nkr_tui.workshop.files import full_path, is_bundled, open_design, replace_file, short_path
 
@@ -36,7 +36,7 @@ def game_picker(
 
     field = Field("path", "File", hint="grim.toml", kind="path")
     file = Option("A file", partial(Form, title, [field], from_file))
-    rulesets = {id: parse_ruleset(source) for id, source in sources.items()}
+    rulesets = {id: saved_ruleset(source) for id, source in sources.items()}
     return ruleset_picker(
         title, rulesets, lambda id: chosen(Design(sources[id])), others=[file, *others]
     )
@@ -95,6 +95,7 @@ def save_form(design: Design, then: Step | None = None) -> Form:
         submit,
         "save",
         lambda values, _: [Text(f"As {full_path(file_of(values))}", "quiet")],
+        selected=True,
     )
 
 
@@ -164,7 +165,11 @@ def play_here(design: Design, client: Client, then: Step) -> Form:
         return use(id)
 
     return text_form(
-        f"Play it in {client.view.campaign.name}", "Its name", submit, _own_name(design)
+        f"Play it in {client.view.campaign.name}",
+        "Its name",
+        submit,
+        _own_name(design),
+        selected=True,
     )
 
 
@@ -173,6 +178,8 @@ def play_anew(design: Design, campaigns: CampaignList, sit: Callable[[Link], obj
         return sit(campaigns.open(campaigns.create(name, str(design.path))))
 
     def ask() -> Form:
-        return text_form("Play it in a new campaign", "Campaign", start, design.ruleset.name)
+        return text_form(
+            "Play it in a new campaign", "Campaign", start, design.ruleset.name, selected=True
+        )
 
     return save(design, ask)

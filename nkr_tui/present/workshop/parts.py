@@ -135,7 +135,7 @@ def table_form(
         return save({key: edited[key] for key in declared if key in edited} | edited)
 
     hints = {it.key: [Text(it.hint, "quiet")] for it in settings if it.hint}
-    return Form(title, fields, submit, guide=lambda _, key: hints.get(key, ()))
+    return Form(title, fields, submit, guide=lambda _, key: hints.get(key, ()), selected=True)
 
 
 def form_at(

@@ -6,7 +6,7 @@ from functools import partial
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import clean_name, counted, fold, signed
 from nkr_tui.present.dialogs import Form
-from nkr_tui.present.workshop.effect_parts import with_effects
+from nkr_tui.present.workshop.effect_parts import effect_picker, with_effects
 from nkr_tui.present.workshop.parts import (
     SWITCH,
     Part,
@@ -104,6 +104,10 @@ def _track_parts(design: Design, at: int, track: Track) -> Iterator[Part]:
         )
     add = partial(_level_form, design, at, None)
     yield adding((*place, "levels"), "Add a level", add, "What it means to come this far.", 1)
+    if isinstance(design.ruleset, Nkr):
+        add_effect = partial(effect_picker, design, design.ruleset, track)
+        hint = f"Have an outcome change {track.name}."
+        yield adding((*place, "effects"), "Add an effect", add_effect, hint, 1)
 
 
 def _track_form(design: Design, at: int | None) -> Form:

@@ -126,7 +126,6 @@ class FightPane(Pane):
 
     def form(self) -> Form:
         side = _CELLS[self._cell][0]
-
         fighter = self.sides[side]
 
         def submit(values: Values) -> None:
@@ -141,4 +140,4 @@ class FightPane(Pane):
             for it in self._ruleset.tracks
             if it.is_on(npc=bool(side))
         )
-        return Form(SIDE_NAMES[side], fields, submit)
+        return Form(SIDE_NAMES[side], fields, submit, selected=True)
