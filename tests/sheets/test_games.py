@@ -72,5 +72,5 @@ def test_the_manual_has_the_odds_of_stress_in_the_horror_game(new_game, net):
     gm.do("/pc Mira")
     odds = list(islice(stress_odds(gm, net), 12))
     cells = (", ".join(f"{float(it):.0%}" for it in odds[rolls - 1]) for rolls in (4, 6, 8, 12))
-    manual = (Path(__file__).parents[2] / "docs/sheets.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/rules.md").read_text(encoding="utf-8")
     assert f"| {signed(net)} | {' | '.join(cells)} |" in manual
