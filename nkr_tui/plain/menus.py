@@ -2,13 +2,15 @@
 
 from functools import partial
 
+from nkr_tui.common.text import signed
 from nkr_tui.game.characters import Character, Holder
-from nkr_tui.journal.sheet_wording import STASH_TITLE
+from nkr_tui.game.entities import Clock, EncounterModifier
+from nkr_tui.journal.reports import clock_words
+from nkr_tui.journal.sheet_wording import STASH_TITLE, status_words
 from nkr_tui.link.queries import History
 from nkr_tui.plain.check_menu import check_menu, check_title
 from nkr_tui.plain.menu_options import action_options
 from nkr_tui.plain.news import needs_character
-from nkr_tui.plain.wording import thing_text
 from nkr_tui.present.dialogs import Option, Picker
 from nkr_tui.present.forms.sheets import creation_form
 from nkr_tui.present.log_reading import entry_heading
@@ -52,6 +54,17 @@ def _row_options(session: SeatSession, pane: str, row: str) -> dict[str, Option]
     general = _general_options(session, pane).keys() - _ALSO_ON_A_ROW
     session.cursors[pane] = row
     return action_options(session, pane, general)
+
+
+def thing_text(thing: encounter.Thing) -> str:
+    if isinstance(thing, Character):
+        intent = [f"wants to: {thing.intent}"] if thing.intent else []
+        return ", ".join([thing.title, *status_words(thing), *intent])
+    if isinstance(thing, Clock):
+        return clock_words(thing)
+    if isinstance(thing, EncounterModifier):
+        return f"{signed(thing.value)} {thing.name}"
+    return f"{thing.title} ({'prepared' if thing.prepared else 'open'})"
 
 
 def _encounter_menu(session: SeatSession) -> Picker:

@@ -9,6 +9,7 @@ from nkr_tui.game.view import View
 from nkr_tui.journal.wording import answer_words, waiting_words
 from nkr_tui.link.messages import Update
 from nkr_tui.plain.wording import block_text, call_line, reading_text
+from nkr_tui.present.check_state import may_answer
 
 
 def needs_character(view: View) -> bool:
@@ -61,5 +62,5 @@ class News:
             yield block_text(entry, view)
         elif not titled:
             yield entry.title if pending.choice else call_line(entry)
-        may_answer = answering and (view.seat.is_gm or not pending.argued)
-        yield f"    {waiting_words(pending)}{f': {answer_words(pending)}' if may_answer else ''}"
+        how = f": {answer_words(pending)}" if may_answer(view, pending) else ""
+        yield f"    {waiting_words(pending)}{how}"

@@ -3,17 +3,13 @@
 from collections.abc import Iterable
 
 from nkr_tui.book.blocks import PageBlock, Words
-from nkr_tui.common.text import signed
 from nkr_tui.game.characters import Character
-from nkr_tui.game.entities import Clock, EncounterModifier
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.perspective import as_seen_by
 from nkr_tui.game.view import View
-from nkr_tui.journal.reports import clock_words
-from nkr_tui.journal.sheet_wording import sheet_report, status_words
+from nkr_tui.journal.sheet_wording import sheet_report
 from nkr_tui.journal.wording import entry_text, tags
 from nkr_tui.present.items import Block, DiceShown, Item
-from nkr_tui.present.panes.encounter import Thing
 from nkr_tui.rules.dice import notation
 
 _TICKS = {"off": "not ticked", "on": "ticked", "extreme": "ticked", "no help": "ruled no help"}
@@ -76,14 +72,3 @@ def item_text(item: Item) -> str:
         case "add":
             return f"Add a {item.label}"
     return f"{item.value} {item.label}".strip()
-
-
-def thing_text(thing: Thing) -> str:
-    if isinstance(thing, Character):
-        intent = [f"wants to: {thing.intent}"] if thing.intent else []
-        return ", ".join([thing.title, *status_words(thing), *intent])
-    if isinstance(thing, Clock):
-        return clock_words(thing)
-    if isinstance(thing, EncounterModifier):
-        return f"{signed(thing.value)} {thing.name}"
-    return f"{thing.title} ({'prepared' if thing.prepared else 'open'})"

@@ -5,9 +5,14 @@ from nkr_tui.game.entries import ROLLS, Detail, Entry
 from nkr_tui.game.pending import Pending
 from nkr_tui.game.perspective import as_seen_by, own_side
 from nkr_tui.game.veiling import is_blind_result
+from nkr_tui.game.view import View
 from nkr_tui.link.client import Client
 from nkr_tui.link.messages import Update
 from nkr_tui.present.check_preview import Preview
+
+
+def may_answer(view: View, pending: Pending) -> bool:
+    return view.seat.is_gm or (view.awaited(pending) and not pending.argued)
 
 
 class CheckState:

@@ -78,7 +78,7 @@ class Dialogs:
                 options=dialog.matching(opened.values.get("text", dialog.text)),
                 typed=callable(dialog.options) or len(dialog.options) > SHORT_LIST,
             )
-        form, values = dialog, opened.values or {it.key: it.first_value for it in dialog.fields}
+        form, values = dialog, opened.values or dialog.first_values
         part.handlers["typed"] = lambda it: setattr(opened, "values", _checked(form, it))
         part.handlers["submit"] = lambda it: form.submit(_checked(form, it))
         guides = _guides(form, values)

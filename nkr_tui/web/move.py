@@ -4,8 +4,8 @@ from functools import partial
 from itertools import takewhile
 
 from nkr_tui.journal.wording import waiting_words
-from nkr_tui.present.check.cards import may_answer, next_step_rows, others_waiting
-from nkr_tui.present.check_state import CheckState
+from nkr_tui.present.check.cards import next_step_rows, others_waiting
+from nkr_tui.present.check_state import CheckState, may_answer
 from nkr_tui.present.items import Item, Text
 from nkr_tui.present.panes import check
 from nkr_tui.present.panes.anywhere import ANYWHERE
@@ -56,5 +56,5 @@ def awaited_part(session: SeatSession) -> Part:
         session.front_end.go_to("check")
 
     pending = session.view.first_awaited
-    words = waiting_words(pending, True) if pending and may_answer(session, pending) else ""
+    words = waiting_words(pending, True) if pending and may_answer(session.view, pending) else ""
     return Part().drawn("move.awaited", words, show)

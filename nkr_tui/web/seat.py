@@ -6,11 +6,10 @@ from functools import partial
 from time import time
 
 import orjson
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from nkr_tui.common.model import Model
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.user_files import describe
 from nkr_tui.game.pending import Pending
 from nkr_tui.link.client import Client
 from nkr_tui.link.messages import Goodbye, Link, Update
@@ -18,7 +17,7 @@ from nkr_tui.link.queries import History
 from nkr_tui.present.alerts import Alerts
 from nkr_tui.present.dialogs import Dialog, Values
 from nkr_tui.present.items import Step
-from nkr_tui.present.pages import rules_page
+from nkr_tui.present.rules_page import rules_page
 from nkr_tui.present.session import SeatSession, finish
 from nkr_tui.present.story import since_last_here
 from nkr_tui.web import log, menus
@@ -160,10 +159,7 @@ class BrowserSeat:
             raise Refusal(CHANGED)
 
     async def _run(self, step: Step, closes_dialog: bool = False) -> None:
-        try:
-            outcome = await finish(step, self._client.send)
-        except ValidationError as error:
-            raise Refusal(describe(error)) from None
+        outcome = await finish(step, self._client.send)
         if isinstance(outcome, Dialog):
             self._screen.dialogs.open(outcome)
             return

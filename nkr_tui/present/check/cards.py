@@ -8,17 +8,14 @@ from nkr_tui.game.grammar.answer_verbs import address
 from nkr_tui.game.pending import Pending
 from nkr_tui.journal.wording import waiting_words
 from nkr_tui.present.check.questions import quick_check
+from nkr_tui.present.check_state import may_answer
 from nkr_tui.present.forms.encounters import intent_dialog
 from nkr_tui.present.forms.sheets import creation_form
 from nkr_tui.present.items import Block, Item, Text, button
-from nkr_tui.present.pages import rules_page
+from nkr_tui.present.rules_page import rules_page
 from nkr_tui.present.session import SeatSession
 from nkr_tui.rules.check import Choice
 from nkr_tui.rules.spend import default_spend, spent_faces
-
-
-def may_answer(session: SeatSession, pending: Pending) -> bool:
-    return session.is_gm or (session.view.awaited(pending) and not pending.argued)
 
 
 def others_waiting(session: SeatSession) -> str:
@@ -29,7 +26,7 @@ def others_waiting(session: SeatSession) -> str:
 
 
 def answer_rows(session: SeatSession, pending: Pending) -> Iterator[Item | Block]:
-    mine, answering = session.view.awaited(pending), may_answer(session, pending)
+    mine, answering = session.view.awaited(pending), may_answer(session.view, pending)
     if not (mine and pending.stage == "call" and not pending.argued):
         for_you = mine and answering
         yield Text(waiting_words(pending, for_you), "prompt" if for_you else "quiet")

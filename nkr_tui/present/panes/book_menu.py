@@ -9,7 +9,7 @@ from nkr_tui.game.characters import Character
 from nkr_tui.present.action import Action
 from nkr_tui.present.book.finding import Finder, Found, block_text
 from nkr_tui.present.book.page_row import PageRow, Subject, ThreadList
-from nkr_tui.present.dialogs import Option, Picker
+from nkr_tui.present.dialogs import Option, Picker, narrowed
 from nkr_tui.present.panes.page import PAGE, linked_subject
 from nkr_tui.present.session import SeatSession
 
@@ -31,7 +31,7 @@ def book_menu(session: SeatSession) -> Picker:
             for it in found
             if isinstance(it.subject, Subject)
         ]
-        return [*listed, *Picker("", others).matching(text)]
+        return [*listed, *narrowed(others, text)]
 
     session.open_page.show(None, view)
     return Picker("The book: choose, or type words to search", options)

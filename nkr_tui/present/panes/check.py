@@ -16,6 +16,7 @@ from nkr_tui.present.action import ActionGroup
 from nkr_tui.present.check import answers, cards, questions
 from nkr_tui.present.check import draft_edits as edits
 from nkr_tui.present.check.builder import builder_items
+from nkr_tui.present.check_state import may_answer
 from nkr_tui.present.dialogs import text_form
 from nkr_tui.present.items import Block, Item, button
 from nkr_tui.present.panes.encounter import next_to_act
@@ -65,7 +66,7 @@ def advice(session: SeatSession) -> str:
         naming = "" if draft and draft.action else f"{key('check.action')} names the action. "
         return f"{naming}↑↓ choose a row, {press} ticks or changes it. Then {go}."
     pending = session.check.pending
-    if not (pending and cards.may_answer(session, pending)):
+    if not (pending and may_answer(session.view, pending)):
         return ""
     if pending.choice and pending.choice.kind == "spend":
         return f"↑↓ choose a die and ←→ change it. Then {go}."
@@ -94,7 +95,7 @@ def _call(session: SeatSession) -> Pending:
         raise Refusal("That is for a called roll.")
     if pending.choice:
         raise Refusal("The dice have fallen, so the terms can no longer change.")
-    if not cards.may_answer(session, pending) or pending.argued:
+    if not may_answer(session.view, pending) or pending.argued:
         raise Refusal("That roll is not waiting for you to answer.")
     if not pending.entry.roll:
         raise Refusal(BLIND_TERMS)
@@ -255,7 +256,7 @@ def _drop_footer(session: SeatSession) -> str:
         return "Clear" if session.check.draft and not session.is_gm else ""
     if pending.choice:
         return ""
-    if not cards.may_answer(session, pending):
+    if not may_answer(session.view, pending):
         return "Withdraw" if pending.entry.author == session.view.seat.name else ""
     return "It does not help" if pending.argued else "Refuse"
 

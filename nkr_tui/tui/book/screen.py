@@ -27,8 +27,8 @@ from nkr_tui.tui.book.contents_pane import ContentsPane
 from nkr_tui.tui.book.page_pane import PagePane
 from nkr_tui.tui.drawing.spans import Line, Span, spread, styled
 from nkr_tui.tui.keys import Hint, moving_keys
+from nkr_tui.tui.latest_job import LatestJob
 from nkr_tui.tui.pane_screen import TWO_COLUMNS, PaneScreen
-from nkr_tui.tui.review.latest_job import LatestJob
 from nkr_tui.tui.widgets.canvas import Lines
 from nkr_tui.tui.widgets.line_input import LineInput
 

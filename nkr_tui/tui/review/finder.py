@@ -11,10 +11,10 @@ from nkr_tui.link.messages import Update
 from nkr_tui.link.review_queries import ListSessions, Search
 from nkr_tui.present.review_jobs import list_sessions
 from nkr_tui.tui.base_app import BaseApp
+from nkr_tui.tui.latest_job import LatestJob
 from nkr_tui.tui.pane_screen import PaneScreen
 from nkr_tui.tui.review.contents import Contents
 from nkr_tui.tui.review.hits_pane import HitsPane
-from nkr_tui.tui.review.latest_job import LatestJob
 from nkr_tui.tui.review.search_bar import SearchBar
 from nkr_tui.tui.review.sessions_pane import SessionsPane
 

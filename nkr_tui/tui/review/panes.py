@@ -11,11 +11,11 @@ from nkr_tui.link.messages import Goodbye, Update
 from nkr_tui.present.session import SeatSession
 from nkr_tui.tui.base_app import BaseApp
 from nkr_tui.tui.drawing.rows import encounter_rows, party_rows
+from nkr_tui.tui.latest_job import LatestJob
 from nkr_tui.tui.pane_screen import PaneScreen
 from nkr_tui.tui.review import wording
 from nkr_tui.tui.review.figures_pane import FiguresPane
 from nkr_tui.tui.review.finder import Finder
-from nkr_tui.tui.review.latest_job import LatestJob
 from nkr_tui.tui.review.layout import arrange
 from nkr_tui.tui.review.replay import Past, PastPane, ReplayLog
 from nkr_tui.tui.widgets.canvas import Lines

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from nkr_tui.game.grammar.verb import LocalCommand
 from nkr_tui.journal.reports import report
 from nkr_tui.present.book.page_row import Subject, ThreadList
-from nkr_tui.present.pages import rules_page
 from nkr_tui.present.panes.anywhere import ANYWHERE
+from nkr_tui.present.rules_page import rules_page
 from nkr_tui.present.session import SeatSession
 from nkr_tui.present.typed_lines import LOCAL_COMMANDS
 from nkr_tui.tui.base_app import BaseApp

@@ -9,7 +9,7 @@ from nkr_tui.present.dialogs import Field, Form, Values
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.tui.drawing.spans import BLANK, Line, Span, fit, prose, styled, width_of
 from nkr_tui.tui.keys import moving_keys
-from nkr_tui.tui.review.latest_job import LatestJob
+from nkr_tui.tui.latest_job import LatestJob
 from nkr_tui.tui.widgets.pane import Pane
 from nkr_tui.tui.workshop.panes import TURNING_KEYS, dial
 from nkr_tui.workshop.fight_report import remarks, side_rows, track_rows

@@ -15,14 +15,14 @@ from nkr_tui.link.client import Client
 from nkr_tui.present.action import Action, ActionGroup
 from nkr_tui.present.dialogs import Dialog, Option, Page
 from nkr_tui.present.items import Step, Text
-from nkr_tui.present.pages import ruleset_page
+from nkr_tui.present.rules_page import ruleset_page
 from nkr_tui.present.workshop import keeping
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.systems.nkr import Nkr
 from nkr_tui.tui.drawing.spans import Line, Span, spread
 from nkr_tui.tui.keys import Hint, moving_keys
+from nkr_tui.tui.latest_job import LatestJob
 from nkr_tui.tui.pane_screen import PaneScreen
-from nkr_tui.tui.review.latest_job import LatestJob
 from nkr_tui.tui.widgets.canvas import Lines
 from nkr_tui.tui.workshop.chart import Chart
 from nkr_tui.tui.workshop.fight_pane import PAUSE_SECONDS, FightPane

@@ -1,4 +1,4 @@
-"""Pages that explain the game in play."""
+"""The page that explains how a game's dice work."""
 
 from collections.abc import Sequence
 
