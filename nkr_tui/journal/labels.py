@@ -1,0 +1,34 @@
+"""Headings and short phrases that the terminal, plain mode and the browser all show."""
+
+NO_ENCOUNTER = "No encounter is open."
+NO_PARTY = "No one is here yet."
+EMPTY_LOG = "Rolls and talk will appear here."
+LONGEST_WAITING = "Longest without acting"
+ALSO_OPEN = "Also open"
+BEATEN = "beaten"
+WHO_IS_HERE = "Who is here"
+
+LUCK = "Luck"
+LEAST_LIKELY = "Least likely moments"
+SPOTLIGHT = "Spotlight"
+SKILLS = "Skills"
+FACES = "Faces"
+NONE_USED = "none used"
+NEVER_USED = "Never used"
+
+
+def luck_key(mark: str) -> str:
+    return f"Bars are results. {mark} is what the odds expected."
+
+
+def in_session(number: int) -> str:
+    return f"in session {number}"
+
+
+def time_in(duration: str) -> str:
+    """How far into an encounter play has got."""
+    return f"{duration} in"
+
+
+def presence(online: bool) -> str:
+    return "here" if online else "away"
