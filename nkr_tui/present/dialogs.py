@@ -104,7 +104,7 @@ def narrowed(options: Iterable[Option], text: str) -> list[Option]:
     found = (
         option
         for option in options
-        if all(word in fold(f"{option.label} {option.note}") for word in words)
+        if all(word in fold(f"{option.label} {option.note} {option.detail}") for word in words)
         or option.shortcut == text
     )
     return sorted(

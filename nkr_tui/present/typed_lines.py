@@ -14,6 +14,7 @@ from nkr_tui.game.grammar.parse import VERBS, parse, split_verb
 from nkr_tui.game.grammar.verb import LocalCommand
 from nkr_tui.game.seats import GM, ROLE_WORDS
 from nkr_tui.game.view import View
+from nkr_tui.journal import labels
 from nkr_tui.journal.reports import REPORTS, report
 from nkr_tui.link.queries import ShowPlayersView
 from nkr_tui.present.book_fetching import line_uses_book, with_book
@@ -86,10 +87,10 @@ async def switch_view(session: SeatSession, text: str = "") -> str:
 def _here(session: SeatSession, text: str) -> object:
     lines = [
         (person.name if person.name == GM.name else f"{person.name} ({ROLE_WORDS[person.role]})")
-        + (": here" if person.online else ": away")
+        + f": {labels.presence(person.online)}"
         for person in session.view.people
     ]
-    return page_of("Who is here", lines)
+    return page_of(labels.WHO_IS_HERE, lines)
 
 
 def _loaded_on_use(module: str, function: str) -> Handler:

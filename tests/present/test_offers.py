@@ -42,8 +42,7 @@ async def do(session, id):
 
 
 async def submit(session, form, **values):
-    first = {field.key: field.first_value for field in form.fields}
-    return await run(session, partial(form.submit, first | values))
+    return await run(session, partial(form.submit, form.first_values | values))
 
 
 def test_no_two_actions_in_reach_of_each_other_share_a_key():

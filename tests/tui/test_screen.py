@@ -41,7 +41,9 @@ async def test_a_first_run_makes_a_campaign_and_the_next_is_one_key_from_it(save
         async with running(NkrApp(None, campaigns), (80, 24)) as screen:
             await screen.press("n", ("Salt",), "enter")
             assert "succeeds 55%" in screen.text
-            await screen.press("7", "t", ("hello",), "enter")
+            await screen.press(("dungeon",))
+            assert "Dungeon crawling" in screen.text and "Horror" not in screen.text
+            await screen.press("ctrl+u", "7", "t", ("hello",), "enter")
     with LocalCampaigns(SavesFolder(saves)) as campaigns:
         async with running(NkrApp(None, campaigns)) as screen:
             await screen.press("enter")

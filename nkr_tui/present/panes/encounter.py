@@ -22,6 +22,7 @@ from nkr_tui.game.entities import Clock, Encounter, EncounterModifier
 from nkr_tui.game.sides import standing_sides, teams
 from nkr_tui.game.tracks import gauges
 from nkr_tui.game.view import View
+from nkr_tui.journal import labels
 from nkr_tui.present.action import ActionGroup
 from nkr_tui.present.book_fetching import with_book
 from nkr_tui.present.check.draft_edits import against
@@ -350,7 +351,7 @@ def remove(session: SeatSession, thing: Thing) -> object:
 
 def _open_encounter(session: SeatSession) -> Encounter:
     if not session.view.encounter:
-        raise Refusal("No encounter is open.")
+        raise Refusal(labels.NO_ENCOUNTER)
     return session.view.encounter
 
 
