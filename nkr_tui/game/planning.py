@@ -172,16 +172,13 @@ def unseen_in(text: str, view: View) -> tuple[str, ...]:
     words = text.lower()
     if not view.seat.is_gm or not words.strip():
         return ()
-    names = [
-        c.name
-        for c in view.characters
-        if c.secret and c.name.lower() in words and is_unseen(c, view)
-    ]
+    named = [c for c in view.state.all(Character) if c.name.lower() in words]
+    names = sorted((c.name for c in named if c.secret and is_unseen(c, view)), key=fold)
     names += [clock.name for clock in view.state.all(Clock) if clock.hidden]
     if not names:
         return ()
     # "Guard Captain", who is in plain sight, is no mention of a hidden "Guard".
-    public = {c.name.lower() for c in view.characters if not c.secret and c.name.lower() in words}
+    public = {c.name.lower() for c in named if not c.secret}
     pattern = names_pattern([*names, *public])
     mentioned = {found.lower() for found in pattern.findall(text)} - public
     return tuple(name for name in names if name.lower() in mentioned)

@@ -79,27 +79,20 @@ def state_for(seat: Seat, state: State) -> State:
 
 
 def news_for(
-    seat: Seat, seen: State, state: State, changed: Iterable[Key]
+    seat: Seat, seen: State, before: State, after: State, changed: Iterable[Key]
 ) -> Iterator[tuple[Key, Entity | None]]:
-    """What turns `seen` into the seat's part of `state`, given the entities that changed."""
+    """What turns `seen`, the seat's part of `before`, into its part of `after`."""
     keys = dict.fromkeys(changed)
     if keys and not seat.is_gm:
-        keys.update({(kind.kind, e.id): None for kind in _DEPENDENT for e in state.all(kind)})
-        keys.update(dict.fromkeys(_in_private_or_just_out(seen, state)))
+        keys.update({(kind.kind, e.id): None for kind in _DEPENDENT for e in after.all(kind)})
+        # A private encounter may be hiding its members, or have just stopped.
+        for encounter in (*before.all(Encounter), *after.all(Encounter)):
+            if encounter.private:
+                keys.update({(Character.kind, member.id): None for member in encounter.members})
     for key in keys:
-        entity = entity_for(seat, state.at(key), state)
+        entity = entity_for(seat, after.at(key), after)
         if entity != seen.at(key):
             yield key, entity
-
-
-def _in_private_or_just_out(seen: State, state: State) -> Iterator[Key]:
-    """The characters whom a private encounter may be hiding, or has just stopped hiding."""
-    for encounter in state.all(Encounter):
-        if encounter.private and not encounter.prepared:
-            yield from ((Character.kind, member.id) for member in encounter.members)
-    for character in state.all(Character):
-        if not character.secret and (character.intent or not seen.get(Character, character.id)):
-            yield Character.kind, character.id
 
 
 def entry_for(seat: Seat, entry: Entry, state: State) -> Entry | None:

@@ -42,7 +42,7 @@ class Connection:
         self, before: State, after: State, changed: Iterable[Key], entries: Sequence[Entry]
     ) -> None:
         """Send what this seat can see of a change, and nothing at all if that is none of it."""
-        news = tuple(news_for(self.viewer, self.seen, after, changed))
+        news = tuple(news_for(self.viewer, self.seen, before, after, changed))
         self.seen = self.seen.updated(news)
         shown = [entry_for(self.viewer, entry, after) for entry in entries]
         withdrawn = tuple(

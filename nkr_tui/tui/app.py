@@ -58,6 +58,7 @@ class NkrApp(BaseApp):
         if self._greeting:
             self.say(self._greeting, trouble=True)
         self.run_worker(self.input.run())
+        self.run_worker(self.painter.run())
 
     async def connect(self, link: Link) -> None:
         self.client = Client(link)

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 from textual import events
-from textual.app import App
 from textual.errors import NoWidget
 from textual.message import Message
 from textual.screen import Screen
@@ -26,7 +25,9 @@ from nkr_tui.present.items import Step
 from nkr_tui.present.keymap import Keymap
 from nkr_tui.present.session import finish
 from nkr_tui.tui.input_queue import NOT_ESCAPE, InputQueue, delivered
+from nkr_tui.tui.painter import Painter
 from nkr_tui.tui.settings import Settings, load_settings, save_settings
+from nkr_tui.tui.textual_internals import TerminalApp
 from nkr_tui.tui.themes import Palette, Themes
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ class BaseScreen(Screen[None]):
         return None
 
 
-class BaseApp(App[None]):
+class BaseApp(TerminalApp):
     TITLE = "nkr"
     ENABLE_COMMAND_PALETTE = False
     client: Client
@@ -93,6 +94,7 @@ class BaseApp(App[None]):
         self.palette = Palette("", None)
         self._styled_for = ""
         self.input = InputQueue()
+        self.painter = Painter(self, self.input)
         # What was typed in forms that Esc closed.
         self.unfinished_forms: dict[object, Values] = {}
         self._undo_escape: Step | None = None
@@ -175,10 +177,7 @@ class BaseApp(App[None]):
     def start_alerts(self) -> None:
         from nkr_tui.tui.alerts import TerminalAlerts  # the first paint does not need it
 
-        if self._driver:
-            self.alerts = TerminalAlerts(
-                self.client, self._driver.write, lambda: self.settings.alerts
-            )
+        self.alerts = TerminalAlerts(self.client, self.write, lambda: self.settings.alerts)
 
     async def _leave_to_textual(self, screen: BaseScreen, event: Input) -> None:
         target = screen.focused or screen
@@ -251,9 +250,6 @@ class BaseApp(App[None]):
         """The theme or the keys have changed."""
         for canvas in (it for screen in self._screens for it in screen.query("Canvas")):
             canvas.post_message(Repaint())
-
-    def _fatal_error(self) -> None:
-        self.panic()
 
     def panic(self, *renderables: Any) -> None:
         """Textual's own report prints local variables, which hold secrets. Ours goes to a file."""

@@ -16,8 +16,6 @@ Job = Callable[[], Awaitable[object]]
 NOT_ESCAPE = "not_escape"
 # A widget that is removed meanwhile never answers.
 LONGEST_WAIT = 0.25
-# How long drawing is put off while keys are being dealt with.
-LONGEST_DELAY = 0.03
 
 
 class InputQueue:
@@ -25,9 +23,7 @@ class InputQueue:
         self._jobs: deque[Job] = deque()
         self._added = asyncio.Event()
         self._busy = False
-        self._put_off: list[Callable[[], None]] = []
-        self._overdue = False
-        self._timer: asyncio.TimerHandle | None = None
+        self._empty = asyncio.Event()
 
     def __len__(self) -> int:
         return len(self._jobs) + self._busy
@@ -35,22 +31,11 @@ class InputQueue:
     def add(self, job: Job, first: bool = False) -> None:
         (self._jobs.appendleft if first else self._jobs.append)(job)
         self._added.set()
+        self._empty.clear()
 
-    def puts_off(self, draw: Callable[[], None]) -> bool:
-        """What a key has half done is not worth drawing, unless it takes long."""
-        if not self._busy or self._overdue:
-            return False
-        self._put_off.append(draw)
-        loop = asyncio.get_running_loop()
-        self._timer = self._timer or loop.call_later(LONGEST_DELAY, self._catch_up)
-        return True
-
-    def _catch_up(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-        self._timer, self._overdue = None, self._busy
-        while self._put_off:
-            self._put_off.pop()()
+    async def finished(self, longest_wait: float) -> None:
+        if self:
+            await _wait(self._empty, longest_wait)
 
     async def run(self) -> None:
         while await self._added.wait():
@@ -59,7 +44,13 @@ class InputQueue:
             while self._jobs:
                 await self._jobs.popleft()()
             self._busy = False
-            self._catch_up()
+            self._empty.set()
+
+
+async def _wait(event: asyncio.Event, seconds: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
 
 
 async def delivered(nodes: Sequence[DOMNode]) -> None:
@@ -67,6 +58,4 @@ async def delivered(nodes: Sequence[DOMNode]) -> None:
     for node in (*nodes, *nodes):
         reached = asyncio.Event()
         if node.call_later(reached.set):
-            with suppress(TimeoutError):
-                async with asyncio.timeout(LONGEST_WAIT):
-                    await reached.wait()
+            await _wait(reached, LONGEST_WAIT)

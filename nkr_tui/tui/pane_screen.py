@@ -39,8 +39,7 @@ class PaneScreen(BaseScreen):
     AUTO_FOCUS = ""
     DEFAULT_CSS = """
     PaneScreen { overflow: hidden; }
-    PaneScreen #panes { height: 1fr; visibility: hidden; }
-    PaneScreen #panes > * { visibility: visible; }
+    PaneScreen #panes { height: 1fr; }
     PaneScreen #panes > Pane { position: absolute; }
     """
     # The panes cover it, and each redraws itself as the focus comes and goes.

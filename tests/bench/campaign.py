@@ -76,9 +76,9 @@ class BulkTable:
                 self._keep(event)
 
     def _keep(self, event):
-        self.state = apply(self.state, event.changes)
+        before, self.state = self.state, apply(self.state, event.changes)
         changed = [change.key for change in event.changes]
-        if news := [*news_for(PUBLIC, self.public, self.state, changed)]:
+        if news := [*news_for(PUBLIC, self.public, before, self.state, changed)]:
             self.public = self.public.updated(news)
         self.entries += event.entry.kind not in UNLISTED
         self.log.events.append(event)

@@ -57,7 +57,7 @@ def _text_lines(block: Text, width: int, leads: int) -> Sequence[Line]:
     lead = Span(" " * (len(block.text) - len(words)))
     if block.lead:
         lead = Span(f"{' ' * (leads - cell_len(block.lead))}{block.lead}  ", "accent bold")
-    margin = width_of([lead])
+    margin = width_of((lead,))
     hanging = 2 if margin and not block.lead else 0
     first, *rest = wrap((Span(words, TONES[block.tone]),), max(width - margin, 8), hanging)
     return [(lead, *first), *((Span(" " * margin), *line) for line in rest)]

@@ -100,9 +100,9 @@ def result_lines(roll: Roll, width: int, boxed: bool) -> list[Line]:
     gap = Span(" ")
     if len(dice) == 3 and len(roll.dice) <= MOST_BOXED_DICE and boxed:
         room = width - width_of(dice[0]) - 1
-        if width_of([outcome]) <= room:
+        if width_of((outcome,)) <= room:
             middle = (*dice[1], gap, outcome)
-            if width_of([notes]) <= room:
+            if width_of((notes,)) <= room:
                 return [dice[0], middle, (*dice[2], gap, notes)]
             return [dice[0], middle, dice[2], *wrap((notes,), width)]
     if len(dice) == 1:
@@ -113,7 +113,7 @@ def result_lines(roll: Roll, width: int, boxed: bool) -> list[Line]:
 def odds_lines(odds: Sequence[Chance], width: int) -> list[Line]:
     """The best outcome on top."""
     odds = odds[::-1] if odds and odds[0].grade else odds
-    label = min(max((width_of([Span(c.label)]) for c in odds), default=0), width // 2)
+    label = min(max((width_of((Span(c.label),)) for c in odds), default=0), width // 2)
     room = max(width - label - 8, 1)
     return [
         (

@@ -7,6 +7,7 @@ from nkr_tui.common.text import signed
 from nkr_tui.game.characters import Character
 from nkr_tui.game.entities import Clock, Encounter, EncounterModifier
 from nkr_tui.game.view import View
+from nkr_tui.journal import labels
 from nkr_tui.present.panes.encounter import SPOTLIGHT, Thing, sides, things
 from nkr_tui.rules.durations import write_duration
 from nkr_tui.rules.ruleset import Ruleset
@@ -51,7 +52,7 @@ def encounter_rows(view: View, width: int) -> Iterator[Row]:
     other = next((it.id for it in view.encounters if it != here), "")
     for thing in things(view):
         if here and (side := headings.get(thing.id)):
-            yield Row([(Span(side, "muted"), Span(" beaten" * (side in here.beaten), "failure"))])
+            yield Row([(Span(side, "muted"), Span(f" {labels.BEATEN}" * (side in here.beaten), "failure"))])
         elif here and thing.id == other:
             yield Row([BLANK])
         yield Row(_thing_lines(thing, width, thing.id in foremost, view.ruleset()), thing.id)

@@ -24,10 +24,12 @@ BLANK: Line = ()
 _CONSOLE = Console(color_system=None)
 
 
-def width_of(line: Iterable[Span]) -> int:
+@lru_cache(maxsize=1024)
+def width_of(line: Line) -> int:
     return sum(cell_len(span.text) for span in line)
 
 
+@lru_cache(maxsize=256)
 def crop(line: Line, width: int) -> Line:
     """The line, ending in an ellipsis if it is too wide."""
     if width_of(line) <= width:
@@ -47,6 +49,7 @@ def fit(line: Line, width: int) -> Line:
     return (*line, Span(" " * (width - width_of(line))))
 
 
+@lru_cache(maxsize=256)
 def spread(left: Line, right: Line, width: int) -> Line:
     """One part at each edge. The left gives way."""
     if not right:

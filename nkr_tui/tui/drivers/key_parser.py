@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from time import monotonic
 
 from textual import events
-from textual._xterm_parser import BRACKETED_PASTE_END, BRACKETED_PASTE_START, XTermParser
 from textual.message import Message
 
 from nkr_tui.tui.input_queue import NOT_ESCAPE
+from nkr_tui.tui.textual_internals import BRACKETED_PASTE_END, BRACKETED_PASTE_START, XTermParser
 
 ESC = "\x1b"
 # How long a lone Esc waits for the rest of a sequence, and how late that rest may still come.

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from textual import events
-from textual.drivers._byte_stream import ByteStream
 from textual.drivers.web_driver import WebDriver
 from textual.message import Message
 
 from nkr_tui.tui.base_app import BaseApp
 from nkr_tui.tui.drivers.key_parser import KeyParser
 from nkr_tui.tui.drivers.pipe_reader import read_with_ticks
+from nkr_tui.tui.textual_internals import ByteStream
 
 MOST_WAITING_EVENTS = 100
 

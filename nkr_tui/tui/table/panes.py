@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from nkr_tui.game.characters import Holder
+from nkr_tui.game.characters import Character, Holder
 from nkr_tui.game.view import View
+from nkr_tui.journal import labels
 from nkr_tui.link.messages import Update
 from nkr_tui.present.items import Step
 from nkr_tui.present.panes import party
@@ -40,7 +41,7 @@ class EncounterPane(SessionPane):
         if session.view.encounter:
             return rows
         advice = f" Press {session.front_end.key_for('encounter.new')} here to start one."
-        return [Row(prose(f"No encounter is open.{advice * session.is_gm}", width, "muted")), *rows]
+        return [Row(prose(f"{labels.NO_ENCOUNTER}{advice * session.is_gm}", width, "muted")), *rows]
 
     def take(self, update: Update) -> None:
         """The cursor follows a change of encounter, and an intent unless the GM is busy here."""
@@ -59,6 +60,18 @@ class PartyPane(SessionPane):
 
     def __init__(self, session: SeatSession) -> None:
         super().__init__("2 Party", "party", session)
+        self._state = session.view.state
+
+    def take(self, update: Update) -> None:
+        """Most rolls change only who acted last, which is not shown here."""
+        before, self._state = self._state, self.session.view.state
+        for key, now in update.entities:
+            was = before.at(key)
+            if isinstance(was, Character) and isinstance(now, Character):
+                was = was.but(acted=now.acted)
+            if update.welcome or was != now:
+                self.redraw()
+                return
 
     def ids(self) -> list[str]:
         return [holder.id for holder in party.holders(self.session)]
@@ -73,16 +86,13 @@ class PartyPane(SessionPane):
         shown = {holder.id: lines for holder, lines in zip(near, drawn, strict=True)}
         rows = [Row(shown.get(holder.id, [BLANK]), holder.id) for holder in holders]
         new = f" Press {session.front_end.key_for('party.new')} here to make a character."
-        words = f"No one is here yet.{new * (session.view.seat.role != 'spectator')}"
+        words = f"{labels.NO_PARTY}{new * (session.view.seat.role != 'spectator')}"
         return rows or [Row(prose(words, width, "muted"))]
 
     def _near(self, holders: list[Holder], height: int) -> list[Holder]:
         """In a list that is longer than the pane each has one line, and most cannot be seen."""
-        ends = (self.top, self.place_of_cursor)
-        near = {
-            n for at in ends for n in range(max(at - height, 0), min(at + height + 1, len(holders)))
-        }
-        return [holders[n] for n in sorted(near)]
+        top, cursor = self.top, self.place_of_cursor
+        return [it for n, it in enumerate(holders) if min(abs(n - top), abs(n - cursor)) <= height]
 
     def moved(self) -> None:
         self.session.trait = None
@@ -100,7 +110,7 @@ class PartyPane(SessionPane):
 
 
 class LogPane(LogView):
-    empty_words = "Rolls and talk will appear here."
+    empty_words = labels.EMPTY_LOG
 
     def __init__(self, session: SeatSession) -> None:
         super().__init__("4 Log", session.client, "log")

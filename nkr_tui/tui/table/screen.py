@@ -57,9 +57,9 @@ class TableScreen(PaneScreen):
         self.own_commands = {**own_commands(app, session), "maximise": self._maximise}
         self.bar = CommandBar(session, self._typed)
         self.encounter, self.check = EncounterPane(session), CheckPane(session, self.bar)
-        self.log_pane = LogPane(session)
+        self.party, self.log_pane = PartyPane(session), LogPane(session)
         self.place = PlacePane(session)
-        panes = (self.encounter, PartyPane(session), self.check, self.log_pane, self.place)
+        panes = (self.encounter, self.party, self.check, self.log_pane, self.place)
         self.panes = dict(zip(_PANES, panes, strict=True))
         self._arrangement = Arrangement(self.panes)
         self._heading = Lines(lambda width: [status_lines.heading(app.client, self._alert, width)])
@@ -114,7 +114,7 @@ class TableScreen(PaneScreen):
         self.log_pane.take(update.entries, update.withdrawn)
         if update.entities:
             self.encounter.take(update)
-            self.panes["party"].redraw()
+            self.party.take(update)
         if self.place.take(update) and not state.draft:
             self._show_place()
         mine = (isinstance(it, Pending) and session.view.awaited(it) for _, it in update.entities)

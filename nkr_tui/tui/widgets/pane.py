@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from textual.geometry import Region
+from textual import events
+from textual.geometry import Region, Size
 from textual.message import Message
+from textual.widget import Widget
 
 from nkr_tui.present.items import Step
 from nkr_tui.tui.drawing.rows import Row
@@ -49,6 +51,18 @@ class Pane(Canvas, can_focus=True):
         # For the scrollbar: how much is above, how much is in sight, and how much there is.
         self.scroll: tuple[int, int, int] | None = None
         self.top = 0
+        # Within its container. It is drawn there at once, ahead of Textual's layout.
+        self._placed: Region | None = None
+
+    @property
+    def size(self) -> Size:
+        return self._placed.size if self._placed else super().size
+
+    @property
+    def area(self) -> Region:
+        if self._placed and isinstance(self.parent, Widget):
+            return self._placed.translate(self.parent.region.offset)
+        return super().area
 
     @property
     def active(self) -> bool:
@@ -68,8 +82,9 @@ class Pane(Canvas, can_focus=True):
         """The active frame is heavier as well as brighter."""
         room = max(height - 2, 1)
         body = self.body(max(width - 2, 8), room)
-        style = "accent" if self.active else "border"
-        corners, across, down = ("┏┓┗┛", "━", "┃") if self.active else ("╭╮╰╯", "─", "│")
+        active = self.active
+        style = "accent" if active else "border"
+        corners, across, down = ("┏┓┗┛", "━", "┃") if active else ("╭╮╰╯", "─", "│")
 
         def edge(left: str, label: Line, right: str, flush_right: bool) -> Line:
             label = crop((Span(" "), *label, Span(" ")), width - 4) if label else ()
@@ -77,7 +92,7 @@ class Pane(Canvas, can_focus=True):
             before, after = (rule, across) if flush_right else (across, rule)
             return (Span(left + before, style), *label, Span(after + right, style))
 
-        title = self.tabs or (Span(self.heading, "accent bold" if self.active else "bold"),)
+        title = self.tabs or (Span(self.heading, "accent bold" if active else "bold"),)
         side, lines = Span(down, style), [*body, *[()] * room]
         return [
             edge(corners[0], title, corners[1], False),
@@ -104,6 +119,7 @@ class Pane(Canvas, can_focus=True):
         """Put the pane somewhere on its screen, or out of sight."""
         self.display = region is not None
         if region:
+            self._placed = region
             self.styles.offset = region.offset
             self.styles.width, self.styles.height = region.size
         self.redraw()
@@ -118,6 +134,14 @@ class Pane(Canvas, can_focus=True):
     def back(self) -> Step | None:
         """Step out of something, if there is anything, and return the step back in."""
         return None
+
+    def on_focus(self, event: events.Focus | events.Blur) -> None:
+        event.prevent_default()  # Textual would paint all of it again
+        self.has_focus = isinstance(event, events.Focus)
+        if self.has_focus and self.parent:
+            self.parent.post_message(events.DescendantFocus(self))
+
+    on_blur = on_focus
 
     def watch_has_focus(self, _has_focus: bool) -> None:
         self.redraw()  # no stylesheet rule depends on focus, so Textual's restyling is skipped
