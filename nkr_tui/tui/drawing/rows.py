@@ -52,7 +52,14 @@ def encounter_rows(view: View, width: int) -> Iterator[Row]:
     other = next((it.id for it in view.encounters if it != here), "")
     for thing in things(view):
         if here and (side := headings.get(thing.id)):
-            yield Row([(Span(side, "muted"), Span(f" {labels.BEATEN}" * (side in here.beaten), "failure"))])
+            yield Row(
+                [
+                    (
+                        Span(side, "muted"),
+                        Span(f" {labels.BEATEN}" * (side in here.beaten), "failure"),
+                    )
+                ]
+            )
         elif here and thing.id == other:
             yield Row([BLANK])
         yield Row(_thing_lines(thing, width, thing.id in foremost, view.ruleset()), thing.id)
