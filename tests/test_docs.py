@@ -53,5 +53,17 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
+def test_the_architecture_names_only_what_is_in_the_code():
+    folders = ("nkr_tui", "scripts", "tests")
+    files = [file for folder in folders for file in (ROOT / folder).rglob("*.py")]
+    source = "\n".join(file.read_text(encoding="utf-8") for file in files)
+    words = set(re.findall(r"\w+", source))
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    paths = re.findall(r"`([\w/*]+\.py)`", page)
+    assert [path for path in paths if not any(file.match(path) for file in files)] == []
+    names = re.findall(r"`([A-Z][a-z]\w+|[A-Za-z]*_[a-z_]+|[A-Z_]{4,})`", page)
+    assert [name for name in names if name not in words] == []
+
+
 def test_the_reference_is_current():
     assert REFERENCE.read_text(encoding="utf-8") == reference()
