@@ -10,11 +10,12 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from nkr_tui.cli.local_campaigns import LocalCampaigns
-from nkr_tui.game.seats import Seat
+from nkr_tui.game.seats import GM, Seat
 from nkr_tui.storage.sample import copy_sample
 from nkr_tui.storage.saves_folder import SavesFolder
 from nkr_tui.table.table import Table
 from nkr_tui.tui.app import NkrApp
+from tests.support import ScriptedSeat
 from tests.tui.driver import Terminal, running
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
@@ -32,7 +33,17 @@ def keep(screen: Terminal, name: str) -> None:
     (IMAGES / f"{name}.svg").write_text(picture, encoding="utf-8")
 
 
+def play_a_little(table: Table) -> None:
+    """Enough play that the log shows it, in place of the demo's welcome."""
+    gm, ana = ScriptedSeat(table, GM), ScriptedSeat(table, Seat(name="Ana", role="player"))
+    gm.do("The choir turns to look at you, all at once, and draws breath.")
+    gm.do("/check Odile jam the bell +Clockwork", "/narrate The wheel is slick with weed.")
+    ana.do("Then I had better be quick about it. Hold the lantern, Odile.")
+    gm.do("/w Ana Something below you has stopped singing.", "/tick The bell tolls")
+
+
 async def shoot(table: Table) -> None:
+    play_a_little(table)
     async with running(NkrApp(table.link())) as gm:
         await gm.see("5 Place")
         await gm.enter("/check Wren swing across on the bell rope +Rooftop +Grapnel +Quick")
