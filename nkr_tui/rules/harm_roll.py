@@ -61,7 +61,7 @@ def plan_blow(rules: HarmRules, terms: Terms, striker: Role) -> tuple[Dice, str]
     dice = tuple(die.but(label=LABELS[striker]) for die in base.dice(max(plain, critical, key=abs)))
     note = f"For a blow on {terms.name_of(OTHER[striker])}. {base.spelled_out(plain)}"
     if critical != plain:
-        note += f". On a critical, net {signed(critical)}. Dice that are not needed come last"
+        note += f". A critical makes it net {signed(critical)}, and any spare dice are set aside"
     return dice, note
 
 
