@@ -39,6 +39,8 @@ def remarks(odds: FightOdds) -> Iterator[str]:
         yield f"{_figure(odds.mean_rolls)} rolls on average{most}."
     if odds.neither:
         yield f"Both fall: {percent(odds.neither)}."
+    if odds.you.death is None:
+        yield "You fight as one group, not one by one."
 
 
 def fight_lines(sides: Sequence[Fighter], odds: FightOdds) -> Iterator[str]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
-from math import lcm
+from math import lcm, prod
 from typing import NamedTuple
 
 from pydantic import Field
@@ -28,13 +28,14 @@ from nkr_tui.game.state import State, key_of
 from nkr_tui.game.view import View
 from nkr_tui.rules.check import NET_LIMIT, OTHER
 from nkr_tui.rules.ruleset import Ruleset
+from nkr_tui.rules.systems.one_roll import ATTRITION
 from nkr_tui.workshop.chains import Chain, Numbered
 
 SIDE_NAMES = ("You", "Them")
 FIGHTER_KEYS = ("rating", "weapon", "armour", "count")
 _MODIFIERS, _LIMITS = (-NET_LIMIT, NET_LIMIT), {"count": (1, 1000)}
 # Work is counted in moves from state to state. Planning a roll, or changing a sheet, is as many.
-MOST_WORK, PLAN_WORK, SHEET_WORK = 2_000_000, 2000, 100
+MOST_WORK, PLAN_WORK, FALL_WORK, SHEET_WORK = 2_000_000, 1500, 500, 100
 MOST_ROLLS_COUNTED = 100
 
 
@@ -198,8 +199,13 @@ class _Fight:
         return self._rolls[gist]
 
     def _planned(self, setup: Setup) -> _Roll:
-        odds = consequences(Planned(setup, self._ruleset.plan(setup.terms), Entry(kind="check")))
-        self.spend(PLAN_WORK + SHEET_WORK * len(odds))
+        plan = self._ruleset.plan(setup.terms)
+        # Each fall of the attrition dice is followed up by itself.
+        self.spend(
+            PLAN_WORK + FALL_WORK * prod(it.sides for it in plan.dice if it.label in ATTRITION)
+        )
+        odds = consequences(Planned(setup, plan, Entry(kind="check")))
+        self.spend(SHEET_WORK * len(odds))
         throws = lcm(*(chance.denominator for chance in odds.values()))
         rows = (
             (

@@ -195,6 +195,12 @@ def test_too_many_states_are_refused(monkeypatch):
         fight_odds(huge, Fighter(), Fighter())
 
 
+def test_huge_attrition_dice_are_refused_before_their_falls_are_listed(monkeypatch):
+    monkeypatch.delattr(fights, "consequences")
+    with pytest.raises(Refusal, match="too many ways"):
+        fight_odds(parse_ruleset(ONE_ROLL.replace("[2]", "[100]")), Fighter(), Fighter())
+
+
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
@@ -214,4 +220,5 @@ def test_nkr_odds_counts_a_fight():
     found = json.loads(run_nkr("odds", *sides, "--json").stdout)
     assert (found["you"]["standing"], found["mean_rolls"]) == ("11/20", "1")
     assert "Left standing  55%   45%" in run_nkr("odds", "-r", "nkr-d20", *sides).stdout
+    assert "as one group" in run_nkr("odds", "--you", "count=4").stdout
     assert "no other terms" in run_nkr("odds", "+2", "--them").stderr

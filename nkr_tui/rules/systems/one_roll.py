@@ -33,6 +33,8 @@ FIGHT_DIE = 6
 # A margin of this much is called easy, or bad.
 WIDE_MARGIN = 4
 AFFINITIES = ("physical", "mental", "spiritual")
+# The labels of the actor's attrition die and the opponent's.
+ATTRITION = ("own", "theirs")
 _PACES = (
     ("1", "absurdly fast", 0.1),
     ("2", "much faster", 0.5),
@@ -163,7 +165,7 @@ class OneRoll(Ruleset):
             dice.append(Die(sides=SIDES, label="impact"))
             notes.append(f"A d10 tells how much mess it makes, by {_means(_impact_shift(terms))}")
         if size := self._attrition_size(terms):
-            dice += [Die(sides=size, label="own"), Die(sides=size, label="theirs")]
+            dice += [Die(sides=size, label=label) for label in ATTRITION]
         needs = f"{target} or more succeeds"
         if not 1 < target <= SIDES:
             needs = "success is certain" if target <= 1 else "success is impossible"
@@ -191,7 +193,7 @@ class OneRoll(Ruleset):
         return self.loser_beaten and terms.fight
 
     def whole_results(self, terms: Terms, plan: Plan) -> Iterable[tuple[Result, Fraction]]:
-        dice = [die for die in plan.dice if die.label in ("success", "own", "theirs")]
+        dice = [die for die in plan.dice if die.label in ("success", *ATTRITION)]
         throws = list(product(*([die.showing(n + 1) for n in range(die.sides)] for die in dice)))
         return [(self.read_dice(terms, plan, it), Fraction(1, len(throws))) for it in throws]
 
