@@ -34,6 +34,11 @@ class Gauge(NamedTuple):
         return reached[-1].label if any(level.out for level in reached) else ""
 
     @property
+    def is_low(self) -> bool:
+        """Whether it has reached a level that is no bonus."""
+        return bool(self.level and self.level.modifier <= 0)
+
+    @property
     def numbers(self) -> str:
         return f"{self.value}/{self.size}"
 

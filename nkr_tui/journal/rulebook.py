@@ -1,9 +1,11 @@
 """A ruleset at a glance."""
 
-from nkr_tui.game.sheet_keys import sheet_key
+from nkr_tui.common.text import signed
 from nkr_tui.rules.check import Chance, Factor, Terms
+from nkr_tui.rules.harm import Step
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.systems.one_roll import OneRoll
+from nkr_tui.rules.tracks import Level
 
 NETS = range(-5, 6)
 
@@ -17,8 +19,9 @@ def summary_words(ruleset: Ruleset) -> str:
     return f"{ruleset.summary}{' (Experimental.)' if ruleset.experimental else ''}"
 
 
-def has_ladder(ruleset: Ruleset) -> bool:
-    return sheet_key("harm", ruleset).used
+def penalty_words(step: Step | Level) -> str:
+    """What a step of harm or a track's level does, in a word, or nothing."""
+    return "out" if step.out else signed(step.modifier) if step.modifier else ""
 
 
 def fights_by_attrition(ruleset: Ruleset) -> bool:

@@ -47,13 +47,16 @@ class TrackEffect(Model):
         someone = self.who == "actor" or terms.opponent is not None or terms.harm is not None
         return someone and (self.when == "always" or terms.fight)
 
+    @property
+    def amount(self) -> str:
+        change = self.change
+        return signed(change) if isinstance(change, int) else change.replace("-", "−", 1)
+
     def words(self) -> str:
         """As in "the opponent's HP −damage"."""
-        change = self.change
-        amount = signed(change) if isinstance(change, int) else change.replace("-", "−", 1)
         arms = ", with weapon and armour" if self.weapons else ""
         fight = " in a fight" if self.when == "fight" else ""
-        return f"the {self.who}'s {self.track} {amount}{fight}{arms}"
+        return f"the {self.who}'s {self.track} {self.amount}{fight}{arms}"
 
 
 Effects = Annotated[tuple[TrackEffect, ...], Field(max_length=MOST_EFFECTS)]

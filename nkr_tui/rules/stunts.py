@@ -42,10 +42,15 @@ class StuntRule(Model):
     # These happen on a success.
     effects: Effects = ()
 
+    @property
+    def paid(self) -> str:
+        """What it costs on a track, as in "Stress +1", or nothing."""
+        cost = self.cost
+        return f"{cost.track} {signed(cost.change)}" if isinstance(cost, TrackCost) else ""
+
     def words(self) -> str:
         """What it does to tracks, if anything."""
-        cost = self.cost
-        paid = [f"costs {cost.track} {signed(cost.change)}"] if isinstance(cost, TrackCost) else []
+        paid = [f"costs {self.paid}"] if self.paid else []
         return "; ".join([*paid, *(effect.words() for effect in self.effects)])
 
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.templates import html_templates
-from nkr_tui.common.text import quoted, signed
+from nkr_tui.common.text import quoted
 from nkr_tui.game.sheet_keys import TrackKey, sheet_keys
 from nkr_tui.journal.exports.as_md import escaped
-from nkr_tui.journal.rulebook import has_ladder, summary_words
+from nkr_tui.journal.rulebook import penalty_words, summary_words
 from nkr_tui.journal.rules_text import describe
 from nkr_tui.journal.rules_text.sections import Table
 from nkr_tui.rules.harm import Step
@@ -41,9 +41,7 @@ class BlankSheet(NamedTuple):
 
 
 def _marked(name: str, step: Step | Level) -> str:
-    return (
-        f"{name} (out)" if step.out else name + f" ({signed(step.modifier)})" * bool(step.modifier)
-    )
+    return f"{name} ({penalty})" if (penalty := penalty_words(step)) else name
 
 
 def _gauge(track: Track) -> Gauge:
@@ -64,7 +62,7 @@ def blank_sheet(ruleset: Ruleset) -> BlankSheet:
         if key.kind in kinds
     ]
     gauges = [_gauge(key.track) for key in keys if isinstance(key, TrackKey)]
-    if has_ladder(ruleset):
+    if ruleset.harm.is_used:
         steps = [(_marked(it.name, it), it.out or it.dead) for it in ruleset.harm.ladder[1:]]
         gauges.append(Gauge("Harm", steps))
     return BlankSheet(blanks, gauges)

@@ -11,7 +11,7 @@ from nkr_tui.rules.dice import Die, notation
 from nkr_tui.rules.effects import Effects, TrackEffect
 from nkr_tui.rules.readings import Reading, ReadingRow
 from nkr_tui.rules.ruleset import Ruleset
-from nkr_tui.rules.stunts import StuntRule, TrackCost
+from nkr_tui.rules.stunts import StuntRule
 from nkr_tui.rules.systems.nkr import Nkr, Outcome
 from nkr_tui.rules.systems.one_roll import OneRoll
 from nkr_tui.rules.systems.scale import Scale
@@ -178,9 +178,7 @@ def _one_roll(game: OneRoll) -> Iterator[Section]:
 def stunt_section(ruleset: Ruleset) -> Section:
     def row(name: str) -> list[str]:
         stunt, net = ruleset.stunt(name), -ruleset.price_of(name)
-        cost = stunt.cost
-        paid = f"{cost.track} {signed(cost.change)}" if isinstance(cost, TrackCost) else ""
-        return [name, signed(net), paid, _effects(stunt.effects)]
+        return [name, signed(net), stunt.paid, _effects(stunt.effects)]
 
     rows = [row(name) for name in ruleset.stunts]
     on_tracks = any(paid for _, _, paid, _ in rows)

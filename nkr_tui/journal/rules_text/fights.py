@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from nkr_tui.common.text import listed, signed
-from nkr_tui.journal.rulebook import dashed, fights_by_attrition, has_ladder
+from nkr_tui.journal.rulebook import dashed, fights_by_attrition
 from nkr_tui.journal.rules_text.checks import effects_are_armed
 from nkr_tui.journal.rules_text.sections import Section, Table, section, sentences, table
 from nkr_tui.rules.check import CRITICALS
@@ -19,7 +19,7 @@ def fight_sections(ruleset: Ruleset) -> Iterator[Section]:
     attrition = _attrition(ruleset) if isinstance(ruleset, OneRoll) else ()
     armed = "Where an effect has a *, a weapon adds to the amount and armour takes from it."
     yield section("Fights", *blows, *attrition, armed * effects_are_armed(ruleset))
-    if has_ladder(ruleset):
+    if ruleset.harm.is_used:
         yield _harm(ruleset)
     if ruleset.tracks:
         yield section("Tracks", *map(_track, ruleset.tracks))
@@ -149,7 +149,7 @@ def _groups(ruleset: Ruleset) -> Iterator[str]:
         * bool(harm.group_blow and (by_severity or effects_are_armed(ruleset))),
         "The limit on its losses is for each attacker." * (hurts and harm.most_lost is not None),
         "When a track puts a group out, it loses one member and the track starts again."
-        * any(level.out for track in ruleset.tracks for level in track.levels),
+        * any(level.out for it in ruleset.tracks if it.is_on(npc=True) for level in it.levels),
     )
     yield sentences(
         "A clash is one roll between two whole sides, and the loser is beaten.",

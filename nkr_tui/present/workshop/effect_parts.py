@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import listed, plain_signs, signed
+from nkr_tui.common.text import listed, plain_signs
 from nkr_tui.journal.rulebook import dashed
 from nkr_tui.present.dialogs import Form, Option, Picker
 from nkr_tui.present.workshop.parts import SWITCH, Part, Setting, named, table_form
@@ -25,7 +25,7 @@ def with_effects(design: Design, part: Part, effects: Effects) -> Iterator[Part]
         yield Part(
             (*place, at),
             f"{effect.who}'s {effect.track}",
-            signed(change) if isinstance(change, int) else change.replace("-", "−", 1),
+            effect.amount,
             partial(_form, design, place, at),
             partial(_turn, design, (*place, at), change) if isinstance(change, int) else None,
             partial(design.change, ((*place, at), None)),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from nkr_tui.common.text import signed
-from nkr_tui.journal.rulebook import fights_by_attrition, has_ladder
+from nkr_tui.journal.rulebook import fights_by_attrition, penalty_words
 from nkr_tui.present.dialogs import Form, text_form
 from nkr_tui.present.workshop.dice_parts import turn_base
 from nkr_tui.present.workshop.parts import (
@@ -52,7 +52,7 @@ def harm_parts(design: Design) -> Iterator[Part]:
     ruleset, harm = design.ruleset, design.ruleset.harm
     yield heading("Harm")
     yield setting_part(design, HARM, harm, _MODE)
-    if has_ladder(ruleset):
+    if harm.is_used:
         yield from _ladder_parts(design)
     if harm.mode == "rolled":
         yield from _rolled_parts(design)
@@ -67,7 +67,9 @@ def harm_parts(design: Design) -> Iterator[Part]:
     switch = partial(
         design.change, ((*HARM, "most_lost"), None if harm.most_lost is None else False)
     )
-    yield Part((*HARM, "most_lost"), "Limited losses", limit, switch, lambda _: switch(), hint=hint)
+    if harm.is_used:
+        place = (*HARM, "most_lost")
+        yield Part(place, "Limited losses", limit, switch, lambda _: switch(), hint=hint)
     clash = partial(form_at, design, ("clash",), "Clashes", ClashRules, _CLASH)
     yield Part(("clash",), "Clashes…", edit=clash, hint="A fight between two whole sides.")
 
@@ -82,10 +84,9 @@ def _ladder_parts(design: Design) -> Iterator[Part]:
         design.change(*puts, place=(*STEPS, at))
 
     for at, step in enumerate(harm.ladder[1:]):
-        does = "out" if step.out else signed(step.modifier) if step.modifier else ""
         yield Part(
             (*STEPS, at),
-            ", ".join(filter(None, (step.name, does))),
+            ", ".join(filter(None, (step.name, penalty_words(step)))),
             str(least[step.name]) if by_tally else signed(least[step.name]),
             partial(_step_form, design, at),
             partial(turn, at, step.name),

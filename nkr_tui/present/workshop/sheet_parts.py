@@ -5,6 +5,7 @@ from functools import partial
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import clean_name, counted, fold, signed
+from nkr_tui.journal.rulebook import penalty_words
 from nkr_tui.present.dialogs import Form
 from nkr_tui.present.workshop.effect_parts import effect_picker, with_effects
 from nkr_tui.present.workshop.parts import (
@@ -19,7 +20,7 @@ from nkr_tui.present.workshop.parts import (
     setting_part,
     table_form,
 )
-from nkr_tui.rules.stunts import StuntRule, TrackCost
+from nkr_tui.rules.stunts import StuntRule
 from nkr_tui.rules.systems.nkr import Nkr
 from nkr_tui.rules.tracks import Level, SheetField, Track
 from nkr_tui.workshop.design import Design
@@ -91,10 +92,9 @@ def _track_parts(design: Design, at: int, track: Track) -> Iterator[Part]:
     yield Part(place, track.name, str(track.size), edit, resize, remove, hint=hint)
     for row, level in enumerate(track.levels):
         here = (*place, "levels", row)
-        does = "out" if level.out else signed(level.modifier) if level.modifier else ""
         yield Part(
             here,
-            ", ".join(filter(None, (level.label, does))),
+            ", ".join(filter(None, (level.label, penalty_words(level)))),
             str(level.at),
             partial(_level_form, design, at, row),
             partial(_move_level, design, at, row),
@@ -197,8 +197,7 @@ def stunt_parts(design: Design) -> Iterator[Part]:
     usual = Setting("stunt_cost", "Any stunt costs", "What it takes off the net.", number)
     yield setting_part(design, (), ruleset, usual)
     for name, stunt in zip(design.at(("stunts",)) or (), ruleset.stunts.values(), strict=False):
-        cost, place = stunt.cost, ("stunts", name)
-        paid = f"{cost.track} {signed(cost.change)}" if isinstance(cost, TrackCost) else ""
+        paid, place = stunt.paid, ("stunts", name)
         part = Part(
             place,
             clean_name(name) + f", {signed(stunt.bonus)}" * bool(stunt.bonus),

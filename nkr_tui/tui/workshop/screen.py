@@ -16,7 +16,7 @@ from nkr_tui.present.action import Action, ActionGroup
 from nkr_tui.present.dialogs import Dialog, Option, Page
 from nkr_tui.present.items import Step, Text
 from nkr_tui.present.rules_page import ruleset_page
-from nkr_tui.present.workshop import keeping
+from nkr_tui.present.workshop import saving
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.systems.nkr import Nkr
 from nkr_tui.tui.drawing.spans import Line, Span, spread
@@ -209,7 +209,7 @@ class WorkshopScreen(PaneScreen):
             self._spare.discard()
             self.app.exit()
 
-        self._question = self._question or keeping.unless_unsaved(self.design, "quit", quit)
+        self._question = self._question or saving.unless_unsaved(self.design, "quit", quit)
         return self._question
 
     def _close(self) -> None:
@@ -254,11 +254,11 @@ class WorkshopScreen(PaneScreen):
 
     @WORKSHOP.action("s ctrl+s", "Save the game", "Save")
     def save(self) -> object:
-        return keeping.save(self.design)
+        return saving.save(self.design)
 
     @WORKSHOP.action("S", "Save it under another name")
     def save_as(self) -> object:
-        return keeping.save_form(self.design)
+        return saving.save_form(self.design)
 
     @WORKSHOP.action("c", "Chart another game beside this one", "Compare")
     def compare(self) -> object:
@@ -270,20 +270,18 @@ class WorkshopScreen(PaneScreen):
             "This game as it is now", partial(show, self.design.ruleset), "to see what changes do"
         )
         others = [*[Option("Nothing", partial(show, None))] * bool(self._rival), now]
-        return keeping.game_picker(
-            "Compare with", self._client, lambda it: show(it.ruleset), others
-        )
+        return saving.game_picker("Compare with", self._client, lambda it: show(it.ruleset), others)
 
     @WORKSHOP.action("g", "Play it: in this campaign, or else in a new one", "Play")
     def play(self) -> object:
         if self._client:
-            return keeping.play_here(self.design, self._client, self._close)
+            return saving.play_here(self.design, self._client, self._close)
         assert self.app.campaigns
-        return keeping.play_anew(self.design, self.app.campaigns, self.app.connect)
+        return saving.play_anew(self.design, self.app.campaigns, self.app.connect)
 
     @WORKSHOP.action("p", "Write a page of rules and a character sheet, to print", "Print")
     def print(self) -> object:
-        return keeping.print_form(self.design)
+        return saving.print_form(self.design)
 
     @WORKSHOP.action("r", "Read the rules as players will", "Rules")
     def rules(self) -> object:
@@ -296,14 +294,14 @@ class WorkshopScreen(PaneScreen):
                 self._spare.discard()
                 self._work_on(design, spare)
 
-            return keeping.after_asking(self.design, "open the other", go_on)
+            return saving.after_asking(self.design, "open the other", go_on)
 
         def rescue(spare: Path) -> object:
             return ask(rescued(spare), spare)
 
         left = (it for it in left_behind(self._spares) if it != self._spare.path)
         rescues = (Option("Unsaved work", partial(rescue, it), it.stem[:16]) for it in left)
-        return keeping.game_picker(
+        return saving.game_picker(
             "Open", self._client, ask, [Option("A new game", lambda: ask(Design())), *rescues]
         )
 
@@ -318,4 +316,4 @@ class WorkshopScreen(PaneScreen):
     def leave(self) -> object:
         if self._alone:
             return self.app.action_quit()
-        return keeping.after_asking(self.design, "leave", self._close)
+        return saving.after_asking(self.design, "leave", self._close)
