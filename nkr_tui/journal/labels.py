@@ -4,9 +4,18 @@ NO_ENCOUNTER = "No encounter is open."
 NO_PARTY = "No one is here yet."
 EMPTY_LOG = "Rolls and talk will appear here."
 LONGEST_WAITING = "Longest without acting"
+PRIVATE_ENCOUNTER = "Private: only those who are in it hear it."
 ALSO_OPEN = "Also open"
 BEATEN = "beaten"
 WHO_IS_HERE = "Who is here"
+# So that no result is told by its colour alone.
+GRADE_MARKS = {
+    "crit_failure": "✗✗",
+    "failure": "✗",
+    "mixed": "~",
+    "success": "✓",
+    "crit_success": "✓✓",
+}
 
 LUCK = "Luck"
 LEAST_LIKELY = "Least likely moments"

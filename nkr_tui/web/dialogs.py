@@ -25,7 +25,7 @@ class _Opened:
 def _checked(form: Form, values: Values) -> Values:
     only(values, *(it.key for it in form.fields))
     if any(it.options and values[it.key] not in it.options for it in form.fields):
-        raise NotUnderstood("A choice is not among those that were offered.")
+        raise NotUnderstood(values)
     return values
 
 

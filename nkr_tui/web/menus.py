@@ -5,6 +5,7 @@ from functools import partial
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.present import log_reading
 from nkr_tui.present.book.handouts import handout_picker
+from nkr_tui.present.browser_words import SET_UNDER_MORE
 from nkr_tui.present.dialogs import Option
 from nkr_tui.present.panes.anywhere import ANYWHERE
 from nkr_tui.present.panes.encounter import ENCOUNTER
@@ -47,12 +48,12 @@ def menu_part(session: SeatSession) -> Part:
 
 
 def refuse_setting(text: str) -> None:
-    raise Refusal("On this page, that is set under More.")
+    raise Refusal(SET_UNDER_MORE)
 
 
 def story_part(session: SeatSession) -> Part:
     view = session.view
-    handouts = handout_picker(view).options if view.handouts else ()
+    handouts = handout_picker(view) if view.handouts else None
     part = Part()
     part.handlers["search"] = lambda values: log_reading.review(session, *only(values, "words"))
     return part.drawn(

@@ -5,6 +5,7 @@ from typing import Any
 
 from nkr_tui.game.conversation import Conversation
 from nkr_tui.game.view import View
+from nkr_tui.present.browser_words import THE_MENU
 from nkr_tui.web.talk import audience
 
 _TABS = {"check": "play", "log": "play", "encounter": "scene", "party": "sheet"}
@@ -41,7 +42,7 @@ class Outbox:
         """Text on a page can be selected."""
 
     def key_for(self, action: str) -> str:
-        return "the menu"
+        return THE_MENU
 
     async def view_changed(self) -> None:
         """Only the GM has another view."""

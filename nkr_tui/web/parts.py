@@ -20,7 +20,7 @@ class NotUnderstood(ValueError):
 def only(values: Values, *keys: str) -> list[str]:
     """The values under these keys, which must be all that there are."""
     if values.keys() != set(keys):
-        raise NotUnderstood("The values are not those that were asked for.")
+        raise NotUnderstood(*values)
     return [values[key] for key in keys]
 
 

@@ -10,9 +10,11 @@ from nkr_tui.common.text import fold, signed
 from nkr_tui.game.characters import Character
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.perspective import as_seen_by
+from nkr_tui.game.seats import ROLE_WORDS
 from nkr_tui.game.tracks import gauges
-from nkr_tui.journal import sheet_wording, wording
+from nkr_tui.journal import labels, sheet_wording, wording
 from nkr_tui.journal.outline import time_of_day
+from nkr_tui.present import browser_words
 from nkr_tui.present.book.handouts import handout_of_page
 from nkr_tui.present.items import DiceShown, Item, Text
 from nkr_tui.present.log_reading import FiguresPage
@@ -42,7 +44,6 @@ _FILTERS = (
     write_duration,
     sheet_wording.character_line,
     sheet_wording.status_words,
-    wording.die_words,
     wording.face_words,
     wording.factor_words,
     wording.outcome_words,
@@ -51,7 +52,13 @@ _FILTERS = (
     wording.wording,
 )
 _templates = html_templates(__package__, _FILTERS)
-_templates.globals.update(handout_of_page=handout_of_page, GRADE_LABELS=GRADE_LABELS)
+_templates.globals.update(
+    handout_of_page=handout_of_page,
+    WORDS=browser_words,
+    LABELS=labels,
+    GRADE_LABELS=GRADE_LABELS,
+    ROLE_WORDS=ROLE_WORDS,
+)
 _templates.tests["in_columns"] = in_columns
 _templates.tests.update(
     (kind.__name__, lambda it, kind=kind: isinstance(it, kind))

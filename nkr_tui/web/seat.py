@@ -15,6 +15,7 @@ from nkr_tui.link.client import Client
 from nkr_tui.link.messages import Goodbye, Link, Update
 from nkr_tui.link.queries import History
 from nkr_tui.present.alerts import Alerts
+from nkr_tui.present.browser_words import CHANGED, INTERRUPTED
 from nkr_tui.present.dialogs import Dialog, Values
 from nkr_tui.present.items import Step
 from nkr_tui.present.rules_page import rules_page
@@ -30,8 +31,6 @@ from nkr_tui.web.stage import Stage
 MOST_TAPS_REMEMBERED = 50
 # A phone that slept for less than this has not been away, and gets no account of what it missed.
 AWAY_SECONDS = 30 * 60
-CHANGED = "That has just changed. Look at it again."
-INTERRUPTED = "The connection dropped just then. See whether that went through."
 
 
 class Tap(Model):
@@ -146,7 +145,7 @@ class BrowserSeat:
             case name, _ if name in self._screen.parts:
                 await self._take_in_part(tap)
             case _:
-                raise NotUnderstood("The page has no such part.")
+                raise NotUnderstood(tap.part)
 
     async def _take_in_part(self, tap: Tap) -> None:
         part = self._screen.parts[tap.part]
