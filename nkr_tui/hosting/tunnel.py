@@ -6,6 +6,7 @@ import os
 import shutil
 import socket
 import subprocess
+import sys
 from collections import deque
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -13,6 +14,7 @@ from http.client import HTTPConnection, HTTPException
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import printable
+from nkr_tui.hosting import tied_process
 from nkr_tui.link.hosting_queries import LOOPBACK, clean_web_url
 
 START_SECONDS = 60
@@ -36,13 +38,14 @@ async def run_tunnel(program: str, web_port: int, opened: Callable[[str], None])
         metrics_port = spare.getsockname()[1]
     try:
         process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-I", tied_process.__file__),
             *(program, "tunnel", "--no-autoupdate"),
             # The user's own settings could send the tunnel to another service on this machine.
             *("--config", os.devnull),
             *("--url", f"http://{LOOPBACK}:{web_port}"),
             *("--metrics", f"{LOOPBACK}:{metrics_port}"),
             env={k: v for k, v in os.environ.items() if not k.startswith("TUNNEL_")},
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             # Out of reach of ctrl+c in the host's terminal, on Unix and on Windows.
@@ -51,7 +54,7 @@ async def run_tunnel(program: str, web_port: int, opened: Callable[[str], None])
         )
     except OSError as error:
         return f"cloudflared could not be started: {error.strerror}."
-    assert process.stdout
+    assert process.stdin and process.stdout
     last_line = asyncio.create_task(_last_line(process.stdout))
     trouble = "cloudflared stopped."
     try:
@@ -65,8 +68,7 @@ async def run_tunnel(program: str, web_port: int, opened: Callable[[str], None])
     except TimeoutError:
         trouble = f"cloudflared did not connect within {START_SECONDS} seconds."
     finally:
-        with suppress(ProcessLookupError):
-            process.kill()  # asked politely, it lingers for 30 seconds
+        process.stdin.close()
         await process.wait()
     words = await last_line
     return f"{trouble} It said: {words}" if words else trouble

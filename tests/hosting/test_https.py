@@ -18,8 +18,8 @@ from nkr_tui.game.seats import Seat
 from nkr_tui.hosting import tunnel
 from nkr_tui.link.hosting_queries import InviteGuest, ListSeats, StartHosting, StopHosting
 from tests.hosting.browser import Browser
-from tests.hosting.ssh import alive, wait_until
-from tests.support import ScriptedSeat, needs_program, needs_unix, run_nkr
+from tests.hosting.ssh import Piped, alive, wait_until
+from tests.support import NKR, ScriptedSeat, needs_program, needs_unix, run_nkr
 from tests.tui.driver import seated
 
 # Debian leaves it off an ordinary user's path.
@@ -178,6 +178,22 @@ def test_nkr_serve_says_why_there_is_no_tunnel(stand_in, game):
     game.table.close()
     done = run_nkr("serve", "Test", "--port", "0", "--web-port", "0", "--tunnel")
     assert done.returncode == 1 and "It said: failed to request quick Tunnel" in done.stderr
+
+
+def test_a_tunnel_does_not_outlive_a_host_that_is_killed(stand_in, game):
+    game.table.close()
+    with Piped([NKR, "serve", "Test", "--port", "0", "--web-port", "0", "--tunnel"]) as served:
+        wait_until((stand_in / "asked").exists)
+        pid = started(stand_in)["pid"]
+        assert alive(pid)
+        served.process.kill()
+        wait_until(lambda: not alive(pid))
+
+
+def test_a_cloudflared_that_cannot_run_is_explained(stand_in, hosted, game):
+    (stand_in / "cloudflared").write_bytes(b"\0")
+    hosted.serve_page(tunnel=True)
+    wait_until(lambda: "Exec format error" in notices(game))
 
 
 def test_a_remote_gm_cannot_open_a_tunnel(stand_in, web, game):

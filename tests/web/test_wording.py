@@ -29,7 +29,7 @@ LETTER = re.compile(r"[^\W\d_]")
 
 def is_prose(text):
     """Unlike a name or a selector, it opens with a capitalised word, or ends a sentence."""
-    return text not in NOT_WORDS and re.search(r"^\W*[A-Z][a-z]|[a-z]{2}[.?!…]$", text)
+    return text not in NOT_WORDS and re.search(r"^\W*[A-Z][a-z]| .*[a-z][.?!]$|…$", text)
 
 
 def printed(node):
@@ -41,6 +41,8 @@ def printed(node):
             return str(node.value)
         case nodes.CondExpr():
             parts = [node.expr1, node.expr2]
+        case nodes.Mod() | nodes.Macro(name="classes"):  # a number's format, and names for styles
+            return ""
         case nodes.Filter() | nodes.Getitem() | nodes.Getattr() | nodes.Call():
             parts = [node.node]
         case nodes.Pair():
