@@ -215,11 +215,15 @@ def test_the_old_numbers_for_the_nkr(cast):
 
 def test_the_old_numbers_for_a_clash(cast):
     gm = cast(old=True)
-    gm.do("/npc Mob count=12", "/npc Boss rating=3 weapon=1")
+    gm.do("/npc Mob count=12")
+    skills = " ".join(f"+{name}craft" for name in FIVE)
+    skilled = planned(gm, skills, "clash").plan.odds
+    assert percent(sum(it.probability for it in skilled[2:])) == "98.2%"
+    gm.do("/npc Boss rating=3 weapon=1")
     clash = planned(gm, "", "clash")
     assert sum(it.probability for it in clash.plan.odds[2:]) == Fraction(11, 20) ** 5
     assert of("Ash", risks(gm, "", "clash"))["dead"] == "22.6%"
-    assert net(gm, " ".join(f"+{name}craft" for name in FIVE), "clash") == 1
+    assert net(gm, skills, "clash") == 1
     gm.do("/clash +4 dice=1")
     assert ({it.harm for it in gm.view.party}, gm.view.pending) == ({"dead"}, [])
 
