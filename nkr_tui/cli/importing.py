@@ -67,7 +67,7 @@ def _try_out(command: "Import", folder: Path, archive: "Archive") -> str:
     import time
     from random import Random
 
-    from nkr_tui.game.handlers import decide
+    from nkr_tui.game.handlers.deciding import decide
     from nkr_tui.hosting.owner_link import OwnerFile
     from nkr_tui.storage.campaign_folder import CampaignFolder
     from nkr_tui.storage.locking import AlreadyOpen, take_lock

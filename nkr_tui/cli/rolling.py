@@ -65,16 +65,18 @@ def roll_command(terms: tuple[str, ...], ruleset: str, as_json: bool) -> None:
 
     As in nkr roll +2 aim -1 rain, or nkr roll 3d6.
     """
-    from nkr_tui.game.commands.command import Command
-    from nkr_tui.game.grammar.free_rolls import is_free_dice
-    from nkr_tui.game.grammar.parse import parse
-    from nkr_tui.game.grammar.verb import Context
-    from nkr_tui.game.handlers import handle_alone
+    from nkr_tui.common.text import clean_text
+    from nkr_tui.common.user_files import refusing_invalid
+    from nkr_tui.game.commands.rolls import Check
+    from nkr_tui.game.grammar.free_rolls import is_free_dice, parse_roll
+    from nkr_tui.game.grammar.terms import parse_draft
+    from nkr_tui.game.handlers.alone import handle_alone
     from nkr_tui.journal.wording import wording
 
-    view, text = bare_table(ruleset), " ".join(terms)
-    command = parse(f"/{'roll' if is_free_dice(text, view) else 'check'} {text}", Context(view))
-    assert isinstance(command, Command)
+    view, text = bare_table(ruleset), clean_text(" ".join(terms))
+    with refusing_invalid():
+        free = is_free_dice(text, view)
+        command = parse_roll(text, view) if free else Check(draft=parse_draft(text, view))
     entry = handle_alone(command, view, SystemRandom(), time.time())
     assert entry.roll
     if as_json:

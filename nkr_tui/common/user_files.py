@@ -4,6 +4,7 @@ import logging
 import os
 import tomllib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
@@ -129,11 +130,17 @@ def parse_toml(source: str) -> dict[str, Any]:
         raise Refusal("not valid TOML: it is nested too deeply.") from None
 
 
-def validated(model: type[M], data: Any) -> M:
+@contextmanager
+def refusing_invalid() -> Iterator[None]:
     try:
-        return model.model_validate(data, context=WITH_PLACES)
+        yield
     except ValidationError as error:
         raise Refusal(describe(error)) from None
+
+
+def validated(model: type[M], data: Any) -> M:
+    with refusing_invalid():
+        return model.model_validate(data, context=WITH_PLACES)
 
 
 def describe(error: ValidationError) -> str:

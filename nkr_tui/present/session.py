@@ -4,10 +4,8 @@ from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from inspect import isawaitable
 from typing import Any, Protocol
 
-from pydantic import ValidationError
-
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.user_files import describe
+from nkr_tui.common.user_files import refusing_invalid
 from nkr_tui.game.commands.command import Command
 from nkr_tui.game.conversation import Conversation
 from nkr_tui.game.draft import Draft
@@ -64,12 +62,10 @@ class FrontEnd(Protocol):
 
 async def finish(step: Step, send: Callable[[Command], Awaitable[str]]) -> Dialog | str:
     """Run a step and send any command that comes of it. Returns a dialog to show, or a notice."""
-    try:
+    with refusing_invalid():
         outcome = step()
         while isawaitable(outcome):
             outcome = await outcome
-    except ValidationError as error:
-        raise Refusal(describe(error)) from None
     if isinstance(outcome, Command):
         outcome = await send(outcome)
     return outcome if isinstance(outcome, Dialog | str) else ""

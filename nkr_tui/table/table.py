@@ -183,7 +183,7 @@ class Table:
     def _watch_files(self) -> None:
         # The first screen does not wait for the handlers, and the first command seldom does.
         if not self._closing.wait(SETTLING_SECONDS):
-            self._soon(import_module, "nkr_tui.game.handlers")
+            self._soon(import_module, "nkr_tui.game.handlers.deciding")
         while not self._closing.wait(WATCH_SECONDS):
             self._soon(self._check_files)
 
@@ -325,7 +325,7 @@ class Table:
             raise SaveFailed(error) from None
 
     def _decide_and_save(self, connection: Connection, command: Command) -> str:
-        from nkr_tui.game.handlers import decide
+        from nkr_tui.game.handlers.deciding import decide
 
         before = self._store.archive
         view = connection.view(before, self._people)

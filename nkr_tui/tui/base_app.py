@@ -9,14 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pydantic import ValidationError
 from textual import events
 from textual.errors import NoWidget
 from textual.message import Message
 from textual.screen import Screen
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.user_files import describe
+from nkr_tui.common.user_files import refusing_invalid
 from nkr_tui.link.campaign_list import CampaignList
 from nkr_tui.link.client import Client
 from nkr_tui.link.messages import Link
@@ -119,11 +118,10 @@ class BaseApp(TerminalApp):
     @contextmanager
     def refusals_shown(self) -> Iterator[None]:
         try:
-            yield
+            with refusing_invalid():
+                yield
         except Refusal as refusal:
             self.say(str(refusal), trouble=True)
-        except ValidationError as error:
-            self.say(describe(error), trouble=True)
 
     async def outcome_of(self, step: Step) -> Dialog | str:
         return await finish(step, lambda command: self.client.send(command))

@@ -14,7 +14,7 @@ from nkr_tui.game.entries import UNLISTED
 from nkr_tui.game.events import apply
 from nkr_tui.game.grammar.parse import parse
 from nkr_tui.game.grammar.verb import Context
-from nkr_tui.game.handlers import decide
+from nkr_tui.game.handlers.deciding import decide
 from nkr_tui.game.seats import GM, PUBLIC, Seat
 from nkr_tui.game.view import View
 from nkr_tui.game.visibility import news_for, state_for

@@ -16,7 +16,7 @@ from nkr_tui.game.grammar.complete import complete
 from nkr_tui.game.grammar.parse import VERBS, parse
 from nkr_tui.game.grammar.terms import KEYS, parse_draft, write_draft
 from nkr_tui.game.grammar.verb import Context, LocalCommand
-from nkr_tui.game.handlers import decide
+from nkr_tui.game.handlers.deciding import decide
 from nkr_tui.game.importing.files import read_import
 from nkr_tui.journal.reports import REPORTS, report
 from nkr_tui.journal.rules_text import describe

@@ -19,7 +19,7 @@ from nkr_tui.game.effects import suffer, wounds
 from nkr_tui.game.events import NoLog, apply
 from nkr_tui.game.grammar.parse import parse
 from nkr_tui.game.grammar.verb import Context
-from nkr_tui.game.handlers import decide
+from nkr_tui.game.handlers.deciding import decide
 from nkr_tui.game.pending import Pending
 from nkr_tui.game.planning import plan_check
 from nkr_tui.game.seats import GM

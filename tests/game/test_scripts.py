@@ -13,7 +13,7 @@ from nkr_tui.game.events import NoLog, apply
 from nkr_tui.game.grammar.complete import complete
 from nkr_tui.game.grammar.parse import parse
 from nkr_tui.game.grammar.verb import Context
-from nkr_tui.game.handlers import decide
+from nkr_tui.game.handlers.deciding import decide
 from nkr_tui.game.precedent import precedents
 from nkr_tui.game.seats import GM
 from nkr_tui.game.state import key_of

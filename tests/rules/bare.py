@@ -6,7 +6,7 @@ from random import Random
 from nkr_tui.game.grammar.parse import parse
 from nkr_tui.game.grammar.terms import parse_draft
 from nkr_tui.game.grammar.verb import Context
-from nkr_tui.game.handlers import handle_alone
+from nkr_tui.game.handlers.alone import handle_alone
 from nkr_tui.game.new_campaign import first_state
 from nkr_tui.game.planning import plan_check
 from nkr_tui.game.seats import GM

@@ -2,8 +2,6 @@
 
 import re
 
-from pydantic import ValidationError
-
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import (
     BRAILLE_BLANK,
@@ -14,7 +12,7 @@ from nkr_tui.common.text import (
     printable,
     quoted,
 )
-from nkr_tui.common.user_files import describe
+from nkr_tui.common.user_files import refusing_invalid
 from nkr_tui.game.commands.command import Command, authorise
 from nkr_tui.game.commands.log import Say
 from nkr_tui.game.grammar.answer_verbs import ANSWER_VERBS
@@ -116,7 +114,7 @@ def parse(line: str, context: Context) -> Command | LocalCommand:
     if len(line) > LINE_LIMIT:
         raise Refusal(f"A message or note can be at most {TEXT_LIMIT:,} characters.")
     line = printable(line).strip()
-    try:
+    with refusing_invalid():
         if not is_command(line):
             _refuse_false_secrecy(line, "Talk")
             return Say(text=line)
@@ -128,5 +126,3 @@ def parse(line: str, context: Context) -> Command | LocalCommand:
         if isinstance(parsed, Command) and not isinstance(parsed, Say) and not verb.keys:
             _refuse_false_secrecy(text, f"/{name}")
         return parsed
-    except ValidationError as error:
-        raise Refusal(describe(error)) from None
