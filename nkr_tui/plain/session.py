@@ -256,12 +256,3 @@ class PlainSession(FrontEnd):
 
     def key_for(self, action: str) -> str:
         return "/menu"
-
-    def progress(self, text: str) -> None:
-        """A line cannot be replaced, so progress is not shown."""
-
-    def copy(self, text: str) -> None:
-        """The text is already among the printed lines."""
-
-    async def view_changed(self) -> None:
-        """What has been printed stays printed."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from inspect import isawaitable
-from typing import Any, Protocol
+from typing import Any
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.user_files import refusing_invalid
@@ -20,13 +20,13 @@ from nkr_tui.present.dialogs import Dialog
 from nkr_tui.present.items import Step
 
 
-class FrontEnd(Protocol):
+class FrontEnd:
     """What a session asks of whatever draws it. Most of it does nothing unless it is overridden."""
 
     # The typed commands that it answers in a way of its own, such as /review, given their words.
     own_commands: Mapping[str, Callable[[str], object]] = {}
     # Whether /import shows what it has found, and waits to be told to go on.
-    previews_imports: bool = False
+    previews_imports = False
 
     def say(self, text: str, trouble: bool = False) -> None:
         raise NotImplementedError

@@ -19,10 +19,10 @@ QUIET_SECONDS = 2
 LONGEST_TEXT = 120
 
 
-def switch_alerts(text: str, settings: Settings, keep: Callable[[Settings], None]) -> str:
+def switch_alerts(text: str, settings: Settings, save: Callable[[Settings], None]) -> str:
     """/alerts."""
     if text:
-        keep(settings := settings.but(alerts=yes_or_no(text, "/alerts")))
+        save(settings := settings.but(alerts=yes_or_no(text, "/alerts")))
     return f"Alerts are {'on' if settings.alerts else 'off'}."
 
 

@@ -108,8 +108,12 @@ class NkrApp(BaseApp):
     def _hear(self, message: Update | Goodbye) -> None:
         if isinstance(message, Goodbye):
             self._leave(message.reason)
-        elif message.knocks and not isinstance(self.screen, TableScreen):
+            return
+        if message.knocks and not isinstance(self.screen, TableScreen):
             self._tell_of_knock()
+        for screen in self._screens:
+            if screen.listener:
+                screen.listener(message)
 
     def _tell_of_knock(self) -> None:
         """Review or a dialog hides the table's own line. Seats reloads, and shows the knock."""

@@ -3,7 +3,7 @@
 import os
 import traceback
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -18,7 +18,7 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.user_files import refusing_invalid
 from nkr_tui.link.campaign_list import CampaignList
 from nkr_tui.link.client import Client
-from nkr_tui.link.messages import Link
+from nkr_tui.link.messages import Link, Update
 from nkr_tui.present.dialogs import Dialog, Values
 from nkr_tui.present.items import Step
 from nkr_tui.present.keymap import Keymap
@@ -51,6 +51,8 @@ class BaseScreen(Screen[None]):
     app: "BaseApp"
     # The message that is showing, and whether it tells of trouble.
     said, trouble = "", False
+    # It is given each update from the table, for as long as the screen is open.
+    listener: Callable[[Update], None] | None = None
 
     def say(self, text: str, trouble: bool = False) -> None:
         self.said, self.trouble = text, trouble
@@ -213,7 +215,7 @@ class BaseApp(TerminalApp):
         self.copy_to_clipboard(text)
         self.say("Copied, if your terminal allows it.")
 
-    def keep(self, settings: Settings) -> None:
+    def change_settings(self, settings: Settings) -> None:
         self.settings, self.keymap = settings, Keymap(settings.keys)
         self._repaint()
         save_settings(self.settings_file, settings)

@@ -1,7 +1,7 @@
-"""What the table, review and the list of campaigns share: panes, actions and messages."""
+"""What every screen but a dialog has: panes, actions, a line for messages and a footer."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
+from collections.abc import Coroutine, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,9 +10,9 @@ from textual.reactive import Reactive
 from textual.widget import Widget
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.conversation import Conversation
 from nkr_tui.present.action import Action
 from nkr_tui.present.keymap import is_foreign_letter
+from nkr_tui.present.session import FrontEnd
 from nkr_tui.tui.base_app import BaseScreen, Input, typed_text
 from nkr_tui.tui.drawing.spans import Line, Span, crop, prose, styled
 from nkr_tui.tui.keys import Hint, hints_line, key_name
@@ -33,9 +33,7 @@ def message_lines(text: str, trouble: bool, width: int) -> list[Line]:
     return [(Span(" "), *line) for line in lines[:MOST_MESSAGE_LINES]]
 
 
-class PaneScreen(BaseScreen):
-    """It is a `FrontEnd`, with nothing to do for the parts that only the table has."""
-
+class PaneScreen(BaseScreen, FrontEnd):
     AUTO_FOCUS = ""
     DEFAULT_CSS = """
     PaneScreen { overflow: hidden; }
@@ -45,7 +43,6 @@ class PaneScreen(BaseScreen):
     # The panes cover it, and each redraws itself as the focus comes and goes.
     BLANK = True
     focused: Reactive[Widget | None] = Reactive(None, repaint=False)
-    own_commands: Mapping[str, Callable[[str], object]] = {}
     previews_imports = True
     panes: Mapping[str, Pane]
     # The pane that has the keys, or had them last.
@@ -60,6 +57,14 @@ class PaneScreen(BaseScreen):
     def target(self) -> object:
         """What this screen's actions are given."""
         return self
+
+    @property
+    def numbered_panes(self) -> Sequence[str]:
+        """Those that the digits go to, in order."""
+        return ()
+
+    def arrange_panes(self) -> None:
+        """Give each pane its place, for the terminal's size and the pane in front."""
 
     def actions(self) -> Iterable[Action[Any]]:
         """Those that a key can run just now."""
@@ -98,7 +103,13 @@ class PaneScreen(BaseScreen):
         # A text field keeps the keys that edit it.
         return not isinstance(self.focused, LineInput) and await self.run_key(event.key, "")
 
+    def pane_with_key(self, character: str) -> str | None:
+        return dict(zip("12345", self.numbered_panes, strict=False)).get(character)
+
     async def run_key(self, key: str, character: str) -> bool:
+        if pane := self.pane_with_key(character):
+            self.go_to(pane)
+            return True
         if action := self.app.keymap.find(self.actions(), key, character):
             await self.perform(action)
         elif is_foreign_letter(character):
@@ -164,15 +175,25 @@ class PaneScreen(BaseScreen):
         else:
             self.app.run_worker(watch())
 
-    def go_to(self, pane: str) -> None: ...
+    def go_to(self, pane: str) -> None:
+        self.front = pane
+        self.arrange_panes()
+        self.set_focus(self.panes[pane], scroll_visible=False)
+        self.redraw_hints()
 
-    def draft_changed(self) -> None: ...
+    def action_go_to(self, pane: str) -> None:
+        self.go_to(pane)
 
-    def type_line(self, line: str) -> None: ...
+    def go_to_next(self, steps: int) -> None:
+        names = self.numbered_panes
+        self.go_to(names[(names.index(self.front) + steps) % len(names)])
 
-    def converse(self, conversation: Conversation) -> None: ...
+    def on_descendant_focus(self) -> None:
+        pane = self.focused.id if self.focused else None
+        if pane and pane in self.panes and pane != self.front:
+            self.go_to(pane)
+        self.redraw_hints()
 
-    def key_for(self, action: str) -> str:
-        raise NotImplementedError
-
-    async def view_changed(self) -> None: ...
+    def on_resize(self) -> None:
+        self.arrange_panes()
+        self.redraw_hints()

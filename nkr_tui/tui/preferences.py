@@ -29,7 +29,7 @@ def menu(app: BaseApp, session: SeatSession) -> Picker:
     def switch(label: str, name: str) -> Option:
         on = getattr(app.settings, name)
         note = "on; choose to turn off" if on else "off; choose to turn on"
-        return Option(label, partial(app.keep, app.settings.but(**{name: not on})), note)
+        return Option(label, partial(app.change_settings, app.settings.but(**{name: not on})), note)
 
     options = [
         Option("Theme", partial(_theme_picker, app), app.settings.theme),
@@ -43,8 +43,8 @@ def menu(app: BaseApp, session: SeatSession) -> Picker:
     return Picker("Your settings", options)
 
 
-def keep_theme(app: BaseApp, name: str) -> str:
-    app.keep(app.settings.but(theme=app.apply_theme(name)))
+def choose_theme(app: BaseApp, name: str) -> str:
+    app.change_settings(app.settings.but(theme=app.apply_theme(name)))
     return f"The theme is {app.settings.theme}."
 
 
@@ -56,7 +56,7 @@ def _theme_picker(app: BaseApp) -> Picker:
         except Refusal as refusal:
             summary = str(refusal)
         preview = partial(app.apply_theme, name)
-        return Option(name, partial(keep_theme, app, name), summary, preview=preview)
+        return Option(name, partial(choose_theme, app, name), summary, preview=preview)
 
     names, current = app.themes.names, app.settings.theme
     start = names.index(current) if current in names else 0
@@ -65,7 +65,7 @@ def _theme_picker(app: BaseApp) -> Picker:
 
 def _colours_picker(app: BaseApp) -> Picker:
     def choose(colours: str) -> str:
-        app.keep(app.settings.but(colours=colours))
+        app.change_settings(app.settings.but(colours=colours))
         return "Saved. The colours change when you next start or join."
 
     notes = {"auto": "as the terminal says", "none": "bold, dim and reverse only"}
@@ -80,7 +80,7 @@ def _keys_picker(app: BaseApp, session: SeatSession) -> Picker:
         if typed:
             keys[action.id] = typed if len(typed) == 1 else typed.lower().replace(" ", "")
         _check_keys_of(action, Keymap(keys))
-        app.keep(app.settings.but(keys=keys))
+        app.change_settings(app.settings.but(keys=keys))
 
     def option(action: Action[Any]) -> Option:
         hint = "such as g, ctrl+g or f2; empty for the usual one"

@@ -61,6 +61,13 @@ async def test_a_narrow_screen_marks_unread_talk_and_keeps_ones_own_result(ford)
         assert "Log ●" not in screen.text
 
 
+async def test_a_narrow_screen_cuts_a_calls_title_and_not_its_key(ford):
+    async with seated(ford, ANA, (50, 30)) as screen:
+        await screen.enter("hello")
+        ford.gm.do("/call Mira leap the gap between the two wagons")
+        await screen.see("… is waiting for you: press enter.")
+
+
 async def test_a_defender_reads_a_roll_from_their_own_side(ford):
     ford.gm.do("/call Mira shove vs=Oskar")
     async with seated(ford, BEN) as screen:

@@ -157,7 +157,7 @@ async def test_nothing_typed_or_pasted_in_private_reaches_another_seat(ford, sea
     others = [ford.seat("Ben"), ford.seat("Di", "spectator")]
     ford.gm.do("/call Mira leap")
     async with seated(ford, seat, size=(80, 24)) as screen:
-        screen.app.keep(screen.app.settings.but(keys={"table.talk": "f2"}))
+        screen.app.change_settings(screen.app.settings.but(keys={"table.talk": "f2"}))
         await screen.press(*opening)
         before = [(other.entries, len(other.updates)) for other in others]
         for _ in range(12):

@@ -14,7 +14,7 @@ from nkr_tui.book.pages import BookPage
 from nkr_tui.common.text import counted, fold_text
 from nkr_tui.game.book_entities import Handout
 from nkr_tui.journal.outline import in_a_line
-from nkr_tui.link.messages import Goodbye, Update
+from nkr_tui.link.messages import Update
 from nkr_tui.present.action import Action
 from nkr_tui.present.book.finding import Finder, Found, block_text
 from nkr_tui.present.book.page_row import Subject
@@ -76,7 +76,7 @@ class BookScreen(PaneScreen):
 
     def on_mount(self) -> None:
         search, subject = self._opening
-        self.app.client.listeners.append(self._hear)
+        self.listener = self._hear
         self.field.show(search)
         self._search(subject if isinstance(subject, BookPage) else self.session.view.place)
         if subject:
@@ -87,22 +87,16 @@ class BookScreen(PaneScreen):
     def _warm_search(self) -> None:
         Thread(target=self.session.view.book.warm_search, name="book search", daemon=True).start()
 
-    def on_unmount(self) -> None:
-        if self._hear in self.app.client.listeners:
-            self.app.client.listeners.remove(self._hear)
-
-    def _hear(self, update: Update | Goodbye) -> None:
+    def _hear(self, update: Update) -> None:
         was, view = self._seen, self.session.view
         self._seen, self._finder = view, Finder(view)
-        mine = isinstance(update, Update) and any(
-            it.author == view.seat.name for it in update.entries
-        )
+        mine = any(it.author == view.seat.name for it in update.entries)
         moved = (was.campaign.scene, was.campaign.prep) != (view.campaign.scene, view.campaign.prep)
         if mine and moved:
             self.app.soon(self.close)
         elif was.book is not view.book:
             self._book_changed({*view.book.pages} - {*was.book.pages})
-        if mine and isinstance(update, Update) and (last := update.entries[-1]).kind != "edit":
+        if mine and (last := update.entries[-1]).kind != "edit":
             self.say(in_a_line(last))
         self.contents.redraw()
         self.reader.redraw()
@@ -176,9 +170,9 @@ class BookScreen(PaneScreen):
 
     def on_descendant_focus(self) -> None:
         self.contents.has_keys = not self._reading
-        self.on_resize()
+        self.arrange_panes()
 
-    def on_resize(self) -> None:
+    def arrange_panes(self) -> None:
         width, height = self.app.size
         height = max(height - 3 - max(self.message.size.height, 1), 3)
         left = (

@@ -74,14 +74,7 @@ class DialogScreen(BaseScreen, ModalScreen[None]):
     def on_mount(self) -> None:
         self.fit()
         if getattr(self.dialog, "reload", None):
-            self.app.client.listeners.append(self._hear)
-
-    def on_unmount(self) -> None:
-        if getattr(self.dialog, "reload", None) and self._hear in self.app.client.listeners:
-            self.app.client.listeners.remove(self._hear)
-
-    def _hear(self, message: object) -> None:
-        self.app.soon(self.reload)
+            self.listener = lambda _: self.app.soon(self.reload)
 
     def on_resize(self) -> None:
         self.fit()

@@ -7,7 +7,7 @@ from textual.timer import Timer
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.entries import Entry
 from nkr_tui.journal.filters import last_session
-from nkr_tui.link.messages import Goodbye, Update
+from nkr_tui.link.messages import Update
 from nkr_tui.present.session import SeatSession
 from nkr_tui.tui.base_app import BaseApp
 from nkr_tui.tui.drawing.rows import encounter_rows, party_rows
@@ -55,19 +55,13 @@ class ReviewPanes(PaneScreen):
         yield from (self._heading, self.finder.bar, panes, self.message, self.footer)
 
     def on_mount(self) -> None:
-        self.app.client.listeners.append(self._hear)
+        self.listener = self._hear
         self.finder.start(self._first_search)
         self.go_to(str(self.finder.contents.id))
         if self._figures_first:
             self.toggle_figures()
 
-    def on_unmount(self) -> None:
-        if self._hear in self.app.client.listeners:
-            self.app.client.listeners.remove(self._hear)
-
-    def _hear(self, update: Update | Goodbye) -> None:
-        if isinstance(update, Goodbye):
-            return
+    def _hear(self, update: Update) -> None:
         if update.entries or update.withdrawn:
             if self.past.entry in update.withdrawn:
                 self.past.entry = None
@@ -89,7 +83,7 @@ class ReviewPanes(PaneScreen):
             self.go_to(contents, take_focus=not self.in_field)
             self._pointed()
         elif not self.in_contents:
-            self._arrange()
+            self.arrange_panes()
         self._heading.redraw()
 
     def _pointed(self) -> None:
@@ -128,10 +122,7 @@ class ReviewPanes(PaneScreen):
             for pane in self._past_panes:
                 pane.redraw()
 
-    def on_resize(self) -> None:
-        self._arrange()
-
-    def _arrange(self) -> None:
+    def arrange_panes(self) -> None:
         width, height = self.app.size
         # The figures take no notice of a search.
         self.finder.bar.display = searchable = self.front != "figures"
@@ -147,7 +138,7 @@ class ReviewPanes(PaneScreen):
             self.replay.pause()
         if pane != "figures":
             self.workers.cancel_node(self.charts)
-        self._arrange()
+        self.arrange_panes()
         if take_focus:
             self.set_focus(self.panes[pane], scroll_visible=False)
         self.footer.redraw()
@@ -155,8 +146,6 @@ class ReviewPanes(PaneScreen):
     def on_descendant_focus(self) -> None:
         if self.in_field:
             self.go_to(str(self.finder.contents.id), take_focus=False)
-        elif self.focused and self.focused.id != self.front:
-            self.go_to(str(self.focused.id))
 
     @property
     def place(self) -> str:

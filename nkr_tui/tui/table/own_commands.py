@@ -51,7 +51,7 @@ def own_commands(app: BaseApp, session: SeatSession) -> dict[str, Callable[[str]
     def theme(name: str) -> object:
         from nkr_tui.tui import preferences
 
-        return preferences.keep_theme(app, name) if name else preferences.menu(app, session)
+        return preferences.choose_theme(app, name) if name else preferences.menu(app, session)
 
     def export(path: str) -> object:
         from nkr_tui.present.forms import export as forms
@@ -73,7 +73,7 @@ def own_commands(app: BaseApp, session: SeatSession) -> dict[str, Callable[[str]
     def alerts(text: str) -> str:
         from nkr_tui.tui.alerts import switch_alerts
 
-        return switch_alerts(text, app.settings, app.keep)
+        return switch_alerts(text, app.settings, app.change_settings)
 
     def odds(text: str) -> None:
         report(LocalCommand("odds", text), session.view)  # refuses a mistake

@@ -1,4 +1,4 @@
-"""The table: its panes over a command bar. It is its session's front end."""
+"""The table: its panes over a command bar."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -12,7 +12,7 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.book_entities import BookChange
 from nkr_tui.game.conversation import Conversation
 from nkr_tui.game.pending import Pending
-from nkr_tui.link.messages import Goodbye, Update
+from nkr_tui.link.messages import Update
 from nkr_tui.present.action import Action
 from nkr_tui.present.book_fetching import line_uses_book
 from nkr_tui.present.items import Step
@@ -21,7 +21,7 @@ from nkr_tui.present.panes.anywhere import ANYWHERE, GROUPS, action_called
 from nkr_tui.present.session import SeatSession
 from nkr_tui.present.typed_lines import run_line
 from nkr_tui.tui.base_app import BaseApp, Input
-from nkr_tui.tui.drawing.spans import Line, Span, width_of
+from nkr_tui.tui.drawing.spans import Line, Span, crop, styled, width_of
 from nkr_tui.tui.keys import Hint, moving_keys
 from nkr_tui.tui.pane_screen import THREE_COLUMNS, TWO_COLUMNS, PaneScreen, message_lines
 from nkr_tui.tui.table import status_lines
@@ -36,7 +36,6 @@ from nkr_tui.tui.table.place_pane import PlacePane
 from nkr_tui.tui.widgets.canvas import Lines
 
 _PANES = {"encounter": encounter, "party": party, "check": check, "log": log, "place": page}
-_PANE_KEYS = dict(zip("12345", _PANES, strict=True))
 # In a narrower footer, these give way to the keys of the pane.
 _SHOWN_FROM = {"table.palette": THREE_COLUMNS, "table.book": TWO_COLUMNS}
 
@@ -74,7 +73,7 @@ class TableScreen(PaneScreen):
         yield from (self.message, Horizontal(self._prompt, self.bar), self.footer)
 
     async def on_mount(self) -> None:
-        self.app.client.listeners.append(self._hear)
+        self.listener = self._hear
         await self._read_log()
         self.say(self.app.client.notice)
         if self.session.view.pending or not self.session.is_gm:
@@ -92,11 +91,9 @@ class TableScreen(PaneScreen):
         self.check.redraw()
 
     def on_pane_moved(self) -> None:
-        self._arrange()
+        self.arrange_panes()
 
-    def _hear(self, update: Update | Goodbye) -> None:
-        if isinstance(update, Goodbye):
-            return
+    def _hear(self, update: Update) -> None:
         session, state = self.session, self.session.check
         if update.alert or update.entries:
             self._alert = update.alert
@@ -123,7 +120,7 @@ class TableScreen(PaneScreen):
         if not (self.log_pane.display or update.welcome):
             others = (it for it in update.entries if it.author != session.view.seat.name)
             self._arrangement.unread += len(list(others))
-        self._arrange()
+        self.arrange_panes()
         self._heading.redraw()
         self.redraw_hints()
 
@@ -144,11 +141,7 @@ class TableScreen(PaneScreen):
     def _show_check(self) -> None:
         if self.front != "check":
             self._tab = self.front = "check"
-            self._arrange()
-
-    def on_resize(self) -> None:
-        self._arrange()
-        self.redraw_hints()
+            self.arrange_panes()
 
     @property
     def _check_use(self) -> CheckUse:
@@ -161,7 +154,7 @@ class TableScreen(PaneScreen):
             return "result"
         return "busy" if self.front == "check" else "idle"
 
-    def _arrange(self) -> None:
+    def arrange_panes(self) -> None:
         self.place.follow()
         if self.front == "place" and not self.place.subject:
             self.go_to("encounter")
@@ -172,15 +165,15 @@ class TableScreen(PaneScreen):
         regions = arrange(width, max(height, 3), front, tab, self.check.maximised)
         regions = widened(regions) if self.place.in_play else regions
         regions = with_place(regions, self._check_use) if self.place.subject else regions
-        self._arrangement.show(regions, self._pane_names, width)
+        self._arrangement.show(regions, self.numbered_panes, width)
 
     @property
-    def _pane_names(self) -> list[str]:
+    def numbered_panes(self) -> list[str]:
         return [name for name in _PANES if name != "place" or self.place.subject]
 
     def _maximise(self, text: str = "") -> None:
         self.check.maximised = not self.check.maximised
-        self._arrange()
+        self.arrange_panes()
 
     def go_to(self, pane: str) -> None:
         if pane == "place" and not self.place.subject:
@@ -191,18 +184,13 @@ class TableScreen(PaneScreen):
         self.set_focus(
             self.bar if self.bar.conversation else self.panes[pane], scroll_visible=False
         )
-        self._arrange()
-        self.redraw_hints()
-
-    def on_descendant_focus(self) -> None:
-        if self.focused and self.focused.id in _PANES and self.focused.id != self.front:
-            self.go_to(self.focused.id)
+        self.arrange_panes()
         self.redraw_hints()
 
     def draft_changed(self) -> None:
         self.bar.follow(self.session.check.draft)
         self.check.redraw()
-        self._arrange()
+        self.arrange_panes()
         self.redraw_hints()
 
     def _typed(self, drafted: bool) -> None:
@@ -211,7 +199,7 @@ class TableScreen(PaneScreen):
         if drafted:
             self._show_check()
             self.check.redraw()
-            self._arrange()
+            self.arrange_panes()
         self.say("")
 
     def _reread_line(self) -> None:
@@ -274,19 +262,13 @@ class TableScreen(PaneScreen):
             self.check.reveal.skip()
         return await super().take(event)
 
-    async def run_key(self, key: str, character: str) -> bool:
-        if _PANE_KEYS.get(character) in self._pane_names:
-            self.go_to(_PANE_KEYS[character])
-            return True
-        return await super().run_key(key, character)
-
     def _lone_key(self) -> str:
         """What Enter will do, if all that is in the bar is a key that waits for it."""
         key = self.bar.text
         if len(key) != 1 or self.bar.conversation or not (key == "?" or self.waits_for_enter(key)):
             return ""
-        if _PANE_KEYS.get(key) in self._pane_names:
-            return f"Go to {self.panes[_PANE_KEYS[key]].heading[2:]}"
+        if pane := self.pane_with_key(key):
+            return f"Go to {self.panes[pane].heading[2:]}"
         action = self.app.keymap.find(self.actions(), key, exactly=True)
         return action.description if action else ""
 
@@ -310,17 +292,13 @@ class TableScreen(PaneScreen):
         if self.log_pane.selected is not None:
             await self.log_pane.show_latest()
 
-    def action_go_to(self, pane: str) -> None:
-        self.go_to(pane)
-
     def action_cycle(self, steps: int) -> None:
-        names = self._pane_names
         if not self._typing:
-            self.go_to(names[(names.index(self.front) + steps) % len(names)])
+            self.go_to_next(steps)
         elif self.bar.text or self.bar.conversation:
             self.bar.complete(steps)
         else:
-            self.go_to(names[0 if steps > 0 else -1])
+            self.go_to(self.numbered_panes[0 if steps > 0 else -1])
 
     def back(self) -> Step | None:
         if self._typing:
@@ -357,8 +335,9 @@ class TableScreen(PaneScreen):
         if awaited and not (self.focused is self.check and self.session.check.pending):
             key = "enter" if self._typing else self.key_for("table.waiting")
             key = "esc" if self.bar.conversation else key
-            words = f"{awaited.entry.title} is waiting for you: press {key}."
-            return [(Span(f" {words}", "accent bold", "screen.do('table.waiting')"),)]
+            ending = (Span(f" is waiting for you: press {key}."),)
+            title = crop((Span(f" {awaited.entry.title}"),), width - width_of(ending))
+            return [styled((*title, *ending), "accent bold", "screen.do('table.waiting')")]
         view = self.session.view
         if view.state.all(BookChange) and not (view.encounter or self.session.check.draft):
             words = f"Press {self.key_for('table.book')} for the book, to choose a place."

@@ -17,7 +17,7 @@ def place_panes(panes: Mapping[str, Pane], width: int, height: int, front: str) 
     places = _arrange(width, height, front)
     host = max(places, key=lambda name: (places[name].x, -places[name].y))
     tabs = [
-        (Span(pane.heading, "bold" if name == host else "muted", f"screen.go({name!r})"),)
+        (Span(pane.heading, "bold" if name == host else "muted", f"screen.go_to({name!r})"),)
         for name, pane in panes.items()
         if name == host or name not in places
     ]

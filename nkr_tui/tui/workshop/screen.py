@@ -146,35 +146,16 @@ class WorkshopScreen(PaneScreen):
     def on_pane_moved(self) -> None:
         self._point_out()
 
-    def on_resize(self) -> None:
-        self._arrange()
+    @property
+    def numbered_panes(self) -> Sequence[str]:
+        return list(self.panes)
 
-    def _arrange(self) -> None:
+    def arrange_panes(self) -> None:
         width, height = self.app.size
         place_panes(self.panes, width, max(height - 3, 3), self.front)
 
-    def go_to(self, pane: str) -> None:
-        self.front = pane
-        self._arrange()
-        self.set_focus(self.panes[pane], scroll_visible=False)
-        self.redraw_hints()
-
-    def action_go(self, pane: str) -> None:
-        self.go_to(pane)
-
     def action_cycle(self, steps: int) -> None:
-        order = list(self.panes)
-        self.go_to(order[(order.index(self.front) + steps) % len(order)])
-
-    def on_descendant_focus(self) -> None:
-        if self.focused and self.focused.id != self.front:
-            self.go_to(str(self.focused.id))
-
-    async def run_key(self, key: str, character: str) -> bool:
-        if character and character in "1234":
-            self.go_to(list(self.panes)[int(character) - 1])
-            return True
-        return await super().run_key(key, character)
+        self.go_to_next(steps)
 
     def _heading_lines(self, width: int) -> Sequence[Line]:
         design = self.design
