@@ -154,7 +154,7 @@ def _knocking(session: SeatSession) -> None:
         raise Refusal("No one is knocking.")
 
 
-@ANYWHERE.action("A", "Admit whoever is knocking", "Admit", needs=_knocking)
+@ANYWHERE.action("A ctrl+o", "Admit whoever is knocking", "Admit", needs=_knocking)
 def admit(session: SeatSession, _: None) -> object:
     from nkr_tui.present.knocks import admit_oldest  # most launches never need it
 
