@@ -66,6 +66,23 @@ async def test_typing_replaces_a_value_and_a_track_offers_its_effects(workshop):
         ]
 
 
+async def test_a_reading_and_a_stunt_are_made_in_forms(workshop):
+    Path("debt.toml").write_text(f'{NEW_GAME}[[tracks]]\nname = "Debt"\nsize = 6\n')
+    async with workshop("debt.toml") as screen:
+        await screen.click("Add a reading")
+        await screen.press(("omen",), "tab", "right", "enter", "down", "enter")
+        await screen.press(("ill",), "tab", ("1-2",), "enter", "e", "enter")
+        await screen.click("Add a stunt")
+        await screen.press(("borrow",), "tab", ("+2",), "tab", "right", "enter", "s")
+    game = parse_ruleset(Path("debt.toml").read_text())
+    [omen] = game.readings
+    assert (omen.name, omen.die, game.stunt("borrow").paid) == ("omen", "lowest", "Debt +2")
+    assert [(it.range, it.label, len(it.effects)) for it in omen.rows] == [
+        ("1-2", "ill", 1),
+        ("3-6", "", 0),
+    ]
+
+
 async def test_an_old_campaigns_game_opens_without_its_idle_keys(saves):
     SavesFolder(saves).create("Ford", "old", bundled_sources()["scale"] + "[harm]\ncritical = 3\n")
     with LocalCampaigns(SavesFolder(saves)) as campaigns:
