@@ -23,6 +23,9 @@ Style = Literal["", "strong", "emphasis", "code"]
 BLOCK_ID = re.compile(r"(?:^|(?<=\s))\^([A-Za-z0-9-]{1,80})[ \t]*$", re.MULTILINE)
 _WIKI = re.compile(r"(!?)\[\[([^\[\]\n]{1,300})\]\]")
 _MAY_BE_DECORATED = re.compile(r"[{=:^]")
+# The mark of a footnote, which must not run on from the number or the word before it.
+_RAISED_NUMBER = re.compile(r"<sup>([0-9]+)</sup>")
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MARKUP = re.compile(r"[*_`\\<&\[\n]")
 _PICTURE = re.compile(r"(?i)\.(?:png|jpe?g|gif|webp|svg|bmp|avif)$")
 _OBSIDIAN_TAG = re.compile(r"((?<!\S)#[^\W\d]{2}[\w/-]*)")
@@ -79,7 +82,7 @@ def read_words(
 ) -> tuple[Words, ...]:
     if _MAY_BE_DECORATED.search(source):
         source = _DECORATION.sub(lambda it: it[1] or it[2] or "", BLOCK_ID.sub("", source))
-    source = source.strip()
+    source = _RAISED_NUMBER.sub(lambda it: it[1].translate(_RAISED), source).strip()
     if _MARKUP.search(source):
         source = with_times_escaped(source)
         # People leave spaces in the path of a file, which Markdown does not allow.

@@ -70,8 +70,7 @@ def merge(
         if page.parent in removed and page.id not in matched and page.id not in removed:
             parent = _parent_among(book, page, removed)
             changed[page.id] = changed.get(page.id, page).but(parent=parent)
-    restocked = [it for it in pages if it.id in matched and it.stock != book.pages[it.id].stock]
-    notes = list(_notes(both, kept, list(removed.values()), skipped, restocked))
+    notes = list(_notes(both, kept, list(removed.values()), skipped))
     if not_read:
         notes.append(f"Not read this time, and left as before: {_titles(not_read)}.")
     added = len(new.pages) - len(known) + len(copies)
@@ -168,7 +167,6 @@ def _notes(
     kept: Sequence[BookPage],
     removed: Sequence[BookPage],
     skipped: Sequence[BookPage],
-    restocked: Sequence[BookPage],
 ) -> Iterator[str]:
     if both:
         yield (
@@ -181,11 +179,6 @@ def _notes(
         yield f"Gone from the file, and removed: {_titles(removed)}."
     if skipped:
         yield f"Removed here, and left out until the file changes it: {_titles(skipped)}."
-    if restocked:
-        yield (
-            f"The nkr block has changed on {_titles(restocked)}. A place that has been opened "
-            "stays as it was left, so type any new lines there."
-        )
 
 
 def _titles(pages: Sequence[BookPage]) -> str:

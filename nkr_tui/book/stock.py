@@ -1,4 +1,4 @@
-"""The commands in a page's `nkr` blocks, which stock a place when it is first opened."""
+"""The commands in a page's `nkr` blocks, which stock a place as it is opened."""
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import listed, quoted

@@ -17,6 +17,17 @@ class BookChange(Entity):
     files: tuple[str, ...]
 
 
+class Stocked(Entity):
+    """Under a page's id, what its `nkr` blocks have put in its encounter."""
+
+    kind = "stocked"
+
+    # The checksum of the lines that were last run.
+    lines: int = 0
+    # Each thing that any version of them made, as "clock tide", with the id that it was given.
+    things: tuple[tuple[str, str], ...] = ()
+
+
 class Place(Entity):
     """How a page's encounter was left, under the page's id. It stays while that is prepared."""
 
@@ -30,6 +41,7 @@ class Place(Entity):
     beaten_members: tuple[str, ...] = ()
     modifiers: tuple[EncounterModifier, ...] = ()
     clocks: tuple[Clock, ...] = ()
+    stocked: Stocked | None = None
 
 
 class Appearance(Entity):

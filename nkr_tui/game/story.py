@@ -12,6 +12,7 @@ from nkr_tui.game.entries import ROLLS, Detail, Entry, Marks
 from nkr_tui.game.old_wording import told_in, unmarked_falls
 from nkr_tui.game.seats import GM, GM_ONLY, audience_words
 from nkr_tui.game.state import State
+from nkr_tui.game.table_talk import is_table_talk
 from nkr_tui.game.veiling import UNSEEN
 
 Style = Literal[
@@ -42,8 +43,6 @@ MOST_BRIEF_PLACES = 5
 MOST_BRIEF_MOMENTS = 2
 MOST_BRIEF_GAINS = 4
 
-# Said out of character, or only asking the players something.
-_TABLE_TALK = re.compile(r"\(.*\)|\[.*\]|(?://|ooc\b).*|[^.!?\"“]*\?", re.IGNORECASE | re.DOTALL)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n")
 
 
@@ -154,7 +153,7 @@ def _paragraph(entry: Entry, state: State, told: set[str]) -> Iterator[Paragraph
             everything = [detail.text for detail in entry.details]
             yield from _ending(_marked(entry.details, "ending", "fall") or everything, told)
         case "say" | "note" | "whisper" if entry.author == GM.name:
-            if entry.starred or not _TABLE_TALK.fullmatch(entry.text):
+            if entry.starred or not is_table_talk(entry.text):
                 yield Paragraph(style="narration", text=entry.text)
         case "say" | "note" | "whisper" | "intent":
             if entry.starred or entry.kind in ("note", "whisper"):
@@ -170,7 +169,7 @@ def _paragraph(entry: Entry, state: State, told: set[str]) -> Iterator[Paragraph
 def _excerpt(handout: Handout | None) -> str:
     """One that has been shown again since is quoted only there."""
     text = "\n\n".join(filter(None, map(_block_text, handout.blocks if handout else ())))
-    return _cut(text, LONGEST_EXCERPT)
+    return cut(text, LONGEST_EXCERPT)
 
 
 def _block_text(block: PageBlock) -> str:
@@ -254,12 +253,13 @@ def _gist(paragraphs: list[Paragraph]) -> str:
     chosen = sorted(moments, key=lambda it: it.starred)[-MOST_BRIEF_MOMENTS:]
     began = (it.text for it in paragraphs if it.style in ("passage", "narration"))
     gist = sentences([*(_opening(it) for it in moments if it in chosen), *endings])
-    return gist or _cut(_SENTENCE_END.split(next(began, ""))[0], LONGEST_MOMENT)
+    return gist or cut(_SENTENCE_END.split(next(began, ""))[0], LONGEST_MOMENT)
 
 
 def _opening(paragraph: Paragraph) -> str:
-    return _cut(paragraph.words.partition("\n")[0], LONGEST_MOMENT)
+    return cut(paragraph.words.partition("\n")[0], LONGEST_MOMENT)
 
 
-def _cut(text: str, limit: int) -> str:
+def cut(text: str, limit: int) -> str:
+    """At the end of a word."""
     return text if len(text) <= limit else text[:limit].rsplit(maxsplit=1)[0] + "…"

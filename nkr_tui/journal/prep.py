@@ -8,13 +8,14 @@ from nkr_tui.common.text import fold, listed
 from nkr_tui.game.book_entities import Place
 from nkr_tui.game.characters import Character
 from nkr_tui.game.entities import Clock, Encounter
-from nkr_tui.game.story import Paragraph, sentences
+from nkr_tui.game.story import Paragraph, cut, sentences
 from nkr_tui.game.threads import threads_of
 from nkr_tui.game.view import View
 from nkr_tui.journal.sheet_wording import status_words
 from nkr_tui.journal.story import titled_list
 
 MOST_LINES = 20
+LONGEST_SECRET = 300
 
 # What a line is about, and what it says.
 Lines = Iterator[tuple[str, str]]
@@ -101,7 +102,9 @@ def _secrets(view: View) -> Lines:
     for page in _visited(view):
         for block in page_blocks(view.book, page):
             if block.secret and block.kind in ("callout", "passage") and block.text:
-                yield page.title, block.text
+                # A published adventure's boxes run to pages, and their titles say what they hold.
+                title = block.label if block.label not in ("", "Secret") else ""
+                yield ", ".join(filter(None, (page.title, title))), cut(block.text, LONGEST_SECRET)
 
 
 def _visited(view: View) -> list[BookPage]:

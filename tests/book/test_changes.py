@@ -146,11 +146,6 @@ def test_a_page_that_is_cut_and_later_pasted_back_has_its_id_again(shelf, source
     assert (shelf["Crypt"].id, shelf["Crypt"].threads) == (crypt.id, crypt.threads)
 
 
-def test_a_changed_nkr_block_is_named(shelf):
-    (note,) = shelf.take(f"{TEXT}\n```nkr\n/npc Eel\n```").notes
-    assert note.startswith("The nkr block has changed on “Well”.")
-
-
 def test_another_adventure_with_the_same_file_name_is_left_alone(shelf):
     merged = shelf.take("# Mill\n## Town\n### Inn\nQuiet.", "/elsewhere/vault")
     assert (merged.added, merged.updated, merged.removed) == (3, 0, 0)

@@ -1,7 +1,8 @@
 import pytest
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.commands.book import CastPage
+from nkr_tui.game.book_entities import text_checksum
+from nkr_tui.game.commands.book import CastPage, WritePage
 from nkr_tui.game.threads import threads_of
 from tests.play_book.plain import typed
 
@@ -226,3 +227,53 @@ def test_the_gm_is_told_when_one_of_the_cast_stands_in_for_a_stocked_npc(game, a
     assert game.gm.sheet("Guard").rating == -2
     assert "Guard was already in the cast" in game.gm.log
     assert "already in the cast" not in game.seat("Ana").log
+
+
+def _restocked(crypt, adventure):
+    """The crypt gains a ghost, a check and a clock, and its guard is written stronger."""
+    lines = "/npc Guard rating=3\n/npc Ghost\n/clock Bell 2\n/save Trip: trip vs=Guard"
+    adventure.write_text(adventure.read_text().replace("/npc Guard rating=1", lines))
+    return crypt.gm.do(f"/import {adventure}")
+
+
+def _here(crypt):
+    view = crypt.gm.view
+    things = [*(it for it in view.present(view.encounter) if it.npc), *view.clocks(view.encounter)]
+    return sorted(it.name for it in things)
+
+
+RESTOCKED = ["Bell", "Ghost", "Guard", "Torch", "Zzdoom", "Zzlurker"]
+
+
+def test_new_lines_of_an_nkr_block_are_run_when_the_party_returns(crypt, adventure):
+    crypt.gm.do("/tick Torch", "/drop Darkness", "/clock Bell 8")
+    assert "when the party next arrives" in _restocked(crypt, adventure)
+    crypt.gm.do("/scene The road", "/scene A damp cave")
+    view = crypt.gm.view
+    assert _here(crypt) == RESTOCKED
+    assert [(it.size, it.filled) for it in view.clocks(view.encounter)[:2]] == [(8, 0), (4, 1)]
+    assert (crypt.gm.sheet("Guard").rating, view.modifiers(view.encounter)) == (1, [])
+    assert view.saved_checks[0].draft.opponents == (crypt.gm.sheet("Guard").id,)
+    assert "It adds Ghost and Trip." in crypt.gm.log
+    assert "nkr" not in crypt.seat("Ana").log
+    crypt.gm.do("/leave Ghost", "/scene The road", "/scene A damp cave")
+    assert "Ghost" not in _here(crypt)
+
+
+def test_a_prepared_place_takes_new_lines_at_once_and_again_if_it_is_discarded(crypt, adventure):
+    crypt.gm.do("/scene The road", "/prep A damp cave")
+    assert "It adds Ghost, Bell and Trip." in _restocked(crypt, adventure)
+    assert _here(crypt) == RESTOCKED
+    assert "Ghost" not in str(crypt.seat("Ana").updates)
+    crypt.gm.do("/drop A damp cave", "/scene A damp cave")
+    assert _here(crypt) == RESTOCKED
+
+
+def test_editing_a_block_says_what_becomes_of_it_only_where_play_has_been(crypt):
+    def edited(title):
+        [page] = crypt.gm.view.book.named(title)
+        text, was = page.text.replace("/npc Guard", "/npc Ogre"), text_checksum(page.text)
+        return crypt.gm.request(WritePage(page=page.id, title=title, text=text, was=was)).notice
+
+    assert "nkr block has changed" in edited("Zzcrypt of the Lich")
+    assert edited("Zzhall") == ""

@@ -15,6 +15,7 @@ from nkr_tui.game.commands.book import (
     TickThread,
     WritePage,
 )
+from nkr_tui.game.handlers.places import restock
 from nkr_tui.game.handlers.transaction import Transaction, handle
 from nkr_tui.game.seats import GM_ONLY
 from nkr_tui.game.threads import threads_of
@@ -73,6 +74,7 @@ def write_page(command: WritePage, transaction: Transaction) -> None:
         parent = page.parent if page else command.parent
         edit = add_page(book, title, command.text, parent, transaction.new_id)
     transaction.change_book(edit)
+    transaction.notice = transaction.notice or " ".join(restock(transaction, edit))
     transaction.log_change(f"{'Edited' if page else 'Wrote'} the page {title}", public=False)
 
 

@@ -8,6 +8,7 @@ from nkr_tui.game.entries import Detail
 from nkr_tui.game.handlers.campaign import MOST_NOTES, left_out_details, saved_table
 from nkr_tui.game.handlers.joining import join_encounter
 from nkr_tui.game.handlers.party import new_character
+from nkr_tui.game.handlers.places import restock
 from nkr_tui.game.handlers.transaction import Transaction, handle
 from nkr_tui.game.importing.report import import_summary
 from nkr_tui.game.seats import GM_ONLY
@@ -64,4 +65,5 @@ def _merge_pages(command: Import, transaction: Transaction) -> list[str]:
     transaction.change_book(merged.edit)
     counts = {"new": merged.added, "updated": merged.updated, "removed": merged.removed}
     changes = ", ".join(f"{count:,} {word}" for word, count in counts.items() if count)
-    return [*([f"Pages: {changes}."] if book.pages and changes else []), *merged.notes]
+    summary = [f"Pages: {changes}."] if book.pages and changes else []
+    return [*summary, *merged.notes, *restock(transaction, merged.edit)]

@@ -1,8 +1,9 @@
 """Pages as places and as people: stocking them, and remembering how a place was left."""
 
+from nkr_tui.book.pages import BookEdit
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import fold, required_name
-from nkr_tui.game.book_entities import Appearance, Place
+from nkr_tui.game.book_entities import Appearance, Place, Stocked
 from nkr_tui.game.characters import Character
 from nkr_tui.game.commands.book import CastPage
 from nkr_tui.game.entities import Encounter
@@ -14,16 +15,37 @@ from nkr_tui.game.handlers.transaction import Transaction, handle
 def set_out_place(
     transaction: Transaction, page: str, title: str
 ) -> tuple[Encounter, list[Detail]]:
-    """A prepared encounter for a page: as it was left, or else freshly stocked."""
+    """A prepared encounter for a page: as it was left, and with what its `nkr` blocks add."""
     place = transaction.state.get(Place, page)
     id = place.encounter if place else transaction.new_id()
     encounter = Encounter(id=id, title=title, prepared=True, page=page)
-    notes = (
-        _restore(transaction, place, encounter)
-        if place
-        else stock(transaction, transaction.view.page(page), encounter)
-    )
+    # A prep that was discarded has left its own record.
+    transaction.remove(*filter(None, [transaction.state.get(Stocked, page)]))
+    transaction.put(encounter, *filter(None, [place and place.stocked]))
+    notes = _restore(transaction, place, encounter) if place else []
+    if not place or page in transaction.view.book.pages:  # a place outlasts its page
+        written = transaction.view.page(page)
+        notes += stock(transaction, written, transaction.latest(encounter), is_return=bool(place))
     return transaction.latest(encounter), notes
+
+
+def restock(transaction: Transaction, edit: BookEdit) -> list[str]:
+    """Bring prepared places up to their changed `nkr` blocks. Returns words about every place."""
+    view, notes = transaction.view, []
+    encounters = {it.page: it for it in view.encounters}
+    for page in edit.pages:
+        old, encounter = view.book.pages.get(page.id), encounters.get(page.id)
+        if not old or old.stock == page.stock:
+            continue
+        if encounter and encounter.prepared:
+            said = stock(transaction, page, encounter, is_return=True)
+            notes += (f"{page.title}: {it.text.removesuffix('.')}." for it in said)
+        elif encounter or view.state.get(Place, page.id):
+            notes.append(
+                f"{page.title}: its nkr block has changed. New NPCs, modifiers and clocks will be "
+                "there when the party next arrives, and the rest stays as play left it."
+            )
+    return notes
 
 
 def _restore(transaction: Transaction, place: Place, encounter: Encounter) -> list[Detail]:
@@ -55,6 +77,7 @@ def remember_place(transaction: Transaction, encounter: Encounter) -> None:
             beaten_members=left.beaten_members,
             modifiers=tuple(view.modifiers(encounter)),
             clocks=tuple(clock for clock in view.clocks(encounter) if clock.scene),
+            stocked=transaction.state.get(Stocked, encounter.page),
         )
     )
 

@@ -4,7 +4,7 @@ They run in an empty campaign with the same rules, where there is nothing of the
 Only the NPCs, modifiers, clocks and checks that they make are then brought over.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count
 
 from pydantic import ValidationError
@@ -12,9 +12,9 @@ from pydantic import ValidationError
 from nkr_tui.book.pages import BookPage
 from nkr_tui.book.stock import STOCK_VERBS
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import NAME_LIMIT, fold, quoted
+from nkr_tui.common.text import NAME_LIMIT, fold, listed, quoted
 from nkr_tui.common.user_files import describe
-from nkr_tui.game.book_entities import Appearance, Place
+from nkr_tui.game.book_entities import Appearance, Place, Stocked, text_checksum
 from nkr_tui.game.characters import Character
 from nkr_tui.game.commands.command import Command
 from nkr_tui.game.entities import (
@@ -22,6 +22,7 @@ from nkr_tui.game.entities import (
     Clock,
     Encounter,
     EncounterModifier,
+    Member,
     RulesetCopy,
     SavedCheck,
     SavedTable,
@@ -34,38 +35,85 @@ from nkr_tui.game.seats import GM
 from nkr_tui.game.state import State, key_of
 from nkr_tui.game.view import View
 
+Thing = Character | EncounterModifier | Clock | SavedCheck
+
 _MADE = (Character, Encounter, EncounterModifier, Clock, SavedCheck)
 _BARE = Character(id="", name="", npc=True)
 
 
-def stock(transaction: Transaction, page: BookPage, encounter: Encounter) -> list[Detail]:
-    """Fill a new encounter, which is left prepared. Returns words about lines that did nothing."""
-    made, failures = run_stock(transaction, page, encounter)
-    added = [(npc, _add_npc(transaction, npc)) for npc in made.all(Character)]
-    ids = {written.id: npc.id for written, npc in added}
-    [stocked] = made.all(Encounter)
-    members = tuple(member.but(id=ids[member.id]) for member in stocked.members)
-    # Hiding someone whom players know would show them that something is being prepared.
-    to_hide = tuple(npc.id for written, npc in added if written.hidden and not npc.hidden)
-    transaction.put(
-        stocked.but(members=members, to_hide=to_hide),
+def stock(
+    transaction: Transaction, page: BookPage, encounter: Encounter, is_return: bool
+) -> list[Detail]:
+    """Add to a prepared encounter all that its page makes, and has not made there before.
+
+    Returns words for the GM about what did not go as the page has it.
+    """
+    stocked = transaction.state.get(Stocked, page.id) or Stocked(id=page.id)
+    lines = text_checksum("\n".join(page.stock))
+    if lines == stocked.lines:
+        return []
+    made, notes = run_stock(transaction, page, Encounter(id=encounter.id, title=encounter.title))
+    # What the GM has typed in by hand is not doubled either.
+    known = {_key(it): it.id for it in _things_in(encounter, transaction.gm_view)}
+    known |= dict(stocked.things)
+    [filled] = made.all(Encounter)
+    things: list[Thing] = [
+        *made.all(Character),
         *made.all(EncounterModifier),
         *made.all(Clock),
-    )
-    for saved in made.all(SavedCheck):
-        draft = saved.draft.but(
-            actor=ids.get(saved.draft.actor, ""),
-            opponents=tuple(ids[id] for id in saved.draft.opponents),
-            helpers=tuple(ids[id] for id in saved.draft.helpers),
-        )
-        namesakes = ((it, transaction.state.get(SavedCheck, fold(it))) for it in _names(saved.name))
-        name = next(name for name, known in namesakes if not known or known.draft == draft)
-        transaction.put(SavedCheck(id=fold(name), name=name, draft=draft))
-    return failures + [
-        Detail.for_gm(f"{npc.name} was already in the cast, and has not taken the page's numbers")
-        for written, npc in added
-        if _numbers(written) not in (_numbers(npc), _BARE)
+        *made.all(SavedCheck),
     ]
+    new = [it for it in things if _key(it) not in known]
+    ids = {it.id: known.get(_key(it), it.id) for it in things}
+    for thing in new:
+        if isinstance(thing, Character):
+            npc = _add_npc(transaction, thing)
+            ids[thing.id] = npc.id
+            encounter = _joined(encounter, npc, filled.side_of(thing.id), thing.hidden)
+            if _numbers(thing) not in (_numbers(npc), _BARE):
+                words = f"{npc.name} was already in the cast, and has not taken the page's numbers"
+                notes.append(Detail.for_gm(words))
+        elif isinstance(thing, SavedCheck):
+            transaction.put(_check(transaction, thing, ids))
+        else:
+            transaction.put(thing)
+    all_made = dict(stocked.things) | {_key(it): ids[it.id] for it in things}
+    transaction.put(encounter, stocked.but(lines=lines, things=tuple(all_made.items())))
+    if is_return:
+        added = f" It adds {listed(it.name for it in new)}." if new else ""
+        words = f"The page's nkr block has changed.{added} What was here is as play left it"
+        notes.append(Detail.for_gm(words))
+    return notes
+
+
+def _key(thing: Thing) -> str:
+    return f"{thing.kind} {fold(thing.name)}"
+
+
+def _things_in(encounter: Encounter, view: View) -> list[Thing]:
+    own_clocks = (clock for clock in view.clocks(encounter) if clock.scene)
+    npcs = (character for character in view.present(encounter) if character.npc)
+    return [*npcs, *view.modifiers(encounter), *own_clocks]
+
+
+def _joined(encounter: Encounter, npc: Character, side: str, is_to_hide: bool) -> Encounter:
+    """Hiding someone whom players know would show them that something is being prepared."""
+    return encounter.but(
+        members=(*encounter.members, *[Member(id=npc.id, side=side)] * bool(side)),
+        to_hide=(*encounter.to_hide, *[npc.id] * (is_to_hide and not npc.hidden)),
+    )
+
+
+def _check(transaction: Transaction, saved: SavedCheck, ids: Mapping[str, str]) -> SavedCheck:
+    """With the campaign's ids for its NPCs, and a name that no other check has."""
+    draft = saved.draft.but(
+        actor=ids.get(saved.draft.actor, ""),
+        opponents=tuple(ids[id] for id in saved.draft.opponents),
+        helpers=tuple(ids[id] for id in saved.draft.helpers),
+    )
+    namesakes = ((it, transaction.state.get(SavedCheck, fold(it))) for it in _names(saved.name))
+    name = next(name for name, known in namesakes if not known or known.draft == draft)
+    return SavedCheck(id=fold(name), name=name, draft=draft)
 
 
 def _numbers(npc: Character) -> Character:
