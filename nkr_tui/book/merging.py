@@ -24,6 +24,8 @@ class Merged:
     added: int = 0
     updated: int = 0
     removed: int = 0
+    # By its id in the import, the id of each page that the book did not have.
+    new_ids: Mapping[str, str] = field(default_factory=dict)
 
 
 def merge(
@@ -76,7 +78,8 @@ def merge(
     added = len(new.pages) - len(known) + len(copies)
     updated = sum(_differs(book.pages[at], changed[at]) for at in matched & changed.keys())
     edit = BookEdit(pages=tuple(changed.values()), removed=tuple(removed))
-    return Merged(edit, notes, added, updated, len(removed))
+    new_ids = {at: ids[at] for at in new.pages if at not in known}
+    return Merged(edit, notes, added, updated, len(removed), new_ids)
 
 
 def _may_return(book: Book, new: Book) -> list[BookPage]:

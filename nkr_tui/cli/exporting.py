@@ -21,7 +21,7 @@ def export_command(name: str, folder: Path, saves: Path | None) -> None:
     from nkr_tui.common.text import counted, listed
     from nkr_tui.game.characters import Character
     from nkr_tui.game.entities import SavedTable
-    from nkr_tui.game.importing.exported import character_markdown, table_markdown
+    from nkr_tui.game.importing.exported import character_markdown, pins_markdown, table_markdown
     from nkr_tui.game.threads import threads_of
     from nkr_tui.storage.opening import open_archive
 
@@ -39,15 +39,14 @@ def export_command(name: str, folder: Path, saves: Path | None) -> None:
     }
     if not files:
         raise Refusal(f"{view.campaign.name} has no pages, NPCs or tables to export.")
+    if view.pins:
+        files[paths.file("", "Pins")] = pins_markdown(view, {it.id: it.path for it in book.pages})
     manifest = Manifest(campaign=view.campaign.name, pages=tuple(book.pages))
     write_export(folder, files, manifest, view.book)
     counts = {"page": len(book.pages), "NPC": len(cast), "saved table": len(tables)}
+    counts["pin"] = len(view.pins)
     click.echo(
         f"Wrote {listed(counted(n, what) for what, n in counts.items() if n)} to {folder}.\n"
         "It holds all your secrets, so keep it from your players.\n"
         "Obsidian opens the folder as a vault, and nkr import reads it back."
     )
-    if view.pins:
-        click.echo(
-            f"Left out: {counted(len(view.pins), 'note or thread', 'notes or threads')} from play."
-        )

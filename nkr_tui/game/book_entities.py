@@ -3,6 +3,7 @@
 from zlib import crc32
 
 from nkr_tui.book.blocks import PageBlock
+from nkr_tui.common.model import Line, Model, Prose
 from nkr_tui.game.entities import Clock, EncounterModifier, Member
 from nkr_tui.game.entity import Entity
 from nkr_tui.game.seats import Audience
@@ -83,6 +84,16 @@ class Pin(Entity):
     on: str = ""
     text: str
     is_thread: bool = False
+
+
+class WrittenPin(Model):
+    """A pin in an export, where a page or a character is known only by name."""
+
+    page: Line = ""
+    character: Line = ""
+    text: Prose
+    is_thread: bool = False
+    done: bool = False
 
 
 class ThreadTick(Entity):

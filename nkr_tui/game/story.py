@@ -43,6 +43,7 @@ MOST_BRIEF_PLACES = 5
 MOST_BRIEF_MOMENTS = 2
 MOST_BRIEF_GAINS = 4
 
+_BEATEN = re.compile(r"\bBeaten: .*")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n")
 
 
@@ -252,7 +253,10 @@ def _gist(paragraphs: list[Paragraph]) -> str:
     endings = [it.text for it in paragraphs if it.style == "ending"]
     chosen = sorted(moments, key=lambda it: it.starred)[-MOST_BRIEF_MOMENTS:]
     began = (it.text for it in paragraphs if it.style in ("passage", "narration"))
-    gist = sentences([*(_opening(it) for it in moments if it in chosen), *endings])
+    openings = [_opening(it) for it in moments if it in chosen]
+    if any(_BEATEN.search(ending) for ending in endings):  # it names them all
+        openings = [_BEATEN.sub("", opening).strip() for opening in openings]
+    gist = sentences([*openings, *endings])
     return gist or cut(_SENTENCE_END.split(next(began, ""))[0], LONGEST_MOMENT)
 
 

@@ -8,8 +8,8 @@ import re
 _MARKED = r"\(.*\)|\[.*\]|(?://|ooc\b).*"
 _ONLY_A_QUESTION = r"[^.!?\"“]*\?"
 _FILLER = (
-    r"(?:ok(?:ay)?|k|(?:all ?|al)right|right|so|yes|yeah|yep|no|nope|sure|cool|nice|great|oops"
-    r"|sorry|thanks?(?: you)?|hi|hello|hey|bye|(?:good ?)?night|welcome(?: back)?|everyone"
+    r"(?:ok(?:ay)?|k|(?:all ?|al)right|right|so|sure|cool|nice|great|oops"
+    r"|sorry|thanks?(?: you)?|hi|hello|hey|bye|good ?night|welcome(?: back)?|everyone"
     r"|everybody|all|guys|folks|go ahead|(?:ha|he){2,}h?|hm+|wow|wait|ready)"
 )
 _ONLY_FILLER = rf"(?:{_FILLER}\b\W*+)++"

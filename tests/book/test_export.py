@@ -10,8 +10,10 @@ from nkr_tui.book.writing import write_book
 from nkr_tui.cli.exporting import export_command
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.characters import Character
+from nkr_tui.game.commands.campaign import Remove
 from nkr_tui.game.entities import SavedTable
 from nkr_tui.game.importing.exported import read_exported, table_markdown
+from nkr_tui.game.threads import is_done
 from nkr_tui.rules.table_reading import parse_table
 from tests.book.books import Shelf, new_id
 
@@ -136,3 +138,34 @@ def test_a_saved_table_comes_back_the_same(name, cells, columns):
     text = (rows if columns else "2 {}\n3-6 {}\n7 {}\n8-12 {}").format(*cells)
     table = parse_table(name, text).but(file="Coast/Tide.md", block_id="t")
     assert read_exported(table_markdown(table), None) == ((), (table,))
+
+
+def pins(seat):
+    view = seat.view
+    names = {it.id: it.name for it in view.characters}
+    names |= {id: page.title for id, page in view.book.pages.items()}
+    return sorted(
+        (names.get(it.on, ""), it.text, it.is_thread, is_done(view, it.id)) for it in view.pins
+    )
+
+
+def test_pins_go_with_their_pages_and_npcs_to_another_campaign(new_game, gm, vault, tmp_path):
+    gm.do("/pc Mira", "/thread Find the map", "/scene Cellar", "/npc Eel", "/pin Eel: owes Mira")
+    gm.do("/pin [ ] is scratched here\n\n- twice\n## Page: Fen", "/thread Drain it", "/done Drain")
+    before = pins(gm)
+    gm.do("/pin Mira: is cursed")
+    export(out := tmp_path / "out")
+    assert "[[Town/Inn#Cellar]]" in files_in(out)["Pins.md"]
+    other = new_game(name="Other").gm
+    other.do(f"/import {out}")
+    assert pins(other) == sorted([*before, ("", "Mira: is cursed", False, False)])
+    assert contents(other) == contents(gm)
+
+
+def test_importing_an_export_again_neither_doubles_a_pin_nor_brings_one_back(gm, vault, tmp_path):
+    gm.do("/scene Cellar", "/pin damp", "/thread Drain it")
+    export(out := tmp_path / "out")
+    gm.request(Remove(kind="pin", id=gm.view.pins[0].id))
+    (out / "Fen.md").write_text("Mud.")
+    assert "so 1 did not" in gm.do(f"/import {out}")
+    assert pins(gm) == [("Cellar", "Drain it", True, False)]

@@ -137,3 +137,7 @@ def test_a_thread_on_the_page_is_the_one_in_the_list():
     ]
     on_page = [block.target for block in shelf.blocks("Inn") if block.kind == "thread"]
     assert on_page == [thread.id for thread in shelf.book.threads]
+
+
+def test_the_mark_of_a_footnote_is_raised():
+    assert said(shelf_with("DC 12<sup>1</sup>").shown("Inn")).strip() == "DC 12¹"

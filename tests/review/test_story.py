@@ -3,10 +3,11 @@ import time
 
 import pytest
 
-from nkr_tui.game.entries import Detail, Entry, Roll
+from nkr_tui.game.commands.book import WritePage
+from nkr_tui.game.entries import Detail, Entry, Marks, Roll
 from nkr_tui.game.seats import PUBLIC, Seat
 from nkr_tui.game.state import State
-from nkr_tui.game.story import tell
+from nkr_tui.game.story import Paragraph, in_brief, tell
 from nkr_tui.journal.exports import STORY_FORMS
 from nkr_tui.journal.story import labelled
 from nkr_tui.link.queries import ShowPlayersView
@@ -315,3 +316,56 @@ def test_a_clash_is_told_with_the_winners_words_and_the_prep_says_who_is_hurt(fo
     line = story(ford.gm, public=True)[-1]
     assert line.startswith("Party against Opponents → Critical failure. Thrown in the river.")
     assert "Ford: Mira (downed) and Goblins." in story(ford.gm)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "brb pizza",
+        "lol",
+        "Ok everyone, back in 5 minutes",
+        "Ben, roll for it",
+        "Make a Dexterity saving throw!",
+        "alright, your turn Ana",
+        "Sorry, my mic was off",
+        "Let's take a quick break.",
+        "Thanks all, see you next week",
+    ],
+)
+def test_table_talk_is_left_out_of_the_story_unless_it_is_starred(line):
+    said = Entry(kind="say", author="GM", text=line)
+    assert list(tell([said], State())) == []
+    assert len(list(tell([said.but(marks=Marks(starred=True))], State()))) == 1
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Back in the village, the bells ring.",
+        "Ana, you see a shadow move.",
+        "Roll after roll of thunder shakes the hut.",
+        "Night.",
+        "Right behind you, a door opens.",
+        '"One sec," says the gnome.',
+        "Hold on to the rope, the ferryman cries.",
+        "Your turn at the watch passes quietly.",
+    ],
+)
+def test_narration_that_opens_like_table_talk_is_told(line):
+    assert [it.text for it in tell([Entry(kind="say", author="GM", text=line)], State())] == [line]
+
+
+def test_the_prep_gives_a_long_secret_by_its_title_and_its_start(game):
+    secret = f"> [!lore] The pact\n> {'Long ago. ' * 200}"
+    game.gm.request(WritePage(title="Hall", text=f"Dust.\n\n{secret}"))
+    game.gm.do("/scene Hall")
+    line = story(game.gm)[-1]
+    assert line.startswith("Hall, The pact: Long ago.") and len(line) < 330
+
+
+def test_in_brief_names_those_who_were_beaten_once():
+    told = [
+        Paragraph(style="roll", text="The punt sinks. Beaten: Tam.", decisive=True),
+        Paragraph(style="ending", text="They swim. Beaten: Tam and Wren."),
+    ]
+    assert list(in_brief(told)) == ["The punt sinks. They swim. Beaten: Tam and Wren."]

@@ -4,6 +4,7 @@ from typing import Literal
 
 from nkr_tui.book.pages import BookPage
 from nkr_tui.common.model import Line, Name, Prose
+from nkr_tui.game.book_entities import WrittenPin
 from nkr_tui.game.commands.command import Command
 from nkr_tui.game.commands.sheets import Sheet
 from nkr_tui.game.draft import Draft
@@ -15,6 +16,7 @@ class Import(Command):
     sheets: tuple[Sheet, ...] = ()
     tables: tuple[RandomTable, ...] = ()
     pages: tuple[BookPage, ...] = ()
+    pins: tuple[WrittenPin, ...] = ()
     # The paths, within the folder, of files and folders that were skipped. Their pages stay.
     unread: tuple[str, ...] = ()
     # Whatever the files hold that is in no sheet, table or page, in words.

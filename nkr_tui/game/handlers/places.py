@@ -22,7 +22,7 @@ def set_out_place(
     # A prep that was discarded has left its own record.
     transaction.remove(*filter(None, [transaction.state.get(Stocked, page)]))
     transaction.put(encounter, *filter(None, [place and place.stocked]))
-    notes = _restore(transaction, place, encounter) if place else []
+    notes: list[Detail] = _restore(transaction, place, encounter) if place else []
     if not place or page in transaction.view.book.pages:  # a place outlasts its page
         written = transaction.view.page(page)
         notes += stock(transaction, written, transaction.latest(encounter), is_return=bool(place))

@@ -1,4 +1,4 @@
-"""A character or a saved table as a Markdown file of an export, and back again."""
+"""A character, a saved table or the pins as a Markdown file of an export, and back again."""
 
 from collections.abc import Mapping
 
@@ -10,7 +10,9 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import clean_line
 from nkr_tui.game.characters import Character
 from nkr_tui.game.commands.sheets import Sheet
+from nkr_tui.game.importing.exported_pins import pins_text
 from nkr_tui.game.importing.party import character_row, party_from_rows
+from nkr_tui.game.view import View
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.table_reading import parse_table
 from nkr_tui.rules.tables import RandomTable
@@ -32,15 +34,20 @@ def table_markdown(table: RandomTable) -> str:
     return _markdown(values, table.written())
 
 
+def pins_markdown(view: View, paths: Mapping[str, str]) -> str:
+    return _markdown({"nkr": "pins"}, pins_text(view, paths))
+
+
 def _markdown(values: Mapping[str, object], text: str) -> str:
     front = yaml.safe_dump(dict(values), allow_unicode=True, sort_keys=False, width=10_000)
     return f"---\n{front}---\n\n{text}".rstrip() + "\n"
 
 
-def is_exported(text: str) -> bool:
+def exported_kind(text: str) -> str:
+    """Nothing for any other file, or for a page of the book."""
     opening = text[:20].removeprefix("\ufeff").startswith("---") and "nkr" in text
     kind = opening and named_properties(clean_markdown(text), "nkr").get("nkr")
-    return kind in ("character", "table")
+    return str(kind) if kind in ("character", "table", "pins") else ""
 
 
 def read_exported(
@@ -50,7 +57,9 @@ def read_exported(
     values, body = properties(text), text[len(front_matter(text)) :].strip()
     if not values:
         raise Refusal("its properties are not sound YAML.")
-    if values.pop("nkr") == "character":
+    if (kind := values.pop("nkr")) == "pins":
+        raise Refusal("pins come in with the rest of their export. Import its folder.")
+    if kind == "character":
         return party_from_rows([{**values, **({"notes": body} if body else {})}], ruleset), ()
     words = {key: clean_line(str(value)) for key, value in values.items()}
     table = parse_table(words.get("name") or "Table", body, words.get("dice", ""))

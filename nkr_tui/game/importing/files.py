@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path, PurePath
 
 from nkr_tui.book.manifest import read_manifest
+from nkr_tui.book.parsing import clean_markdown
 from nkr_tui.book.reading import read_book
 from nkr_tui.common.refusal import Refusal, placed
 from nkr_tui.common.text import NAME_LIMIT, clean_name, fold_text, printable
@@ -18,7 +19,8 @@ from nkr_tui.common.user_files import (
 )
 from nkr_tui.game.commands.campaign import Import
 from nkr_tui.game.commands.sheets import Sheet
-from nkr_tui.game.importing.exported import is_exported, read_exported
+from nkr_tui.game.importing.exported import exported_kind, read_exported
+from nkr_tui.game.importing.exported_pins import read_pins
 from nkr_tui.game.importing.markdown_kinds import holds_only_one_grid, holds_only_tables
 from nkr_tui.game.importing.party import find_heading, party_from_grid, party_from_toml
 from nkr_tui.rules.ruleset import Ruleset
@@ -76,7 +78,7 @@ def _is_prose(text: str, ruleset: Ruleset | None) -> bool:
     is_party = (
         len(text) <= FILE_LIMIT and find_heading(text, False, ruleset) and holds_only_one_grid(text)
     )
-    return bool(text.strip()) and not (is_party or is_exported(text) or holds_only_tables(text))
+    return bool(text.strip()) and not (is_party or exported_kind(text) or holds_only_tables(text))
 
 
 def _source(path: Path) -> str:
@@ -111,7 +113,7 @@ def _read(
         if is_table:
             raise Refusal("a table comes from Markdown, text, CSV or JSON. TOML holds a party.")
         return party_from_toml(text, ruleset), (), []
-    if form == "markdown" and not is_table and is_exported(text):
+    if form == "markdown" and not is_table and exported_kind(text):
         return *read_exported(text, ruleset), []
     may_be_party = not is_table and form != "json" and (alone or form != "markdown")
     heading = find_heading(text, form == "csv", ruleset) if may_be_party else None
@@ -159,8 +161,9 @@ def _import_folder(
     name = folder.name or "/"
     left_out = [f"{path.as_posix()}: {reason}" for path, reason in skipped.items()]
     markdown = {
-        path: text for path, text in files.items() if is_markdown(path) and not is_exported(text)
+        path: text for path, text in files.items() if is_markdown(path) and not exported_kind(text)
     }
+    pinned = {path: text for path, text in files.items() if exported_kind(text) == "pins"}
     manifest = None
     if listing := files.pop(PurePath(EXPORT_LIST), ""):
         try:
@@ -174,7 +177,7 @@ def _import_folder(
     # The file that each character comes from, by their name.
     files_of: dict[str, PurePath] = {}
     for path, text in files.items():
-        if path in markdown:
+        if path in markdown or path in pinned:
             continue
         try:
             party, found, unread = _read(path, text, ruleset, alone=False)
@@ -195,6 +198,7 @@ def _import_folder(
         sheets=tuple(sheets),
         tables=_with_own_names(tables),
         pages=tuple(book.pages),
+        pins=tuple(pin for text in pinned.values() for pin in read_pins(clean_markdown(text))),
         unread=(*map(_file_name, skipped), *book.unread),
         left_out=tuple(notes),
     )

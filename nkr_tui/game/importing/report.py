@@ -27,6 +27,7 @@ def import_summary(command: Import) -> str:
     """As in "2 characters and the table Tide (2 rows on 1d6) from coast"."""
     found = [counted(len(command.pages), "page")] if command.pages else []
     found += [counted(len(command.sheets), "character")] if command.sheets else []
+    found += [counted(len(command.pins), "pin")] if command.pins else []
     tables = len(command.tables) + sum(len(page.tables) for page in command.pages)
     if tables > (0 if command.pages else _MOST_NAMED):
         found.append(counted(tables, "table"))
