@@ -22,7 +22,7 @@ def set_out_place(
     # A prep that was discarded has left its own record.
     transaction.remove(*filter(None, [transaction.state.get(Stocked, page)]))
     transaction.put(encounter, *filter(None, [place and place.stocked]))
-    notes: list[Detail] = _restore(transaction, place, encounter) if place else []
+    notes = _restore(transaction, place, encounter) if place else []
     if not place or page in transaction.view.book.pages:  # a place outlasts its page
         written = transaction.view.page(page)
         notes += stock(transaction, written, transaction.latest(encounter), is_return=bool(place))
@@ -31,7 +31,8 @@ def set_out_place(
 
 def restock(transaction: Transaction, edit: BookEdit) -> list[str]:
     """Bring prepared places up to their changed `nkr` blocks. Returns words about every place."""
-    view, notes = transaction.view, []
+    view = transaction.view
+    notes: list[str] = []
     encounters = {it.page: it for it in view.encounters}
     for page in edit.pages:
         old, encounter = view.book.pages.get(page.id), encounters.get(page.id)
