@@ -12,7 +12,7 @@ from nkr_tui.link.client import Client
 from nkr_tui.link.messages import Goodbye, Link, Update
 from nkr_tui.present.dialogs import Dialog, Form, Picker
 from nkr_tui.present.items import Step
-from nkr_tui.tui.base_app import BaseApp, BaseScreen
+from nkr_tui.tui.base_app import BaseApp, BaseScreen, Input
 from nkr_tui.tui.settings import read_settings
 from nkr_tui.tui.table.screen import TableScreen
 
@@ -110,17 +110,19 @@ class NkrApp(BaseApp):
             self._leave(message.reason)
             return
         if message.knocks and not isinstance(self.screen, TableScreen):
-            self._tell_of_knock()
+            from nkr_tui.tui.knocks import tell_of_knock
+
+            tell_of_knock(self)
         for screen in self._screens:
             if screen.listener:
                 screen.listener(message)
 
-    def _tell_of_knock(self) -> None:
-        """Review or a dialog hides the table's own line. Seats reloads, and shows the knock."""
-        dialog = getattr(self.screen, "dialog", None)
-        if isinstance(self.screen, BaseScreen) and not getattr(dialog, "reload", None):
-            name = self.client.knocks[-1].name
-            self.screen.say(f"{name} is knocking. Esc leads back to the table, to admit them.")
+    async def take(self, event: Input) -> bool:
+        if not (hasattr(self, "client") and self.client.knocks):
+            return False
+        from nkr_tui.tui.knocks import admit_by_key
+
+        return await admit_by_key(self, event)
 
     def _leave(self, reason: str) -> None:
         self.farewell = reason

@@ -163,12 +163,16 @@ class BaseApp(TerminalApp):
                 await self.run_step(undo or str)
             elif key == "ctrl+c":
                 self._copy_or_quit(screen)
-            elif await screen.take(event):
+            elif await screen.take(event) or await self.take(event):
                 pass
             elif key == "escape":
                 self._undo_escape = screen.back()
             else:
                 await self._leave_to_textual(screen, event)
+
+    async def take(self, event: Input) -> bool:
+        """As a screen's, for what the screen in front has left."""
+        return False
 
     def on_app_focus(self) -> None:
         if self.alerts:

@@ -328,8 +328,9 @@ class TableScreen(PaneScreen):
         if self._typing and (self.bar.text or not awaited):
             return [status_lines.typing(self.bar, self._lone_key(), width)]
         if self.app.client.knocks:
-            key = "esc" if self._typing else self.key_for("table.admit")
-            return status_lines.knock(self.app.client, key, self.key_for("table.seats"), width)
+            from nkr_tui.tui.knocks import advice  # most launches never need it
+
+            return status_lines.knock(advice(self.app, self._typing), width)
         if warning and not awaited:
             return message_lines(warning, True, width)
         if awaited and not (self.focused is self.check and self.session.check.pending):

@@ -46,11 +46,8 @@ def heading(client: Client, alert: str, width: int) -> Line:
     return styled(spread(left, right, width), "surface")
 
 
-def knock(client: Client, admit_key: str, seats_key: str, width: int) -> list[Line]:
-    from nkr_tui.present.knocks import knock_words  # most launches never need it
-
-    keys = "Press esc." if admit_key == "esc" else f"{admit_key} admits them; {seats_key} has more."
-    lines = prose(f"{knock_words(client.knocks[0], client.view)} {keys}", width - 2, "accent bold")
+def knock(words: str, width: int) -> list[Line]:
+    lines = prose(words, width - 2, "accent bold")
     return [styled((Span(" "), *line), click="screen.do('table.seats')") for line in lines]
 
 
