@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache, wraps
-from typing import Any, Literal, NamedTuple
+from functools import wraps
+from typing import Literal, NamedTuple
 
+from nkr_tui.common.model import M
 from nkr_tui.common.text import counted, listed, signed
 from nkr_tui.game.entries import Detail, Entry, Roll
 from nkr_tui.game.pending import Pending, attrition_words
@@ -13,6 +14,8 @@ from nkr_tui.game.veiling import UNSEEN
 from nkr_tui.rules.check import Factor, percent
 from nkr_tui.rules.dice import Die
 from nkr_tui.rules.spend import default_spend, spent_faces
+
+MOST_REMEMBERED = 512
 
 Part = Literal[
     "heading",
@@ -43,6 +46,23 @@ class Wording(NamedTuple):
         return f"{self.lead} {self.text}".strip()
 
 
+def remembered(words_for: Callable[[M], str]) -> Callable[[M], str]:
+    """For dice and modifiers, which an export's entries share. Hashing one is too slow a key."""
+    # By id. Each model is kept, so that no other can be given its id.
+    known: dict[int, tuple[M, str]] = {}
+
+    @wraps(words_for)
+    def recall(model: M) -> str:
+        if not (found := known.get(id(model))):
+            if len(known) >= MOST_REMEMBERED:
+                known.clear()
+            found = known[id(model)] = model, words_for(model)
+        return found[1]
+
+    return recall
+
+
+@remembered
 def factor_words(factor: Factor) -> str:
     label = f"stunt: {factor.label}" if factor.kind == "stunt" else factor.label
     if factor.worth and not factor.value:
@@ -63,16 +83,6 @@ def die_notes(die: Die) -> list[str]:
     return [*notes, "success"] if die.success else notes
 
 
-def remembered(words_for: Callable[[Die], str]) -> Callable[[Die], str]:
-    """A log has few dice that differ. Comparing two as models would take as long as wording one."""
-
-    @lru_cache(1024)
-    def of_values(*values: Any) -> str:
-        return words_for(Die.model_construct(**dict(zip(Die.model_fields, values, strict=True))))
-
-    return wraps(words_for)(lambda die: of_values(*vars(die).values()))
-
-
 @remembered
 def die_words(die: Die) -> str:
     role = die.label or ("" if die.role == "base" else die.role)
@@ -83,10 +93,10 @@ def die_words(die: Die) -> str:
 def outcome_words(roll: Roll) -> str:
     # A check or a table shows its total beside the outcome. For free dice, they are the same.
     notes = []
-    if roll.total is not None and len(roll.dice) > 1:
+    if (total := roll.total) is not None and len(roll.dice) > 1:
         number, _, unit = roll.label.replace(",", "").partition(" ")
-        if number != str(roll.total) or unit not in ("", "success", "successes"):
-            notes.append(f"on {roll.total}")
+        if number != str(total) or unit not in ("", "success", "successes"):
+            notes.append(f"on {total}")
     if (chance := roll.chance) is not None:
         notes.append(f"{percent(chance)} chance")
     if roll.real:
@@ -108,6 +118,8 @@ def detail_words(detail: Detail) -> str:
 
 def tags(entry: Entry) -> list[str]:
     """What must be known before reading an entry: who can see it, and whether it stands."""
+    if not (entry.marks or entry.roll or entry.audience is not None):
+        return []
     found = ["voided"] if entry.struck else []
     if entry.still_blind and entry.roll:
         found.append("blind")

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from nkr_tui.game.entries import Entry
 from nkr_tui.game.events import Change, Event, apply
 from nkr_tui.game.seats import GM
 from nkr_tui.game.state import State
@@ -91,11 +90,6 @@ class Archive:
     def _events(self, page: int, rows: Iterable[Row]) -> Iterator[Event]:
         with reading(self.reader.path(page)):
             yield from map(to_event, rows)
-
-    def entries(self, page: int, rows: Iterable[Row]) -> Iterator[Entry]:
-        """Of some of a page's rows."""
-        with reading(self.reader.path(page)):
-            yield from (Entry.model_validate(row["entry"]) for row in rows)
 
     def backwards(self, before: int | None = None) -> Iterator[Event]:
         for page in range(self.pages if before is None else self.page_of(before), 0, -1):

@@ -3,22 +3,24 @@
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from functools import partial
+from itertools import chain, dropwhile, takewhile
 from typing import Any
 
 from nkr_tui.common.progress import ShowProgress, tracked
 from nkr_tui.common.workers import in_order
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.seats import PUBLIC, Seat
+from nkr_tui.game.view import View
 from nkr_tui.game.visibility import entry_for
 from nkr_tui.journal.exports import Format, Source
 from nkr_tui.journal.filters import last_session
 from nkr_tui.link.export_queries import Export, Exported
 from nkr_tui.storage.archive import Archive
-from nkr_tui.storage.files import Row
+from nkr_tui.storage.campaign_folder import reading
+from nkr_tui.storage.page_models import entries_in
+from nkr_tui.storage.stretches import stretches
 from nkr_tui.table.services import QueryContext
 from nkr_tui.table.session_entries import session_entries, session_in, view_of
-
-PAGES_PER_TASK = 40
 
 
 def answer_export(query: Export, context: QueryContext) -> Exported:
@@ -41,9 +43,8 @@ def export_archive(
         entries = session_entries(archive, view.seat, session, session)
         yield from chosen.write(source, chosen.parts(entries, view))
         return
-    pages = range(1, archive.pages + 1)
-    tasks = [pages[at : at + PAGES_PER_TASK] for at in range(0, len(pages), PAGES_PER_TASK)]
-    job = partial(_parts, archive, view.seat, chosen)
+    tasks = stretches(archive.pages, range(archive.pages))
+    job = partial(_parts, archive, view, chosen)
     with closing(in_order(job, tasks, in_background)) as parts:
         yield from written(source, chosen, parts, show)
 
@@ -55,30 +56,33 @@ def written(
         yield from chosen.write(source, shown)
 
 
-def _parts(archive: Archive, seat: Seat, chosen: Format, pages: range) -> Iterator[Any]:
-    """Of the sessions that start on these pages, as the seat sees the log."""
-    view = view_of(seat, archive)
+def _parts(archive: Archive, view: View, chosen: Format, pages: range) -> Iterator[Any]:
+    return chosen.parts(chain.from_iterable(_sessions_starting(archive, view.seat, pages)), view)
 
-    def seen(page: int, rows: Iterable[Row]) -> Iterator[Entry]:
-        entries = archive.entries(page, rows)
-        return filter(None, (entry_for(seat, entry, archive.state) for entry in entries))
 
-    back = range(pages[0] - 1, 0, -1)
-    earlier = (it.session for page in back for it in seen(page, reversed(archive.rows(page))))
+def _sessions_starting(archive: Archive, seat: Seat, pages: range) -> Iterator[list[Entry]]:
+    """The sessions that start on these pages, as the seat sees the log, a page at a time."""
+
+    def seen(page: int) -> list[Entry]:
+        with reading(archive.reader.path(page)):
+            entries = entries_in(archive.rows(page))
+        return [it for entry in entries if (it := entry_for(seat, entry, archive.state))]
+
+    earlier = (entries[-1] for entries in map(seen, range(pages[0] - 1, 0, -1)) if entries)
     # One that runs on into these pages belongs to an earlier task.
-    session = next(earlier, None)
+    session, started = next((entry.session for entry in earlier), None), False
 
-    def own_entries() -> Iterator[Entry]:
-        nonlocal session
-        started = False
-        for page in range(pages[0], archive.pages + 1):
-            if not (started or page in pages):
+    def goes_on(entry: Entry) -> bool:
+        return entry.session == session
+
+    for page in pages:
+        if started or any(session_in(row) != session for row in archive.rows(page)):
+            entries = seen(page) if started else list(dropwhile(goes_on, seen(page)))
+            if entries:
+                session, started = entries[-1].session, True
+                yield entries
+    if started:
+        for entries in map(seen, range(pages.stop, archive.pages + 1)):
+            yield list(takewhile(goes_on, entries))
+            if not all(map(goes_on, entries)):
                 return
-            rows = (row for row in archive.rows(page) if started or session_in(row) != session)
-            for entry in seen(page, rows):
-                if entry.session != session and page not in pages:
-                    return
-                started, session = True, entry.session
-                yield entry
-
-    return chosen.parts(own_entries(), view)

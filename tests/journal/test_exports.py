@@ -113,6 +113,12 @@ def test_any_text_reads_the_same_in_markdown(text):
     assert page.text.replace("\u2060", "").split() == text.split()
 
 
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from([*"a é1٣.:,()+−-_!\n", "www.", "://", "smile"])).map("".join))
+def test_a_line_that_is_taken_as_plain_has_nothing_to_escape(text):
+    assert escaped(text) == escaped(f" {text}")  # no plain line starts with a space
+
+
 @pytest.mark.parametrize("syntax", ["[[link]]", "==mark==", "%%hide%%", "$x$", "#tag", "^id"])
 def test_obsidian_syntax_is_escaped(syntax):
     assert re.sub(r"\\.", "", escaped(f"a {syntax}")) == f"a {syntax.strip('[]=%$#^')}"

@@ -14,9 +14,9 @@ from nkr_tui.game.events import Event
 from nkr_tui.game.seats import GM, GM_ONLY, PUBLIC, Seat
 from nkr_tui.journal.exports import ENDINGS, STORY_FORMS, Format, Source
 from nkr_tui.journal.visible import visible
+from nkr_tui.storage import stretches
 from nkr_tui.storage.opening import open_archive
 from nkr_tui.storage.store import Store
-from nkr_tui.table import export_service
 from nkr_tui.table.export_service import export_archive
 from nkr_tui.table.session_entries import view_of
 from tests.bench.campaign import generate
@@ -43,7 +43,7 @@ def archive(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def small_tasks(monkeypatch):
-    monkeypatch.setattr(export_service, "PAGES_PER_TASK", 1)
+    monkeypatch.setattr(stretches, "MOST_PAGES", 1)
     monkeypatch.setattr(os, "cpu_count", lambda: 1)
 
 

@@ -20,12 +20,12 @@ def _line(entry: Entry) -> bytes:
     return to_json(data, indent=0).replace(b",\n", b", ").replace(b"\n", b"")
 
 
-def part(session: int, entries: Iterator[Entry], view: View) -> str:
-    return b",\n".join(map(_line, entries)).decode()
+def part(session: int, entries: Iterator[Entry], view: View) -> bytes:
+    return b",\n".join(map(_line, entries))
 
 
-def write(source: Source, parts: Iterable[str]) -> Iterator[str]:
+def write(source: Source, parts: Iterable[bytes]) -> Iterator[str]:
     yield "["
-    for at, text in enumerate(parts):
-        yield from (",\n" if at else "\n", text)
+    for at, lines in enumerate(parts):
+        yield from (",\n" if at else "\n", lines.decode())
     yield "\n]\n"

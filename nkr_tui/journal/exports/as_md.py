@@ -31,11 +31,16 @@ _URL = re.compile(
     r"(?:(?!&#?\w+;)[^\s<>\"`\\“”…\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f])+",
     re.IGNORECASE,
 )
+# Most lines are like this, and need none of the above.
+_PLAIN = re.compile(
+    r"(?:[^\W\d_]|[(−]|\+[0-9])(?:[A-Za-z0-9 ,;'?!()+−-]++|[.:](?= |$)|[^\W_])*+(?<! )"
+)
 _BREAK = "  \n"
 
 
-@lru_cache(4096)
 def escaped(text: str) -> str:
+    if _PLAIN.fullmatch(text):
+        return text
     return _BREAK.join([_escaped_line(line) for line in map(str.strip, text.split("\n")) if line])
 
 
@@ -91,13 +96,18 @@ def _die(die: Die) -> str:
 
 
 def _line(line: Wording, entry: Entry) -> str:
+    if line.part == "dice" and entry.roll:
+        return f"{line.lead} {', '.join(map(_die, entry.roll.dice))}"
+    return _styled(line)
+
+
+@lru_cache(4096)
+def _styled(line: Wording) -> str:
     match line.part:
         case "title":
             return within("**", str(line))
         case "aside" | "narration" | "summary":
             return within("*", str(line))
-        case "dice" if entry.roll:
-            return f"{line.lead} {', '.join(map(_die, entry.roll.dice))}"
         case "passage":
             return within("*", line.lead)
         case "speech" | "gift" | "outcome" | "remark":
