@@ -15,7 +15,7 @@ from nkr_tui.book.comments import PLACEHOLDER, RESERVED, comment_words
 from nkr_tui.book.names import ICON
 from nkr_tui.common.text import printable
 from nkr_tui.rules.table_links import LINK, Link
-from nkr_tui.rules.table_reading.markdown_text import with_times_escaped
+from nkr_tui.rules.table_markdown import with_times_escaped
 
 References = Sequence[tuple[str, str]]
 Style = Literal["", "strong", "emphasis", "code"]

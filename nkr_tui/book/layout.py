@@ -14,7 +14,7 @@ from nkr_tui.book.blocks import PageBlock, Words
 from nkr_tui.book.comments import PLACEHOLDER, comment_words
 from nkr_tui.book.inline import BLOCK_ID, References, read_words, tidied, with_comments
 from nkr_tui.book.parsing import parse
-from nkr_tui.rules.table_reading.markdown_text import item_numbers
+from nkr_tui.rules.table_markdown import item_numbers
 from nkr_tui.rules.table_titles import is_roll_heading, is_secret_heading
 
 TASK = re.compile(r"\[([ xX/>!?-])\][ \t]+(?=\S)")

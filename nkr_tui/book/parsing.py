@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from nkr_tui.book.comments import PLACEHOLDER, RESERVED, mask_comments, unmasked
 from nkr_tui.book.dialects import simplify
 from nkr_tui.common.text import printable
-from nkr_tui.rules.table_reading.markdown_text import with_link_bars_escaped
+from nkr_tui.rules.table_markdown import with_link_bars_escaped
 
 _FRONT_MATTER = re.compile(
     r"---[ \t]*\n(?:(?=\s*+(?:#.*\n\s*+)*+[\"']?[^\W\d][\w -]*[\"']?:(?:\s|\[))(?:.*\n)*?|\s*?)"

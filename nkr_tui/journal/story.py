@@ -7,7 +7,8 @@ from nkr_tui.common.text import fold, listed
 from nkr_tui.game.characters import Character
 from nkr_tui.game.entities import Session
 from nkr_tui.game.entries import PLAY, Entry
-from nkr_tui.game.story import LISTED_APART, Paragraph, Style, in_brief, tell
+from nkr_tui.game.story import LISTED_APART, Paragraph, Style, tell
+from nkr_tui.game.story_in_brief import in_brief
 from nkr_tui.game.view import View
 from nkr_tui.journal.filters import session_of
 from nkr_tui.journal.outline import day

@@ -16,7 +16,6 @@ from nkr_tui.present.book.rows import passages, rows_of
 from nkr_tui.present.dialogs import Form, Page
 from nkr_tui.present.forms.book import page_form
 from nkr_tui.present.items import Text
-from nkr_tui.present.log_reading import log_hits
 from nkr_tui.present.session import SeatSession
 
 MOST_IN_CONTENTS = 200
@@ -79,6 +78,8 @@ def read(session: SeatSession, typed: str) -> ReadAloud:
 
 async def find_in_log(session: SeatSession, typed: str) -> AsyncIterator[list[Found]]:
     """More each time, while a long log is first indexed."""
+    from nkr_tui.present.log_reading import log_hits  # opening a page does not need it
+
     async for hits in log_hits(session, typed, MOST_OF_A_KIND):
         yield [Found(hit.entry, hit.line, "log", hit.where) for hit in hits]
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from nkr_tui.book.pages import BookEdit, BookPage
 from nkr_tui.game.view import book_of
 from nkr_tui.storage.campaign_folder import CampaignFolder, reading
-from nkr_tui.storage.checksums import checksum, content, is_sound
+from nkr_tui.storage.checksums import checksum, content, is_sound, with_whole_numbers
 from nkr_tui.storage.files import Row, encode, put_file, read_rows
 
 if TYPE_CHECKING:
@@ -23,7 +23,9 @@ TABLE = "pages"
 
 def _rows(edit: BookEdit) -> list[Row]:
     """The first row counts the others, so that a page cannot go missing unnoticed."""
-    pages = (page.model_dump(mode="json", exclude_defaults=True) for page in edit.pages)
+    dumped = (page.model_dump(mode="json", exclude_defaults=True) for page in edit.pages)
+    # A row with 3.0 in it is slow to check, and each is checked whenever the book is read.
+    pages = map(with_whole_numbers, dumped)
     rows: list[Row] = [{"pages": len(edit.pages), "removed": edit.removed}, *pages]
     return [row | {"checksum": checksum(row)} for row in rows]
 

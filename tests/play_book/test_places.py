@@ -277,3 +277,9 @@ def test_editing_a_block_says_what_becomes_of_it_only_where_play_has_been(crypt)
 
     assert "nkr block has changed" in edited("Zzcrypt of the Lich")
     assert edited("Zzhall") == ""
+
+
+async def test_an_nkr_block_in_a_section_says_that_it_does_not_stock_the_page(game):
+    game.gm.request(WritePage(title="Inn", text="Warm.\n\n# Cellar\n\n```nkr\n/npc Rat\n```"))
+    assert "These lines stock Cellar" in await typed(game, "/scene Inn", "/page")
+    assert "These lines stock" not in await typed(game, "/page Cellar")

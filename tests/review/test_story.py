@@ -7,7 +7,8 @@ from nkr_tui.game.commands.book import WritePage
 from nkr_tui.game.entries import Detail, Entry, Marks, Roll
 from nkr_tui.game.seats import PUBLIC, Seat
 from nkr_tui.game.state import State
-from nkr_tui.game.story import Paragraph, in_brief, tell
+from nkr_tui.game.story import Paragraph, tell
+from nkr_tui.game.story_in_brief import in_brief
 from nkr_tui.journal.exports import STORY_FORMS
 from nkr_tui.journal.story import labelled
 from nkr_tui.link.queries import ShowPlayersView

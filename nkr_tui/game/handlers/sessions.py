@@ -53,7 +53,8 @@ def _begin(transaction: Transaction, title: str) -> None:
 
 
 def _previously(transaction: Transaction, session: Session) -> Iterator[str]:
-    from nkr_tui.game.story import in_brief, tell  # a launch does not need it
+    from nkr_tui.game.story import tell  # a launch does not need these
+    from nkr_tui.game.story_in_brief import in_brief
 
     events = takewhile(
         lambda event: event.entry.session >= session.number, transaction.log.backwards()

@@ -103,7 +103,11 @@ def _page_rows(page: BookPage, npc: Character | None, view: View) -> Iterator[Pa
         if part is not page:
             yield PageRow(PageBlock(kind="heading", words=(_link(part),), depth=1), part.id)
         yield from _pins(part.id, view)
-        yield from (PageRow(block, part.id) for block in _blocks(part, view, numbers))
+        for block in _blocks(part, view, numbers):
+            if block.kind == "stock" and part is not page:
+                words = f"These lines stock {part.title} as a place of its own, and not this one:"
+                yield PageRow(Text(words, "warning"))
+            yield PageRow(block, part.id)
     for child in () if sections else view.book.children(page.id):
         yield PageRow(PageBlock(kind="item", words=(_link(child),), label="▸"), page.id)
     yield from (PageRow(block) for block in _ways_on(page, view))

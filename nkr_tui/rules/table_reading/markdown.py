@@ -9,6 +9,14 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from nkr_tui.common.text import quoted
+from nkr_tui.rules.table_markdown import (
+    LISTS,
+    SECRET_CALLOUT,
+    line_span,
+    plain_text,
+    source_text,
+    with_link_bars_escaped,
+)
 from nkr_tui.rules.table_reading.drafts import Findings, Prose
 from nkr_tui.rules.table_reading.markdown_blocks import (
     BLOCK_ID,
@@ -16,14 +24,6 @@ from nkr_tui.rules.table_reading.markdown_blocks import (
     from_lines,
     from_list,
     from_table,
-)
-from nkr_tui.rules.table_reading.markdown_text import (
-    LISTS,
-    SECRET_CALLOUT,
-    line_span,
-    plain_text,
-    source_text,
-    with_link_bars_escaped,
 )
 from nkr_tui.rules.table_reading.ranges import split_range
 from nkr_tui.rules.table_titles import dice_in, dice_to_roll

@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from markdown_it.rules_block.table import escapedSplit
 from markdown_it.tree import SyntaxTreeNode
 
-from nkr_tui.rules.table_reading.csv_rows import Row
-from nkr_tui.rules.table_reading.drafts import Draft, DraftRow, Findings
-from nkr_tui.rules.table_reading.grids import find_in_grid
-from nkr_tui.rules.table_reading.lines import are_numbered, counts_up, read_lines
-from nkr_tui.rules.table_reading.markdown_text import (
+from nkr_tui.rules.table_markdown import (
     item_numbers,
     item_text,
     line_span,
     plain_text,
     source_text,
 )
+from nkr_tui.rules.table_reading.csv_rows import Row
+from nkr_tui.rules.table_reading.drafts import Draft, DraftRow, Findings
+from nkr_tui.rules.table_reading.grids import find_in_grid
+from nkr_tui.rules.table_reading.lines import are_numbered, counts_up, read_lines
 from nkr_tui.rules.table_reading.text import find_in_lines, listed_draft
 from nkr_tui.rules.table_titles import DICE, dice_in
 
