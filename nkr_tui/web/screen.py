@@ -21,7 +21,7 @@ from nkr_tui.web.changes import Changes
 from nkr_tui.web.dialogs import Dialogs
 from nkr_tui.web.encounter import encounter_part
 from nkr_tui.web.parts import Part
-from nkr_tui.web.stage import Stage
+from nkr_tui.web.room_display import RoomDisplay
 from nkr_tui.web.talk import Talk
 
 
@@ -30,7 +30,7 @@ class Screen:
         self._session = session
         self._talk = Talk(session, run)
         self.dialogs = Dialogs(session)
-        self.stage = Stage(session)
+        self.display = RoomDisplay(session)
         # What the browser has, by the names in templates/seat.html.
         self.parts: dict[str, Part] = {}
         self._changes = Changes()
@@ -51,7 +51,7 @@ class Screen:
         yield "move", partial(move.move_part, session), moves
         yield "awaited", partial(move.awaited_part, session), view.pending
         if view.seat.role == "spectator":
-            yield "stage", self.stage.part, None
+            yield "display", self.display.part, None
         yield "talk", self._talk.part, (company, self._talk.typed)
         yield "encounter", partial(encounter_part, view), scene
         yield "sheets", partial(sheets.sheets_part, session), game(Stash)

@@ -285,7 +285,7 @@ async def test_a_spectator_is_shown_the_latest_and_can_change_nothing(game, gm, 
     ):
         gm.do(line)
         await tv.catch_up()
-        assert shown in tv.text("stage")
+        assert shown in tv.text("display")
     assert not any(tv.parts[it].select("button") for it in ("move", "sheets", "awaited"))
     assert "only watch" in (await tv.say("boo"))["notice"]["text"]
 

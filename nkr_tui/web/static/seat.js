@@ -28,7 +28,7 @@ function tab(name) {
 /** No one scrolls the room's screen, so what is too tall for it is made smaller. */
 function fitDisplay() {
   if (body.dataset.role !== "spectator") return;
-  for (const column of [$("#stage"), $("#scene")]) {
+  for (const column of [$("#display"), $("#scene")]) {
     for (let scale = 1; scale > SMALLEST_SCALE; scale *= 0.92) {
       column.style.setProperty("--scale", scale);
       if (column.scrollHeight <= column.clientHeight) break;
@@ -47,7 +47,7 @@ function parts(changed) {
   if (!focused.isConnected && !$("#dialog").open) $("#move").focus({ preventScroll: true });
   if ("talk" in changed) talk.restore();
   if ("dialog" in changed) dialog.follow();
-  if ("stage" in changed || "encounter" in changed) fitDisplay();
+  if ("display" in changed || "encounter" in changed) fitDisplay();
   if ("heading" in changed) entitle();
 }
 

@@ -12,7 +12,7 @@ from nkr_tui.web.parts import Part
 _WORTH_A_LOOK = (*ROLLS, "read", "handout", "scene")
 
 
-class Stage:
+class RoomDisplay:
     def __init__(self, session: SeatSession, recent: Iterable[Entry] = ()) -> None:
         self._session = session
         self._latest: Entry | None = None
@@ -30,11 +30,11 @@ class Stage:
         # A call that has been left unanswered does not hide what has happened since.
         pending = max(view.pending, key=lambda it: it.revision, default=None)
         if pending and not (entry and entry.id > pending.revision):
-            return Part().drawn("stage.entry", pending.entry, waiting_words(pending))
+            return Part().drawn("room_display.entry", pending.entry, waiting_words(pending))
         if entry and (handout := view.state.get(Handout, str(entry.id))):
-            return Part().drawn("stage.handout", handout_page(view, handout), view)
+            return Part().drawn("room_display.handout", handout_page(view, handout), view)
         if entry and entry.kind not in ("scene", "handout"):
-            return Part().drawn("stage.entry", entry, "")
+            return Part().drawn("room_display.entry", entry, "")
         return Part().drawn(
-            "stage.title", view.encounter.title if view.encounter else view.campaign.name
+            "room_display.title", view.encounter.title if view.encounter else view.campaign.name
         )
