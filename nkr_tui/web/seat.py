@@ -25,8 +25,8 @@ from nkr_tui.web import log, menus
 from nkr_tui.web.outbox import Outbox
 from nkr_tui.web.parts import NotUnderstood, only
 from nkr_tui.web.relay import Relay
-from nkr_tui.web.screen import Screen
 from nkr_tui.web.room_display import RoomDisplay
+from nkr_tui.web.screen import Screen
 
 MOST_TAPS_REMEMBERED = 50
 # A phone that slept for less than this has not been away, and gets no account of what it missed.

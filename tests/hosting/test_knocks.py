@@ -122,7 +122,7 @@ async def test_the_gm_admits_with_one_key_from_any_pane(web, game):
         await screen.see("[b]Ben is knocking. A admits them")
         await screen.press("4", "?")
         ana.knock("Ana")
-        await screen.see("Ana is knocking. Esc")
+        await screen.see("Ben is knocking. ctrl+o admits them.")
         await screen.press("escape", "A")
         await screen.see("Admitted [b]Ben. Ana is knocking. Admitting them hands over Mira")
         await screen.press("A", "enter")
@@ -157,3 +157,38 @@ def test_a_served_table_prints_knocks_and_a_shell_answers_them(game):
         assert [(it["name"], it["role"]) for it in listed["guests"]] == [("Ana; rm", "spectator")]
         with ana:
             ana.sit()
+
+
+@pytest.mark.parametrize(
+    ("opening", "key", "still_there"),
+    [
+        (["R"], "A", "Sessions"),
+        (["R", "/", "x"], "ctrl+o", "Review"),
+        (["?"], "A", "Close"),
+        (["o"], "ctrl+o", "Free dice"),
+        (["t", "h", "i"], "ctrl+o", "› hi"),
+    ],
+)
+async def test_one_key_admits_from_review_a_dialog_or_the_command_line(
+    web, game, opening, key, still_there
+):
+    async with seated(game) as screen:
+        await screen.press(*opening)
+        ana, ben = web.stranger(), web.stranger()
+        ana.knock("Ana")
+        ben.knock("Ben")
+        await screen.see("2 KNOCKING" if opening[0] == "t" else "Ana is knocking. ctrl+o admits")
+        await screen.press(key)
+        await screen.see("Admitted Ana. Ben is knocking.")
+        assert still_there in screen.text and [it.name for it in web.knocks] == ["Ben"]
+
+
+async def test_a_letter_that_is_typed_into_a_form_admits_no_one(web, game):
+    async with seated(game) as screen:
+        await screen.press("H", "i")
+        web.stranger().knock("Ana")
+        await screen.see("Ana is knocking.")
+        await screen.press("A", "tab", "A")
+        assert web.knocks
+        await screen.press("ctrl+o")
+        assert not web.knocks and screen.app.screen.values["name"] == "A"

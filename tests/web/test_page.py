@@ -179,6 +179,7 @@ def test_a_form_keeps_what_was_typed_and_offers_ideas(hosted, gm):
     ana.tap("Make your character", "Create")
     expect(ana.dialog.locator(".notice")).to_contain_text("name")
     ana.fill("Name", "Mira")
+    expect(ana.dialog.locator(".notice")).to_be_empty()
     ana.page.keyboard.press("Enter")
     ana.page.keyboard.type("Juggling\nlockp")
     ana.tap("Lockpicking")

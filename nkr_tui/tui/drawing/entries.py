@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from nkr_tui.game.entries import Detail, Entry, Roll
+from nkr_tui.journal.labels import GRADE_MARKS
 from nkr_tui.journal.reports import bar
 from nkr_tui.journal.wording import (
     face_words,
@@ -32,13 +33,6 @@ MOST_BOXED_DICE = 12
 # Longer lines are hard to read aloud.
 WIDEST_PASSAGE = 76
 _GIFT_MARKS = {"handout": "▤ ", "item": "◆ "}
-_OUTCOME_MARKS = {
-    "crit_failure": "✗✗",
-    "failure": "✗",
-    "mixed": "~",
-    "success": "✓",
-    "crit_success": "✓✓",
-}
 # Corners and sides: heavy for a kept base die, double for a kept modifier die, dashed if dropped.
 _BASE, _MODIFIER, _DROPPED = "┏┓┗┛━┃", "╔╗╚╝═║", "┌┐└┘╌╎"
 _PART_STYLES = {"aside": "muted", "stakes": "italic", "narration": "italic", "remark": "italic"}
@@ -89,7 +83,7 @@ def dice_lines(dice: Sequence[Die], width: int, boxed: bool) -> list[Line]:
 
 
 def outcome_span(roll: Roll) -> Span:
-    mark = f"{_OUTCOME_MARKS[roll.grade]} " if roll.grade else ""
+    mark = f"{GRADE_MARKS[roll.grade]} " if roll.grade else ""
     return Span(mark + roll.label, f"{roll.grade or 'accent'} bold")
 
 

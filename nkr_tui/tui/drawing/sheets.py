@@ -59,7 +59,7 @@ def _bar(gauge: Gauge) -> str:
 
 def gauge_spans(gauge: Gauge, bar: bool = False, label: bool = False) -> Line:
     level = gauge.level
-    style = "failure" if gauge.out else "mixed" if level and level.modifier <= 0 else "accent"
+    style = "failure" if gauge.out else "mixed" if gauge.is_low else "accent"
     return (
         Span(f"{gauge.name} ", "muted"),
         Span(gauge.numbers, style),

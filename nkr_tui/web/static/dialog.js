@@ -73,7 +73,10 @@ function enter(field) {
   else form.requestSubmit();
 }
 
-dialog.oninput = ({ target }) => keep(target.form);
+dialog.oninput = ({ target }) => {
+  notice({ text: "" });
+  keep(target.form);
+};
 dialog.onkeydown = (event) => {
   if (!isEnter(event) || !event.target.matches("textarea:not([data-kind=text])")) return;
   event.preventDefault();

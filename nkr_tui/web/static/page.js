@@ -71,7 +71,7 @@ export function notice({ text, trouble }) {
     place.textContent = place === shown ? text : "";
     place.classList.toggle("trouble", Boolean(trouble));
   }
-  // A refusal in a dialog stays for as long as it takes to mend.
+  // A refusal in a dialog stays until something is typed.
   if (text && !$("#dialog").open) noticeTimer = setTimeout(notice, NOTICE_MS, { text: "" });
 }
 
