@@ -1,6 +1,7 @@
 """The blocks and items that `present` describes, drawn."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from rich.cells import cell_len
@@ -63,9 +64,14 @@ def _text_lines(block: Text, width: int, leads: int) -> Sequence[Line]:
     return [(lead, *first), *((Span(" " * margin), *line) for line in rest)]
 
 
-# Each key makes the builder's items afresh, but changes how only one or two of them look.
-@lru_cache(maxsize=512)
 def item_lines(item: Item, width: int) -> Sequence[Line]:
+    # Its steps hold the state of their moment, which the cache must not keep alive.
+    return _item_lines(replace(item, press=None, turn=None), width)
+
+
+# Each key makes the builder's items afresh, but changes how only one or two of them look.
+@lru_cache(maxsize=256)
+def _item_lines(item: Item, width: int) -> Sequence[Line]:
     label = Span(f"{item.label:<{LABEL_WIDTH - 1}} ", "muted")
     match item.kind:
         case "button":
