@@ -1,6 +1,7 @@
 """What the log shows."""
 
 from fractions import Fraction
+from operator import attrgetter
 from typing import Literal
 
 from pydantic import Field, JsonValue
@@ -43,6 +44,7 @@ UNLISTED: tuple[Kind, ...] = ("mark", "undo", "redo")
 # What the story of the campaign takes a line for.
 Milestone = Literal["", "fall", "gain", "ending", "cast"]
 _FOR_GM = "GM only: "
+_HIDDEN = attrgetter("hidden")
 
 
 class Detail(Model):
@@ -154,8 +156,9 @@ class Entry(Model):
     @property
     def has_secrets(self) -> bool:
         """Whether players read it otherwise than the GM does."""
-        parts: tuple[Detail | Factor, ...] = self.details + (self.roll.factors if self.roll else ())
-        return self.still_blind or bool(self.unseen) or any(part.hidden for part in parts)
+        roll = self.roll
+        parts = self.details + roll.factors if roll else self.details
+        return bool(self.unseen) or any(map(_HIDDEN, parts)) or (self.blind and self.still_blind)
 
     @property
     def has_unmarked_secrets(self) -> bool:

@@ -106,14 +106,15 @@ def apply(state: State, changes: Iterable[Change]) -> State:
     """Fold changes into a state. No rule runs here, so editing one cannot rewrite history."""
     rows: dict[Key, dict[str, Any] | None] = {}
     for change in changes:
+        key = change.key
         if change.field is None:
-            rows[change.key] = change.after
+            rows[key] = change.after
             continue
-        if change.key not in rows:
-            entity = _entity(state, change.key)
-            rows[change.key] = dump(entity) if entity else None
-        if (row := rows[change.key]) is not None:
-            rows[change.key] = {**row, change.field: _new_value(row.get(change.field), change)}
+        if key not in rows:
+            entity = _entity(state, key)
+            rows[key] = dump(entity) if entity else None
+        if (row := rows[key]) is not None:
+            rows[key] = {**row, change.field: _new_value(row.get(change.field), change)}
     if not rows:
         return state
     return state.updated((key, _revive(key, row)) for key, row in rows.items())

@@ -179,7 +179,7 @@ def unseen_in(text: str, view: View) -> tuple[str, ...]:
         return ()
     # "Guard Captain", who is in plain sight, is no mention of a hidden "Guard".
     public = {c.name.lower() for c in named if not c.secret}
-    pattern = names_pattern([*names, *public])
+    pattern = names_pattern((*names, *public))
     mentioned = {found.lower() for found in pattern.findall(text)} - public
     return tuple(name for name in names if name.lower() in mentioned)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from nkr_tui.common.model import declared_in
@@ -26,12 +27,12 @@ class State:
         return cast("Collection[E]", self.entities.get(kind.kind, {}).values())
 
     def get(self, kind: type[E], id: str) -> E | None:
-        return cast("E | None", self.at((kind.kind, id)))
+        return cast("E | None", self.entities.get(kind.kind, {}).get(id))
 
     def at(self, key: Key) -> Entity | None:
         return self.entities.get(key[0], {}).get(key[1])
 
-    @property
+    @cached_property
     def campaign(self) -> Campaign:
         return self.get(Campaign, "campaign") or Campaign()
 

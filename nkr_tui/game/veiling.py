@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from nkr_tui.common.text import counted, listed, signed
 from nkr_tui.game.entries import Detail, Entry
@@ -95,12 +96,13 @@ def _outcomes(odds: Iterable[Chance], names: tuple[str, ...]) -> dict[str, str]:
 
 
 def hide_names(text: str, names: tuple[str, ...]) -> str:
-    return (
-        re.sub(_SEVERAL_UNSEEN, UNSEEN, names_pattern(names).sub(UNSEEN, text)) if names else text
-    )
+    if not (names and text):
+        return text
+    return re.sub(_SEVERAL_UNSEEN, UNSEEN, names_pattern(names).sub(UNSEEN, text))
 
 
-def names_pattern(names: Iterable[str]) -> re.Pattern[str]:
+@lru_cache(256)
+def names_pattern(names: tuple[str, ...]) -> re.Pattern[str]:
     """Matches the longest of the names that fits."""
     return re.compile("|".join(map(name_pattern, sorted(names, key=len, reverse=True))), re.I)
 

@@ -106,9 +106,11 @@ def entry_for(seat: Seat, entry: Entry, state: State) -> Entry | None:
         unseen = tuple(name for name in entry.unseen if name not in mark.named)
         entry = entry.but(marks=marks, unseen=unseen)
         entry = entry.shown_to(mark.revealed_to) if mark.revealed else entry
-    if not seat.hears(entry.audience) or (not seat.is_gm and state.campaign.closed_to_players):
+    if seat.is_gm:
+        return entry
+    if state.campaign.closed_to_players or not seat.hears(entry.audience):
         return None
-    return entry if seat.is_gm else veiled(with_private_marked(entry, state))
+    return veiled(with_private_marked(entry, state))
 
 
 def require_open_to(seat: Seat, state: State) -> None:
