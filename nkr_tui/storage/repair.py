@@ -33,9 +33,8 @@ def repair(folder: Path, show: ShowProgress = unshown) -> list[str]:
     """Check a campaign and mend it. Returns the report's lines."""
     campaign_folder = CampaignFolder(folder)
     with take_lock(campaign_folder):
-        sound = prove_sound(campaign_folder, show)
-        if sound and sound.state and not any(damaged_book_files(campaign_folder, sound.state)):
-            return [_sound_words(sound.state.campaign.name, sound.events, sound.pages)]
+        if sound := prove_sound(campaign_folder, show):
+            return [_sound_words(sound.name, sound.events, sound.pages)]
         diagnosis = diagnose(campaign_folder, show)
         main, *others = diagnosis.branches
         name = diagnosis.rebuilt.state.campaign.name

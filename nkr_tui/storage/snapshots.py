@@ -22,7 +22,15 @@ class Snapshot(NamedTuple):
     after: str | None
 
 
-def is_kept(page: int, size: int) -> bool:
+class SavedSnapshot(NamedTuple):
+    # The rows of each kind of entity.
+    state: Row
+    # The id of each random table, and the name of its file.
+    tables: list[tuple[str, str]]
+    after: str | None
+
+
+def is_kept(page: int, size: float) -> bool:
     """Whether a snapshot stays once there is a newer one. The larger they are, the fewer stay."""
     stride = PAGES_PER_SNAPSHOT
     while stride * BYTES_PER_PAGE < size:
@@ -40,18 +48,28 @@ class Snapshots:
 
     def read(self, page: int) -> Snapshot:
         with reading(self._campaign_folder.snapshot(page)):
-            [row] = read_rows(self._campaign_folder.snapshot(page), "snapshot")
-            if "checksum" not in row:
-                snapshot = Snapshot(self._load(row), None)
-            elif is_sound(row):
-                tables = (self._read_table(*named) for named in row["tables"])
-                state = self._load(row["state"]).updated((key_of(it), it) for it in tables)
-                snapshot = Snapshot(state, row["after"])
-            else:
-                raise ValueError
-            if not snapshot.state.all(Campaign):
-                raise ValueError
-            return snapshot
+            saved = self.read_saved(page)
+            tables = (self._read_table(*named) for named in saved.tables)
+            state = self._load(saved.state).updated((key_of(it), it) for it in tables)
+            return Snapshot(state, saved.after)
+
+    def read_saved(self, page: int) -> SavedSnapshot:
+        [row] = read_rows(self._campaign_folder.snapshot(page), "snapshot")
+        if "checksum" not in row:
+            saved = SavedSnapshot(row, [], None)
+        elif is_sound(row):
+            saved = SavedSnapshot(row["state"], row["tables"], row["after"])
+        else:
+            raise ValueError
+        if not saved.state[Campaign.kind]:
+            raise ValueError
+        return saved
+
+    def read_saved_table(self, name: str) -> Row:
+        [row] = read_rows(self._table_file(name), "table")
+        if checksum(row) != name:
+            raise ValueError
+        return row
 
     def write(self, page: int, snapshot: Snapshot) -> None:
         tables = [(table.id, self._write_table(table)) for table in snapshot.state.all(SavedTable)]
@@ -70,10 +88,7 @@ class Snapshots:
     def _read_table(self, id: str, name: str) -> SavedTable:
         known = self._tables.get(id)
         if not known or known[1] != name:
-            [row] = read_rows(self._table_file(name), "table")
-            if checksum(row) != name:
-                raise ValueError
-            known = self._tables[id] = SavedTable.model_validate(row), name
+            known = self._tables[id] = SavedTable.model_validate(self.read_saved_table(name)), name
         return known[0]
 
     def _write_table(self, table: SavedTable) -> str:
@@ -110,7 +125,12 @@ class SnapshotSeries(Snapshots):
 
 def is_due(page: int, state: State) -> bool:
     """Whether a page that ends in this state should have a snapshot for good."""
-    return is_kept(page, 0) and is_kept(page, len(encode("snapshot", [_dump(state)])))
+    return is_kept(page, 0) and is_small_enough(page, _dump(state))
+
+
+def is_small_enough(page: int, dumped: Row) -> bool:
+    # The file holds checksums too, so the table may have removed one that is near the limit.
+    return is_kept(page, 1.01 * len(encode("snapshot", [dumped])))
 
 
 def _dump(state: State) -> Row:

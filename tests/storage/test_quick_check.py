@@ -8,10 +8,11 @@ import pytest
 
 from nkr_tui.common import workers
 from nkr_tui.common.progress import unshown
+from nkr_tui.game.entities import RulesetCopy
 from nkr_tui.game.state import key_of
+from nkr_tui.storage import stretches
 from nkr_tui.storage.campaign_folder import CampaignFolder
 from nkr_tui.storage.checksums import chained
-from nkr_tui.storage.doctor import quick_check
 from nkr_tui.storage.doctor.quick_check import prove_sound
 from nkr_tui.storage.files import read_rows, write_rows
 from nkr_tui.storage.repair import repair
@@ -23,14 +24,14 @@ from tests.storage.campaigns import as_format_1, edit, mend
 @pytest.fixture
 def files(folder, monkeypatch):
     """It is checked in three stretches."""
-    monkeypatch.setattr(quick_check, "PAGES_PER_TASK", 1)
+    monkeypatch.setattr(stretches, "MOST_PAGES", 1)
     return CampaignFolder(folder)
 
 
 def test_a_sound_campaign_is_proved_so_by_several_processes(original, files, monkeypatch):
     monkeypatch.setattr(workers, "TASKS_PER_CORE", 1)
     events = sum(1 for _ in original.forwards())
-    assert prove_sound(files, unshown) == (events, 13, original.state)
+    assert prove_sound(files, unshown) == (events, 13, original.state.campaign.name)
 
 
 def test_a_mended_campaign_is_proved_sound_too(files):
@@ -59,11 +60,15 @@ def another_table_at_the_end(files):
     shutil.rmtree(files.spares)
 
 
-def nonsense_with_a_right_checksum(files):
+def with_a_right_checksum(files, change):
     rows = read_rows(files.page(3), "events")
-    rows[5]["entry"]["kind"] = "nonsense"
+    change(rows[5])
     rows[5] = chained(rows[5], rows[5]["previous"], was=rows[5]["checksum"])
     write_rows(files.page(3), "events", rows)
+
+
+def nonsense_with_a_right_checksum(files):
+    with_a_right_checksum(files, lambda row: row["entry"].update(kind="nonsense"))
 
 
 def a_short_page_before_a_snapshot(files):
@@ -80,6 +85,25 @@ def two_snapshots_that_agree_only_with_each_other(files):
         state, _ = snapshot = snapshots.read(page)
         renamed = state.updated([(key_of(state.campaign), state.campaign.but(name="Other"))])
         snapshots.write(page, snapshot._replace(state=renamed))
+
+
+def a_snapshot_that_lacks_an_entity(files):
+    snapshots = Snapshots(files)
+    state, _ = snapshot = snapshots.read(10)
+    lacking = state.updated([(key_of(it), None) for it in state.all(RulesetCopy)])
+    snapshots.write(10, snapshot._replace(state=lacking))
+
+
+def a_change_to_nonsense(files):
+    with_a_right_checksum(
+        files, lambda row: row.update(changes=[["campaign", "campaign", "name", "", ["nonsense"]]])
+    )
+
+
+def a_die_of_nonsense(files):
+    with_a_right_checksum(
+        files, lambda row: row["entry"].update(roll={"dice": [{"sides": "many"}]})
+    )
 
 
 def a_missing_snapshot(files):
@@ -100,6 +124,9 @@ def a_spare_that_goes_further(files):
         a_short_page_before_a_snapshot,
         a_late_start_after_a_snapshot,
         two_snapshots_that_agree_only_with_each_other,
+        a_snapshot_that_lacks_an_entity,
+        a_change_to_nonsense,
+        a_die_of_nonsense,
         a_missing_snapshot,
         a_spare_that_goes_further,
     ],

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, pairwise
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,16 +12,21 @@ import orjson
 from nkr_tui.common.progress import ShowProgress, tracked
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.workers import in_order
-from nkr_tui.game.events import Change, apply
-from nkr_tui.game.state import State
+from nkr_tui.game.book_entities import BookChange
+from nkr_tui.game.entities import Campaign, SavedTable
+from nkr_tui.game.events import Change
+from nkr_tui.game.state import KINDS, State
+from nkr_tui.game.view import book_file_names
+from nkr_tui.storage.book_files import read_edit
 from nkr_tui.storage.campaign_folder import MALFORMED, CampaignFolder
-from nkr_tui.storage.checksums import link, to_event
+from nkr_tui.storage.checksums import link
+from nkr_tui.storage.doctor.saved_state import SavedState
 from nkr_tui.storage.files import Row, read_file
 from nkr_tui.storage.invites import GuestList
+from nkr_tui.storage.page_models import events_in
 from nkr_tui.storage.pages import check_chain
-from nkr_tui.storage.snapshots import PAGES_PER_SNAPSHOT, SnapshotSeries, is_due
-
-PAGES_PER_TASK = 30
+from nkr_tui.storage.snapshots import PAGES_PER_SNAPSHOT, Snapshots, is_small_enough
+from nkr_tui.storage.stretches import stretches
 
 
 class Sound(NamedTuple):
@@ -29,21 +34,21 @@ class Sound(NamedTuple):
 
     events: int
     pages: int
-    # At the end of the campaign.
-    state: State | None = None
+    # The campaign's, after the last of them.
+    name: str
 
 
 def prove_sound(campaign_folder: CampaignFolder, show: ShowProgress) -> Sound | None:
-    """None at the first doubt. The book's files are not looked at."""
+    """None at the first doubt."""
     with suppress(*MALFORMED, OSError, Refusal):
         header, checker = campaign_folder.read_header(), _Checker(campaign_folder)
         _require(header.has_checksums and header.pages <= checker.pages)
         _require(not (campaign_folder.page_copies() or campaign_folder.other_copies()))
         GuestList(campaign_folder.path).read()
-        stretches = checker.stretches()
-        found = in_order(checker.check, stretches)
-        parts = list(tracked(found, len(stretches), "Checking", show))
-        return Sound(sum(part.events for part in parts), checker.pages, parts[-1].state)
+        # Each starts from a snapshot, which the one before it proves.
+        tasks = stretches(checker.pages, sorted(checker.saved))
+        parts = list(tracked(in_order(checker.check, tasks), len(tasks), "Checking", show))
+        return Sound(sum(part.events for part in parts), checker.pages, parts[-1].name)
     return None
 
 
@@ -56,23 +61,18 @@ class _Checker:
     def __init__(self, campaign_folder: CampaignFolder) -> None:
         self._campaign_folder = campaign_folder
         self.pages = campaign_folder.pages_shown()
-        self._saved = set(campaign_folder.snapshot_numbers())
-        self._snapshots = SnapshotSeries(campaign_folder)
+        self.saved = set(campaign_folder.snapshot_numbers())
+        self._book_files = set(campaign_folder.book_files())
+        self._snapshots = Snapshots(campaign_folder)
+        # The rows of the random tables, by their files' names.
+        self._tables: dict[str, Row] = {}
         self._copies: dict[int, list[Path]] = defaultdict(list)
         for path, page in (campaign_folder.spare_files() | campaign_folder.merged_copies()).items():
             _require(page <= self.pages)
             self._copies[page].append(path)
 
-    def stretches(self) -> list[range]:
-        """Each starts from a snapshot, which the one before it proves."""
-        ends = [0]
-        for page in sorted(self._saved):
-            if page >= ends[-1] + PAGES_PER_TASK:
-                ends.append(page)
-        return [range(start + 1, end + 1) for start, end in pairwise([*ends, self.pages])]
-
     def check(self, stretch: range) -> Iterator[Sound]:
-        state, after = self._snapshots.read(stretch[0] - 1) if stretch[0] > 1 else (State(), "")
+        state, after = self._snapshot(stretch[0] - 1) if stretch[0] > 1 else (SavedState(), "")
         events = 0
         changes: list[Change] = []
         for page in stretch:
@@ -81,19 +81,37 @@ class _Checker:
             for copy in map(_rows, self._copies[page]):
                 _require(copy == rows[: len(copy)])
             events, after = events + len(rows), link(rows[-1])
-            changes += chain.from_iterable(to_event(row).changes for row in rows)
-            if page in self._saved or page == self.pages or page % PAGES_PER_SNAPSHOT == 0:
-                state, changes = self._checked(page, apply(state, changes), after), []
-        yield Sound(events, len(stretch), state if stretch[-1] == self.pages else None)
+            changes += chain.from_iterable(event.changes for event in events_in(rows))
+            if page in self.saved or page == self.pages or page % PAGES_PER_SNAPSHOT == 0:
+                state.apply(changes)
+                changes = []
+                self._check_snapshot(page, state, after)
+        ending = State.load(state.dumped([Campaign.kind, BookChange.kind]))
+        self._check_book(stretch, ending)
+        yield Sound(events, len(stretch), ending.campaign.name)
 
-    def _checked(self, page: int, state: State, after: str) -> State:
-        """The snapshot's own state where there is one, since the next shares its entities."""
-        if page not in self._saved:
-            _require(page >= self.pages - 1 or not is_due(page, state))
-            return state
-        snapshot = self._snapshots.read(page)
-        _require(snapshot == (state, after))
-        return snapshot.state
+    def _snapshot(self, page: int) -> tuple[SavedState, str | None]:
+        saved = self._snapshots.read_saved(page)
+        for _, name in saved.tables:
+            if name not in self._tables:
+                self._tables[name] = self._snapshots.read_saved_table(name)
+        tables = [self._tables[name] for _, name in saved.tables]
+        return SavedState.of(saved.state | {SavedTable.kind: tables}), saved.after
+
+    def _check_snapshot(self, page: int, state: SavedState, after: str) -> None:
+        if page in self.saved:
+            _require(self._snapshot(page) == (state, after))
+        elif page < self.pages - 1:
+            _require(not is_small_enough(page, state.dumped(KINDS.keys() - {SavedTable.kind})))
+
+    def _check_book(self, stretch: range, state: State) -> None:
+        """Its files are read with the first stretch, since no other core can share the last."""
+        if stretch[0] == 1:
+            for path in self._book_files:
+                read_edit(path)
+        if stretch[-1] == self.pages:
+            named = map(self._campaign_folder.book_file, book_file_names(state))
+            _require(self._book_files.issuperset(named))
 
 
 def _rows(path: Path) -> list[Row]:

@@ -1,0 +1,40 @@
+"""A state as the rows that a snapshot saves. Models are made only of the entities that change."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from nkr_tui.game.entities import Campaign
+from nkr_tui.game.events import Change, apply
+from nkr_tui.game.state import State, dump
+from nkr_tui.storage.files import Row
+
+# Being the default, the campaign's own id is not saved.
+_UNSAVED_ID = Campaign.model_fields["id"].default
+
+
+@dataclass
+class SavedState:
+    # By kind and id. No kind is empty.
+    rows: dict[str, dict[str, Row]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, dumped: Mapping[str, Iterable[Row]]) -> "SavedState":
+        by_id = ((k, {it.get("id", _UNSAVED_ID): it for it in rows}) for k, rows in dumped.items())
+        return cls({kind: rows for kind, rows in by_id if rows})
+
+    def dumped(self, kinds: Iterable[str]) -> dict[str, list[Row]]:
+        return {kind: list(self.rows[kind].values()) for kind in kinds if kind in self.rows}
+
+    def apply(self, changes: Sequence[Change]) -> None:
+        edited = defaultdict(list)
+        for kind, id in {(kind, id) for kind, id, name, _, _ in changes if name is not None}:
+            if (row := self.rows.get(kind, {}).get(id)) is not None:
+                edited[kind].append(row)
+        state = apply(State.load(edited), changes)
+        for kind, id in {change[:2] for change in changes}:
+            if entity := state.at((kind, id)):
+                self.rows.setdefault(kind, {})[id] = dump(entity)
+            else:
+                self.rows.get(kind, {}).pop(id, None)
+        self.rows = {kind: rows for kind, rows in self.rows.items() if rows}
