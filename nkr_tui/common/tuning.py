@@ -4,6 +4,8 @@ import atexit
 import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 def tune() -> None:
@@ -24,3 +26,13 @@ def settle() -> None:
     gc.freeze()
     # Lines that leave the screen's caches are old cycles, which only a full collection frees.
     gc.set_threshold(1000, 4, 4)
+
+
+@contextmanager
+def without_collecting() -> Iterator[None]:
+    """For a short job that makes many objects, and frees them all by its end."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

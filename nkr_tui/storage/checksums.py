@@ -14,13 +14,21 @@ _WHOLE_FLOAT = re.compile(rb"\.0[,\]}]")
 
 
 def checksum(row: Row) -> str:
+    return digest(canonical(row))
+
+
+def digest(text: bytes) -> str:
+    return sha256(text).hexdigest()[:16]
+
+
+def canonical(row: Row) -> bytes:
     """The same for any spelling of the row's JSON. The row's own checksum is left out."""
     row = row.copy()
     row.pop("checksum", None)
     text = orjson.dumps(row, option=orjson.OPT_SORT_KEYS)
     if _WHOLE_FLOAT.search(text):
-        text = orjson.dumps(with_whole_numbers(row), option=orjson.OPT_SORT_KEYS)
-    return sha256(text).hexdigest()[:16]
+        return orjson.dumps(with_whole_numbers(row), option=orjson.OPT_SORT_KEYS)
+    return text
 
 
 def with_whole_numbers(value: Any) -> Any:

@@ -8,6 +8,7 @@ from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
+from nkr_tui.common.tuning import without_collecting
 from nkr_tui.game.entities import Mark
 from nkr_tui.game.seats import Seat
 from nkr_tui.game.state import State
@@ -164,7 +165,7 @@ class SearchIndex:
         return self._make(archive, pages, marks) if pages in self._held else None
 
     def _make(self, archive: Archive, pages: range, marks: _Marks) -> Segment:
-        with self._making:
+        with self._making, without_collecting():
             return self._current(archive, pages, marks) or self._hold(
                 archive, pages, marks, _CachedPages(archive, pages).make(marks)
             )

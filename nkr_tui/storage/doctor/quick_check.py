@@ -19,12 +19,11 @@ from nkr_tui.game.state import KINDS, State
 from nkr_tui.game.view import book_file_names
 from nkr_tui.storage.book_files import read_edit
 from nkr_tui.storage.campaign_folder import MALFORMED, CampaignFolder
-from nkr_tui.storage.checksums import link
+from nkr_tui.storage.checksums import canonical, digest, link
 from nkr_tui.storage.doctor.saved_state import SavedState
 from nkr_tui.storage.files import Row, read_file
 from nkr_tui.storage.invites import GuestList
 from nkr_tui.storage.page_models import events_in
-from nkr_tui.storage.pages import check_chain
 from nkr_tui.storage.snapshots import PAGES_PER_SNAPSHOT, Snapshots, is_small_enough
 from nkr_tui.storage.stretches import stretches
 
@@ -115,13 +114,15 @@ class _Checker:
 
 
 def _rows(path: Path) -> list[Row]:
-    """Of a file that holds its rows, numbered in order, and nothing else."""
+    """Of a file that holds a chain of sound rows, numbered in order, and nothing else."""
     data = read_file(path)
     [(name, table)] = orjson.loads(data).items()
     rows = list(table.values())
     _require(name == "events" and rows)
     _require(list(table) == [str(number + 1) for number in range(len(rows))])
+    texts = list(map(canonical, rows))
+    _require([row["checksum"] for row in rows] == list(map(digest, texts)))
+    _require([row["previous"] for row in rows[1:]] == list(map(link, rows[:-1])))
     # Parsing hides the first of two rows that have one number, but not its braces.
-    _require(data.count(b"{") == orjson.dumps(rows).count(b"{") + 2)
-    check_chain(path, rows)
+    _require(data.count(b"{") == b"".join(texts).count(b"{") + 2)
     return rows
