@@ -14,7 +14,7 @@ from nkr_tui.present.action import Action
 from nkr_tui.present.keymap import is_foreign_letter
 from nkr_tui.present.session import FrontEnd
 from nkr_tui.tui.base_app import BaseScreen, Input, typed_text
-from nkr_tui.tui.drawing.spans import Line, Span, crop, prose, styled
+from nkr_tui.tui.drawing.spans import Line, Span, crop, indented, prose, styled
 from nkr_tui.tui.keys import Hint, hints_line, key_name
 from nkr_tui.tui.widgets.canvas import Lines
 from nkr_tui.tui.widgets.line_input import LineInput
@@ -30,7 +30,7 @@ PLAYERS_VIEW = Span(" PLAYERS' VIEW ", "secret reverse bold")
 
 def message_lines(text: str, trouble: bool, width: int) -> list[Line]:
     lines = prose(text, width - 2, "failure bold" if trouble else "success")
-    return [(Span(" "), *line) for line in lines[:MOST_MESSAGE_LINES]]
+    return indented(lines[:MOST_MESSAGE_LINES])
 
 
 class PaneScreen(BaseScreen, FrontEnd):

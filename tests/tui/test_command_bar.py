@@ -1,3 +1,4 @@
+from nkr_tui.game.seats import Seat
 from tests.tui.driver import seated
 
 
@@ -47,6 +48,14 @@ async def test_the_bar_shows_who_will_hear(ford):
         assert "to GM and Ana" in screen.text
         await screen.press("escape", ("/check Mira to=gm",))
         assert "to GM only" in screen.text
+
+
+async def test_the_builder_and_the_bar_name_the_same_audience(ford):
+    async with seated(ford, Seat(name="Ana", role="player")) as screen:
+        await screen.press(("/check Mira climb",), "escape")
+        await screen.click("Seen by")
+        await screen.press(("GM only",), "enter")
+        assert screen.table.bar.reading.heard_by == "GM and Ana"
 
 
 async def test_pasting_five_lines_keeps_all_five(ford):

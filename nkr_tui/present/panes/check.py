@@ -43,12 +43,16 @@ def rows(session: SeatSession) -> list[Item | Block]:
     return [*cards.answer_rows(session, pending), *answering]
 
 
+def row_ids(session: SeatSession) -> list[str]:
+    return [row.id for row in rows(session) if isinstance(row, Item) and row.id]
+
+
 def first_row(session: SeatSession) -> str:
     """Where the cursor starts. It is nowhere if an Enter may have been meant for something else."""
     pending = session.check.pending
     if pending and (pending.choice or session.check.interrupted):
         return ""
-    ids = [row.id for row in rows(session) if isinstance(row, Item) and row.id]
+    ids = row_ids(session)
     return next(iter([id for id in ids if id.startswith(("ask ", "pick "))] or ids), "")
 
 

@@ -14,6 +14,7 @@ from nkr_tui.tui.drawing.pages import is_tight, page_block_lines
 from nkr_tui.tui.drawing.spans import BLANK, Line, marked
 from nkr_tui.tui.keys import moving_keys
 from nkr_tui.tui.widgets.pane import Pane, listed_line
+from nkr_tui.tui.widgets.scrolling import scrolled
 
 
 class PagePane(Pane):
@@ -84,16 +85,8 @@ class PagePane(Pane):
 
     def _scroll(self, lines: int) -> None:
         """It stops with the last line at the foot of the frame."""
-        self._cut += lines
-        while self._cut < 0 < self._first:
-            self._first -= 1
-            self._cut += len(self._lines(self._first))
-        while self._first < len(self.opened.rows) - 1 and self._cut >= len(
-            self._lines(self._first)
-        ):
-            self._cut -= len(self._lines(self._first))
-            self._first += 1
-        self._cut = max(self._cut, 0)
+        count = len(self.opened.rows)
+        self._first, self._cut = scrolled(self._first, self._cut + lines, count, self._lines)
         if (short := self._height - len(self._in_sight())) > 0 and (self._first or self._cut):
             self._scroll(-short)
 

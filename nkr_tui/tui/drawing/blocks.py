@@ -13,7 +13,17 @@ from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.tui.drawing.entries import dice_lines, entry_lines
 from nkr_tui.tui.drawing.pages import is_tight, page_block_lines
 from nkr_tui.tui.drawing.sheets import sheet_lines
-from nkr_tui.tui.drawing.spans import BLANK, Line, Span, flow, prose, spread, width_of, wrap
+from nkr_tui.tui.drawing.spans import (
+    BLANK,
+    Line,
+    Span,
+    flow,
+    indented,
+    prose,
+    spread,
+    width_of,
+    wrap,
+)
 
 TONES: dict[Tone, str] = {
     "": "",
@@ -61,7 +71,7 @@ def _text_lines(block: Text, width: int, leads: int) -> Sequence[Line]:
     margin = width_of((lead,))
     hanging = 2 if margin and not block.lead else 0
     first, *rest = wrap((Span(words, TONES[block.tone]),), max(width - margin, 8), hanging)
-    return [(lead, *first), *((Span(" " * margin), *line) for line in rest)]
+    return [(lead, *first), *indented(rest, margin)]
 
 
 def item_lines(item: Item, width: int) -> Sequence[Line]:
@@ -92,4 +102,4 @@ def _item_lines(item: Item, width: int) -> Sequence[Line]:
     worth = Span(item.value, f"{style} bold" if on else "muted")
     notes = prose(item.note, width - 4, "muted italic")[:2] if item.note else ()
     line = spread((box, Span(item.label, "" if on else "muted")), (worth,), width)
-    return [line, *((Span("    "), *note) for note in notes)]
+    return [line, *indented(notes, 4)]

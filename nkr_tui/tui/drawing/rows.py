@@ -52,14 +52,8 @@ def encounter_rows(view: View, width: int) -> Iterator[Row]:
     other = next((it.id for it in view.encounters if it != here), "")
     for thing in things(view):
         if here and (side := headings.get(thing.id)):
-            yield Row(
-                [
-                    (
-                        Span(side, "muted"),
-                        Span(f" {labels.BEATEN}" * (side in here.beaten), "failure"),
-                    )
-                ]
-            )
+            beaten = Span(f" {labels.BEATEN}" * (side in here.beaten), "failure")
+            yield Row([(Span(side, "muted"), beaten)])
         elif here and thing.id == other:
             yield Row([BLANK])
         yield Row(_thing_lines(thing, width, thing.id in foremost, view.ruleset()), thing.id)

@@ -15,6 +15,7 @@ from nkr_tui.tui.drawing.spans import (
     Span,
     crop,
     flow,
+    indented,
     joined,
     prose,
     spread,
@@ -26,7 +27,7 @@ _HARM_STYLES = {"injured": "mixed", "downed": "failure", "dead": "failure"}
 _TRAIT_STYLES = {"skills": "", "stats": "italic", "items": "die-bonus", "conditions": "mixed"}
 _GAP = Span("  ")
 LONGEST_BAR = 10
-Form = Literal["narrow", "brief", "full", "roomy"]
+Layout = Literal["narrow", "brief", "full", "roomy"]
 
 
 class _Drawn(NamedTuple):
@@ -123,7 +124,7 @@ def _drawn(
     ruleset: Ruleset,
     marked: int | None = None,
     whole: bool = False,
-    form: Form = "roomy",
+    layout: Layout = "roomy",
 ) -> _Drawn:
     """`marked` is the place of the part with the cursor. `whole` adds the numbers and notes."""
     tracks = [it.gauge for it in tracked(holder, ruleset)]
@@ -136,11 +137,10 @@ def _drawn(
     rest = flow(traits, width, indent=1)
     if whole:
         rest += flow(((Span(it, "muted"),) for it in numbers(holder, ruleset)), width, indent=1)
-        notes = prose(holder.notes, width - 1, "muted") if holder.notes else ()
-        rest += [(Span(" "), *line) for line in notes]
-    if form in ("narrow", "brief"):
-        return _Drawn(_brief_head(holder, tracks, width, form == "narrow"), rest)
-    return _Drawn(_full_head(holder, tracks, width, marked, form == "roomy"), rest)
+        rest += indented(prose(holder.notes, width - 1, "muted")) if holder.notes else ()
+    if layout in ("narrow", "brief"):
+        return _Drawn(_brief_head(holder, tracks, width, layout == "narrow"), rest)
+    return _Drawn(_full_head(holder, tracks, width, marked, layout == "roomy"), rest)
 
 
 def sheet_lines(
@@ -175,11 +175,11 @@ def party_lines(
     Lines go first to the names, then to the chosen sheet, then to tracks, and then to lists.
     """
 
-    def drawn(form: Form) -> list[_Drawn]:
+    def drawn(layout: Layout) -> list[_Drawn]:
         return [
-            _drawn(it, width, ruleset, marked, True, "roomy" if form == "roomy" else "full")
+            _drawn(it, width, ruleset, marked, True, "roomy" if layout == "roomy" else "full")
             if it.id == chosen
-            else _drawn(it, width, ruleset, form=form)
+            else _drawn(it, width, ruleset, layout=layout)
             for it in holders
         ]
 
@@ -189,10 +189,10 @@ def party_lines(
         len(it.head) > 1 for holder, it in zip(holders, sheets, strict=True) if holder.id != chosen
     ):
         sheets = drawn("narrow")  # so that the first track stays in one column
-    for form in ("full", "roomy"):
+    for layout in ("full", "roomy"):
         if sum(it.height for it in sheets) > height:
             break
-        larger = drawn(form)
+        larger = drawn(layout)
         sheets = larger if sum(it.height for it in larger) <= height else sheets
     # In a list that must scroll anyway, the chosen sheet need not make room for the others.
     most = height - len(holders) + 1 if 2 * len(holders) <= height + 2 else height

@@ -71,6 +71,10 @@ def marked(line: Line, words: re.Pattern[str]) -> Line:
     )
 
 
+def indented(lines: Iterable[Line], columns: int = 1) -> list[Line]:
+    return [(Span(" " * columns), *line) for line in lines]
+
+
 def joined(parts: Iterable[Line], between: Span) -> Line:
     return tuple(span for part in parts for span in (between, *part))[1:]
 

@@ -14,7 +14,7 @@ from nkr_tui.rules.check import Chance
 from nkr_tui.tui.drawing.blocks import block_lines, item_lines
 from nkr_tui.tui.drawing.entries import detail_lines, entry_lines, odds_lines
 from nkr_tui.tui.drawing.rows import Row
-from nkr_tui.tui.drawing.spans import BLANK, Line, Span, joined, prose
+from nkr_tui.tui.drawing.spans import BLANK, Line, Span, indented, joined, prose
 from nkr_tui.tui.keys import moving_keys
 from nkr_tui.tui.table.command_bar import CommandBar
 from nkr_tui.tui.table.dice_reveal import DiceReveal
@@ -44,7 +44,7 @@ class CheckPane(SessionPane):
         ]
 
     def ids(self) -> list[str]:
-        return [row.id for row in check.rows(self.session) if isinstance(row, Item) and row.id]
+        return check.row_ids(self.session)
 
     def settle(self) -> None:
         state = self.session.check
@@ -68,19 +68,19 @@ class CheckPane(SessionPane):
         self.foot = (Span(words, "accent bold", "screen.do('table.waiting')"),) if others else ()
         if self._bar.reading.dice and not self.active:
             self.scroll = None
-            return _indented(_dice_lines(*self._bar.reading.dice, width - 2, height))
+            return indented(_dice_lines(*self._bar.reading.dice, width - 2, height))
         if state.building:
             for_odds = height - 3 if self.maximised else max(height // 2, min(height - 8, 9))
             odds = _odds_lines(state.preview, width - 2, for_odds)
             room = height - len(odds) - 1
             rows = [*super().body(width, room), *[BLANK] * room][:room]
-            return [*rows, *_indented([(Span("─" * (width - 2), "border"),), *odds])]
+            return [*rows, *indented([(Span("─" * (width - 2), "border"),), *odds])]
         card = state.card
         if card and state.result and card.id == state.result.id:
             card = self.reveal.frame(card)
         least = min(sum(len(row.lines) for row in self.rows(width - 2)), ROOM_FOR_STEPS, height)
         lines = _card_lines(card, width - 2, height - least) if card else []
-        return [*_indented(lines), *super().body(width, height - len(lines))]
+        return [*indented(lines), *super().body(width, height - len(lines))]
 
     def back(self) -> Step | None:
         state = self.session.check
@@ -98,10 +98,6 @@ class CheckPane(SessionPane):
         self.settle()
         check.turn(self.session, steps)
         self.moved()
-
-
-def _indented(lines: Sequence[Line]) -> list[Line]:
-    return [(Span(" "), *line) for line in lines]
 
 
 def _card_lines(entry: Entry, width: int, height: int) -> list[Line]:

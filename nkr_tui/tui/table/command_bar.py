@@ -36,7 +36,7 @@ _DRAFTING = ("check", "call", "odds", "clash", "harm", "run")
 _PREVIEWED = (*_DRAFTING, "roll", "oracle", "table", "say", *PRIVATE_VERBS)
 
 
-class Reading(NamedTuple):
+class LineReading(NamedTuple):
     """What the bar makes of its line so far."""
 
     usage: str = ""
@@ -59,7 +59,7 @@ class CommandBar(LineInput):
         super().__init__(self.reread)
         self.session = session
         self._was_read = read
-        self.reading = Reading(heard_by=self._in_the_open)
+        self.reading = LineReading(heard_by=self._heard_by())
         # Which completion Tab has reached.
         self.completion: int | None = None
         # While there is one, everything in the bar is its text.
@@ -74,9 +74,9 @@ class CommandBar(LineInput):
     def verb(self) -> str:
         return "" if self.conversation else split_verb(self.text)[0]
 
-    @property
-    def _in_the_open(self) -> str:
-        return audience_words(self.session.view.heard_by())
+    def _heard_by(self, to: Audience = None, actor: str = "") -> str:
+        view = self.session.view
+        return audience_words(view.heard_by(actor) if to is None else audience_of(view.seat, to))
 
     @property
     def drafting(self) -> bool:
@@ -89,14 +89,14 @@ class CommandBar(LineInput):
         self.completion = None
         if self.conversation:
             audience = self.conversation.audience(self.session.view.seat)
-            self._show_reading(Reading(heard_by=audience_words(audience)))
+            self._show_reading(LineReading(heard_by=audience_words(audience)))
         else:
             folders = list_folder if self.session.host else None
             self._read(tuple(complete(self.text, self.session.view, folders)))
 
     def _read(self, completions: tuple[Completion, ...]) -> None:
         verb, trouble = VERBS.get(self.verb), ""
-        heard_by = "" if self.verb else self._in_the_open
+        heard_by = "" if self.verb else self._heard_by()
         draft, dice = self.session.check.draft, None
         if self.verb in _PREVIEWED and " " in self.text.lstrip():
             try:
@@ -107,10 +107,10 @@ class CommandBar(LineInput):
         if len(split_commands(self.text)) > 1 and self.verb not in PRIVATE_VERBS:
             heard_by = ""  # each command has its own audience
         usage = f"{verb.usage}  {verb.summary}" if verb and verb.open_to(self.session.view) else ""
-        reading = Reading(usage, trouble, heard_by, completions, dice)
+        reading = LineReading(usage, trouble, heard_by, completions, dice)
         self._show_reading(reading, drafted=draft is not self.session.check.draft)
 
-    def _show_reading(self, reading: Reading, drafted: bool = False) -> None:
+    def _show_reading(self, reading: LineReading, drafted: bool = False) -> None:
         drafted |= reading.dice != self.reading.dice
         self.reading = reading
         # While the line has a mistake, the builder holds only the part before it.
@@ -133,34 +133,22 @@ class CommandBar(LineInput):
         if self.verb == "odds" and view.seat.role != "spectator":
             line = f"/check {split_verb(line)[1]}"
         command = parse(line, Context(view))
-        to: Audience = getattr(command, "to", None)
         if isinstance(command, Check | Call):
             self.session.check.revise(command.draft)
-            to = set_up(command.draft, view).to
-        elif not hasattr(command, "to"):
-            return ""
-        actor = command.draft.actor if isinstance(command, Check | Call) else ""
-        return audience_words(view.heard_by(actor) if to is None else audience_of(view.seat, to))
+            return self._heard_by(set_up(command.draft, view).to, command.draft.actor)
+        return self._heard_by(getattr(command, "to", None)) if hasattr(command, "to") else ""
 
     def follow(self, draft: Draft | None) -> None:
         """Keep up with a draft that was changed in the builder."""
-        line, to = "", None
+        line, to, view = "", None, self.session.view
         if draft:
-            verb = (
-                self.verb
-                if self.verb in ("call", "odds") and draft.purpose == "check"
-                else draft.purpose
-            )
+            keeps_verb = self.verb in ("call", "odds") and draft.purpose == "check"
             with suppress(Refusal):
-                line = f"/{verb} {write_draft(draft, self.session.view)}"
-                to = set_up(draft, self.session.view).to if self.drafting else None
+                line = f"/{self.verb if keeps_verb else draft.purpose} {write_draft(draft, view)}"
+                to = set_up(draft, view).to if self.drafting else None
         if self.drafting:
             self.show(line)
-            self.reading = Reading(
-                heard_by=audience_words(
-                    self.session.view.heard_by(draft.actor if draft else "") if to is None else to
-                )
-            )
+            self.reading = LineReading(heard_by=self._heard_by(to, draft.actor if draft else ""))
             self.session.check.typing_trouble = ""
         self._draft_line = " ".join(line.split())
         self.placeholder = "" if self.conversation else self._draft_line
@@ -254,7 +242,7 @@ class CommandBar(LineInput):
                 return
             await run(command)  # a refusal leaves the rest there, to be mended
         self.show("")
-        self.reading, self.completion = Reading(heard_by=self._in_the_open), None
+        self.reading, self.completion = LineReading(heard_by=self._heard_by()), None
         if drafting or len(commands) > 1:
             self.session.revise(None)
         self.session.front_end.draft_changed()
@@ -266,10 +254,9 @@ class CommandBar(LineInput):
         elif len(completions) == 1:
             self.put(completions[0].line)
         elif completions:
-            start = -1 if steps > 0 else 0
-            self.completion = (
-                (start if self.completion is None else self.completion) + steps
-            ) % len(completions)
+            before_first = -1 if steps > 0 else 0
+            last = before_first if self.completion is None else self.completion
+            self.completion = (last + steps) % len(completions)
             self.show(completions[self.completion].line)
             self._read(completions)
 

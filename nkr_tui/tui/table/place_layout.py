@@ -29,15 +29,13 @@ def with_place(panes: dict[str, Region], use: CheckUse) -> dict[str, Region]:
         return panes
     room, log = panes["check"], panes.get("log")
     others = {name: region for name, region in panes.items() if name != "check"}
+    if use == "idle":
+        return others | {"place": room}
     if log and log.right >= PLACE_HAS_COLUMN:
-        if use == "idle":
-            return others | {"place": room}
         check, log = log.split_horizontal(
             RESULT_HEIGHT + 4 if use == "result" else log.height * 3 // 5
         )
         return others | {"place": room, "check": check, "log": log}
-    if use == "idle":
-        return others | {"place": room}
     if use == "result" and room.height >= LEAST_FOR_BOTH:
         check, place = room.split_horizontal(RESULT_HEIGHT)
         return others | {"check": check, "place": place}

@@ -7,7 +7,7 @@ from nkr_tui.game.conversation import Conversation
 from nkr_tui.game.grammar.parse import is_command
 from nkr_tui.game.seats import audience_words
 from nkr_tui.link.client import Client
-from nkr_tui.tui.drawing.spans import Line, Span, joined, prose, spread, styled, width_of
+from nkr_tui.tui.drawing.spans import Line, Span, indented, joined, prose, spread, styled, width_of
 from nkr_tui.tui.keys import Hint
 from nkr_tui.tui.pane_screen import PLAYERS_VIEW
 from nkr_tui.tui.table.command_bar import CommandBar
@@ -48,7 +48,7 @@ def heading(client: Client, alert: str, width: int) -> Line:
 
 def knock(words: str, width: int) -> list[Line]:
     lines = prose(words, width - 2, "accent bold")
-    return [styled((Span(" "), *line), click="screen.do('table.seats')") for line in lines]
+    return [styled(line, click="screen.do('table.seats')") for line in indented(lines)]
 
 
 def prompt(bar: CommandBar, width: int) -> Line:

@@ -9,9 +9,10 @@ from nkr_tui.link.client import Client
 from nkr_tui.link.queries import History
 from nkr_tui.present.items import Step
 from nkr_tui.tui.drawing.entries import entry_lines
-from nkr_tui.tui.drawing.spans import BLANK, Line, Span, prose
+from nkr_tui.tui.drawing.spans import BLANK, Line, Span, indented, prose
 from nkr_tui.tui.keys import moving_keys
 from nkr_tui.tui.widgets.pane import Pane, listed_line
+from nkr_tui.tui.widgets.scrolling import scrolled
 
 PAGE = 60
 MOST_HELD = 400
@@ -139,17 +140,11 @@ class LogView(Pane):
 
     def _scroll(self, lines: int) -> None:
         place, hidden = self._position()
-        hidden += lines
-        while hidden < 0 and place > 0:
-            place -= 1
-            hidden += len(self._lines_of(place))
-        while place < len(self.entries) - 1 and hidden >= len(self._lines_of(place)):
-            hidden -= len(self._lines_of(place))
-            place += 1
+        place, hidden = scrolled(place, hidden + lines, len(self.entries), self._lines_of)
         if (place, hidden) >= self._end() and not self._newer and self.selected is None:
             self._top, self._unread = None, 0
         elif self.entries:
-            self._top = (self.entries[place].id, max(hidden, 0))
+            self._top = (self.entries[place].id, hidden)
 
     def _keep_in_sight(self, wanted: int) -> None:
         place, hidden = self._position()
@@ -175,7 +170,7 @@ class LogView(Pane):
     def body(self, width: int, height: int) -> Sequence[Line]:
         if not self.entries:
             self.foot, self.scroll = (), None
-            return [(Span(" "), *line) for line in prose(self.empty_words, width - 2, "muted")]
+            return indented(prose(self.empty_words, width - 2, "muted"))
         first, hidden = self._position()
         lines: list[Line] = []
         for place in range(first, len(self.entries)):
