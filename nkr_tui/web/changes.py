@@ -1,33 +1,26 @@
 """Counting the changes to a seat's view, so that a roll has little of the page drawn again."""
 
 from collections import Counter
-from collections.abc import Mapping
 
 from nkr_tui.game.characters import Character
 from nkr_tui.game.entity import Entity
 from nkr_tui.game.state import State
+from nkr_tui.link.messages import Update
 
 
 class Changes:
-    def __init__(self) -> None:
-        self._seen = State()
+    def __init__(self, state: State) -> None:
+        self._seen = state
         self._counts: Counter[str] = Counter()
 
-    def take(self, state: State) -> None:
-        old, new, self._seen = self._seen.entities, state.entities, state
-        self._counts.update(
-            kind for kind in {*old, *new} if _differ(old.get(kind, {}), new.get(kind, {}))
-        )
+    def take(self, update: Update, state: State) -> None:
+        """`state` has the update in it. The rest of a large cast is never looked at."""
+        for key, entity in update.entities:
+            self._counts[key[0]] += _as_shown(entity) != _as_shown(self._seen.at(key))
+        self._seen = state
 
     def count(self, *kinds: type[Entity]) -> int:
         return sum(self._counts[it.kind] for it in kinds)
-
-
-def _differ(old: Mapping[str, Entity], new: Mapping[str, Entity]) -> bool:
-    if old is new:
-        return False
-    replaced = ((old.get(id), it) for id, it in new.items() if old.get(id) is not it)
-    return len(old) != len(new) or any(_as_shown(was) != _as_shown(now) for was, now in replaced)
 
 
 def _as_shown(entity: Entity | None) -> Entity | None:

@@ -13,7 +13,7 @@ _WORTH_A_LOOK = (*ROLLS, "read", "handout", "scene")
 
 
 class RoomDisplay:
-    def __init__(self, session: SeatSession, recent: Iterable[Entry] = ()) -> None:
+    def __init__(self, session: SeatSession, recent: Iterable[Entry]) -> None:
         self._session = session
         self._latest: Entry | None = None
         self.take(recent, ())

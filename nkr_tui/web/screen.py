@@ -1,6 +1,6 @@
 """All the parts of one browser's page, and which of them have changed."""
 
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from functools import partial
 
 from nkr_tui.game.book_entities import Handout
@@ -13,7 +13,9 @@ from nkr_tui.game.entities import (
     RulesetCopy,
     Session,
 )
+from nkr_tui.game.entries import Entry
 from nkr_tui.game.pending import Pending
+from nkr_tui.link.messages import Update
 from nkr_tui.present.items import Step
 from nkr_tui.present.session import SeatSession
 from nkr_tui.web import menus, move, sheets
@@ -30,17 +32,24 @@ class Screen:
         self._session = session
         self._talk = Talk(session, run)
         self.dialogs = Dialogs(session)
-        self.display = RoomDisplay(session)
+        self.start_again(())
+
+    def start_again(self, recent: Iterable[Entry]) -> None:
+        """For a browser that has nothing yet. An open dialog stays."""
         # What the browser has, by the names in templates/seat.html.
         self.parts: dict[str, Part] = {}
-        self._changes = Changes()
         self._drawn_from: dict[str, object] = {}
+        self._changes = Changes(self._session.view.state)
+        self._display = RoomDisplay(self._session, recent)
+
+    def take(self, update: Update) -> None:
+        self._changes.take(update, self._session.view.state)
+        self._display.take(update.entries, update.withdrawn)
 
     def _sources(self) -> Iterator[tuple[str, Callable[[], Part], object]]:
         """Each part's name, how it is drawn, and what from. With None, it is always drawn."""
         session, view = self._session, self._session.view
         check = session.check
-        self._changes.take(view.state)
         # How often the campaign, its rules, a character or any of the given kinds has changed.
         game = partial(self._changes.count, Campaign, RulesetCopy, Character)
         company = game(Session, Encounter), view.people
@@ -51,7 +60,7 @@ class Screen:
         yield "move", partial(move.move_part, session), moves
         yield "awaited", partial(move.awaited_part, session), view.pending
         if view.seat.role == "spectator":
-            yield "display", self.display.part, None
+            yield "display", self._display.part, None
         yield "talk", self._talk.part, (company, self._talk.typed)
         yield "encounter", partial(encounter_part, view), scene
         yield "sheets", partial(sheets.sheets_part, session), game(Stash)

@@ -25,7 +25,6 @@ from nkr_tui.web import log, menus
 from nkr_tui.web.outbox import Outbox
 from nkr_tui.web.parts import NotUnderstood, only
 from nkr_tui.web.relay import Relay
-from nkr_tui.web.room_display import RoomDisplay
 from nkr_tui.web.screen import Screen
 
 MOST_TAPS_REMEMBERED = 50
@@ -72,8 +71,7 @@ class BrowserSeat:
         await client.open()
         page = await client.ask(History(limit=log.AT_ONCE))
         session.check.start_from(page.entries[-1].id if page.entries else 0)
-        self._screen.parts.clear()
-        self._screen.display = RoomDisplay(session, page.entries)
+        self._screen.start_again(page.entries)
         self._outbox.frame = {
             "role": client.view.seat.role,
             "history": log.page_html(page, session),
@@ -184,7 +182,7 @@ class BrowserSeat:
         self._session.check.take(update, busy=False)
         # A result lands in the log, so it is held only to keep an older call from taking its place.
         self._session.check.holding_result &= bool(view.first_awaited)
-        self._screen.display.take(update.entries, update.withdrawn)
+        self._screen.take(update)
         if update.entries or update.withdrawn:
             gone = [str(id) for id in update.withdrawn]
             frame["news"] = {"entries": log.entries_html(update.entries, view), "gone": gone}
