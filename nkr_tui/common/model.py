@@ -32,7 +32,9 @@ Prose = Annotated[str, _cleaned_by(clean_text)]
 
 class Model(BaseModel):
     # Most runs use few of the models, so each builds its validator on first use.
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", defer_build=True, protected_namespaces=()
+    )
 
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed. Their names are checked, but not their values."""

@@ -109,7 +109,9 @@ class Marks(Model):
     remarks: tuple[Remark, ...] = ()
 
 
-class Entry(Model):
+class Entry(Model, defer_build=False):
+    """Its validator is built at once, so that the many models that hold one can share it."""
+
     # Ids rise with the clock and not by one, so a gap between two says nothing.
     id: int = 0
     at: float = 0

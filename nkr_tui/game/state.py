@@ -1,6 +1,7 @@
 """A campaign's state: entities by kind and id. It is replaced, never changed in place."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, MutableMapping
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -9,6 +10,7 @@ from nkr_tui.common.model import declared_in
 from nkr_tui.game import book_entities, characters, entities, pending
 from nkr_tui.game.entities import Campaign, Mark
 from nkr_tui.game.entity import Entity
+from nkr_tui.game.saved_entities import SavedEntities
 
 KINDS: dict[str, type[Entity]] = {
     kind.kind: kind
@@ -21,7 +23,7 @@ Key = tuple[str, str]  # (kind, id)
 
 @dataclass(frozen=True)
 class State:
-    entities: Mapping[str, Mapping[str, Entity]] = field(default_factory=dict)
+    entities: Mapping[str, MutableMapping[str, Entity]] = field(default_factory=dict)
 
     def all(self, kind: type[E]) -> Collection[E]:
         return cast("Collection[E]", self.entities.get(kind.kind, {}).values())
@@ -41,10 +43,10 @@ class State:
 
     def updated(self, updates: Iterable[tuple[Key, Entity | None]]) -> "State":
         """With some entities put in place, and those given as None removed."""
-        copied: dict[str, dict[str, Entity]] = {}
+        copied: dict[str, MutableMapping[str, Entity]] = {}
         for (kind, id), entity in updates:
             if kind not in copied:
-                copied[kind] = dict(self.entities.get(kind, {}))
+                copied[kind] = copy(self.entities.get(kind, {}))
             if entity is None:
                 copied[kind].pop(id, None)
             else:
@@ -52,14 +54,23 @@ class State:
         return State({kind: ids for kind, ids in {**self.entities, **copied}.items() if ids})
 
     def dump(self) -> dict[str, list[dict[str, Any]]]:
-        return {kind: [dump(e) for e in ids.values()] for kind, ids in self.entities.items()}
+        return {kind: _rows(ids) for kind, ids in self.entities.items()}
 
     @classmethod
-    def load(cls, data: Mapping[str, Iterable[Mapping[str, Any]]]) -> "State":
-        loaded = {
-            kind: map(KINDS[kind].model_validate, rows) for kind, rows in data.items() if rows
-        }
-        return cls({kind: {e.id: e for e in entities} for kind, entities in loaded.items()})
+    def load(cls, data: Mapping[str, Iterable[dict[str, Any]]], sound: bool = False) -> "State":
+        """A long campaign has thousands of marks. If the data is sound, they wait to be needed."""
+        loaded: dict[str, MutableMapping[str, Entity]] = {}
+        for kind, rows in data.items():
+            if sound and kind == Mark.kind:
+                loaded[kind] = SavedEntities(Mark, {row["id"]: row for row in rows})
+            else:
+                loaded[kind] = {it.id: it for it in map(KINDS[kind].model_validate, rows)}
+        return cls({kind: ids for kind, ids in loaded.items() if ids})
+
+
+def _rows(entities: Mapping[str, Entity]) -> list[dict[str, Any]]:
+    held = entities.held if isinstance(entities, SavedEntities) else entities
+    return [it if isinstance(it, dict) else dump(it) for it in held.values()]
 
 
 def key_of(entity: Entity) -> Key:

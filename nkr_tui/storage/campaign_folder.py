@@ -25,6 +25,8 @@ _COPY = re.compile(
     r"(?![.~])[^0-9]*(?!0{6})([0-9]{6})(?![0-9]).*\.json(?:[. (]+(?:conflict|path)[^.]*)?", re.I
 )
 
+Stamp = tuple[int, int]  # (size, time)
+
 
 class Damage(Refusal):
     """A file that cannot be trusted."""
@@ -139,6 +141,18 @@ class CampaignFolder(NamedTuple):
 
     def page_numbers(self) -> list[int]:
         return _numbers(self.log)
+
+    def page_stamps(self, only: str = "") -> dict[str, Stamp]:
+        """Of the files in log/, or of one of them, by name."""
+        log, stamps = os.fspath(self.log), {}
+        for name in [only] if only else os.listdir(log):  # noqa: PTH208  (a Path for each is slow)
+            try:
+                file = os.stat(f"{log}/{name}")  # noqa: PTH116
+            except FileNotFoundError:
+                continue
+            if not name.startswith("."):
+                stamps[name] = file.st_size, file.st_mtime_ns
+        return stamps
 
     def snapshot_numbers(self) -> list[int]:
         return _numbers(self.snapshots)

@@ -1,6 +1,5 @@
 """Opening a campaign: finding its newest page, and refusing files that do not agree."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,7 +10,7 @@ from typing import NamedTuple
 from nkr_tui.game.state import State
 from nkr_tui.storage.archive import Archive
 from nkr_tui.storage.book_files import BookFiles
-from nkr_tui.storage.campaign_folder import CampaignFolder, Damage, Header, inner_name
+from nkr_tui.storage.campaign_folder import CampaignFolder, Damage, Header, Stamp, inner_name
 from nkr_tui.storage.checksums import id_of, link
 from nkr_tui.storage.files import read_file
 from nkr_tui.storage.pages import (
@@ -36,6 +35,7 @@ class Opened(NamedTuple):
     versions: dict[int, list[PageFile]]
     # Of each full page. It is 0 for one that is not sound.
     sizes: list[int]
+    stamps: dict[str, Stamp]
 
 
 def open_archive(folder: Path) -> Archive:
@@ -66,8 +66,9 @@ def open_campaign(campaign_folder: CampaignFolder) -> Opened:
     for number in versions:
         archive.rows(number)
     state = archive.state_at(id_of(newest.rows[-1]), pages)
-    sizes, warning = _check_full_pages(archive, header)
-    return Opened(replace(archive, state=state, warning=warning), newest, versions, sizes)
+    stamps = campaign_folder.page_stamps()
+    sizes, warning = _check_full_pages(archive, header, stamps)
+    return Opened(replace(archive, state=state, warning=warning), newest, versions, sizes, stamps)
 
 
 def _spares(campaign_folder: CampaignFolder) -> Iterator[tuple[int, Path, bytes]]:
@@ -100,16 +101,16 @@ def _versions(campaign_folder: CampaignFolder, header: Header) -> dict[int, list
     return versions
 
 
-def _check_full_pages(archive: Archive, header: Header) -> tuple[list[int], str]:
+def _check_full_pages(
+    archive: Archive, header: Header, stamps: dict[str, Stamp]
+) -> tuple[list[int], str]:
     """Read the full pages that look changed since the header was written."""
-    log, reader = os.fspath(archive.campaign_folder.log), archive.reader
-    files = [
-        os.stat(reader.elsewhere.get(number) or f"{log}/{number:06d}.json")  # noqa: PTH116  (speed)
-        for number in range(1, archive.pages)
-    ]
-    sizes = [file.st_size for file in files]
+    reader = archive.reader
+    copies = {number: path.name for number, path in reader.elsewhere.items()}
+    files = [stamps.get(copies.get(n) or f"{n:06d}.json", (0, 0)) for n in range(1, archive.pages)]
+    sizes = [size for size, _ in files]
     written = archive.campaign_folder.header.stat().st_mtime_ns
-    touched = [n for n, file in enumerate(files, 1) if file.st_mtime_ns > written]
+    touched = [n for n, (_, time) in enumerate(files, 1) if time > written]
     resized = [n for n, size in enumerate(sizes, 1) if header.sizes[n - 1 : n] != (size,)]
     warning = ""
     for number in sorted({*touched[-MOST_RECHECKED:], *(resized if reader.has_checksums else ())}):

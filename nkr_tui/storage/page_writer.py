@@ -1,18 +1,15 @@
 """Writing pages in a folder that a sync tool, an editor or git may be changing too."""
 
-import os
 import secrets
 from pathlib import Path
 
-from nkr_tui.storage.campaign_folder import CampaignFolder
+from nkr_tui.storage.campaign_folder import CampaignFolder, Stamp
 from nkr_tui.storage.files import FileChanged, move, read_if_there, replace_file
 from nkr_tui.storage.opening import Opened
 from nkr_tui.storage.pages import PageFile
 
 # So many of the newest pages stay in memory, to be saved again if something replaces them.
 REMEMBERED_PAGES = 10
-
-Stamp = tuple[int, int]  # (size, time)
 
 
 class PageWriter:
@@ -26,7 +23,7 @@ class PageWriter:
         for number, versions in opened.versions.items():
             _merge(self._campaign_folder, number, versions)
             del self._reader.elsewhere[number]
-        self._others = self._stamp_others()
+        self._others = self._stamp_others(None if opened.versions else opened.stamps)
 
     def data(self, page: int) -> bytes:
         return self._ours.get(page, b"")
@@ -46,7 +43,7 @@ class PageWriter:
         self._ours[page] = data
         if len(self._ours) > REMEMBERED_PAGES:
             del self._ours[oldest := min(self._ours)]
-            self._others |= _stamps(self._campaign_folder.log, only=self._reader.path(oldest).name)
+            self._others |= self._campaign_folder.page_stamps(self._reader.path(oldest).name)
 
     def has_changed(self) -> bool:
         """Whether anything else has written in log/."""
@@ -58,9 +55,7 @@ class PageWriter:
         newest = max(self._ours)
         for page, data in self._ours.items():
             if not self._is_ours(page) or (page == newest and not self.writes_copies):
-                self._others |= _stamps(
-                    self._campaign_folder.log, only=self._reader.path(page).name
-                )
+                self._others |= self._campaign_folder.page_stamps(self._reader.path(page).name)
                 replace_file(copy := self._new_copy(page), data)
                 self._reader.elsewhere[page] = copy
         self.writes_copies = True
@@ -79,23 +74,10 @@ class PageWriter:
         except OSError:
             return False
 
-    def _stamp_others(self) -> dict[str, Stamp]:
+    def _stamp_others(self, stamps: dict[str, Stamp] | None = None) -> dict[str, Stamp]:
+        stamps = stamps or self._campaign_folder.page_stamps()
         ours = {self._reader.path(page).name for page in self._ours}
-        return {
-            name: it for name, it in _stamps(self._campaign_folder.log).items() if name not in ours
-        }
-
-
-def _stamps(folder: Path, only: str = "") -> dict[str, Stamp]:
-    stamps = {}
-    for name in [only] if only else os.listdir(folder):  # noqa: PTH208  (a Path for each is slow)
-        try:
-            file = os.stat(f"{folder}/{name}")  # noqa: PTH116
-        except FileNotFoundError:
-            continue
-        if not name.startswith("."):
-            stamps[name] = file.st_size, file.st_mtime_ns
-    return stamps
+        return {name: it for name, it in stamps.items() if name not in ours}
 
 
 def _merge(campaign_folder: CampaignFolder, number: int, versions: list[PageFile]) -> None:

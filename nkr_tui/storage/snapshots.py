@@ -50,7 +50,7 @@ class Snapshots:
         with reading(self._campaign_folder.snapshot(page)):
             saved = self.read_saved(page)
             tables = (self._read_table(*named) for named in saved.tables)
-            state = self._load(saved.state).updated((key_of(it), it) for it in tables)
+            state = self._load(saved).updated((key_of(it), it) for it in tables)
             return Snapshot(state, saved.after)
 
     def read_saved(self, page: int) -> SavedSnapshot:
@@ -79,8 +79,8 @@ class Snapshots:
             encode("snapshot", [row | {"checksum": checksum(row)}]),
         )
 
-    def _load(self, dumped: Row) -> State:
-        return State.load(dumped)
+    def _load(self, saved: SavedSnapshot) -> State:
+        return State.load(saved.state, sound=saved.after is not None)
 
     def _table_file(self, name: str) -> Path:
         return self._campaign_folder.snapshots / "tables" / f"{int(name, 16):016x}.json"
@@ -110,8 +110,8 @@ class SnapshotSeries(Snapshots):
         # By kind and id: the row that was last read, and its entity.
         self._known: dict[str, dict[str, tuple[Row, Entity]]] = defaultdict(dict)
 
-    def _load(self, dumped: Row) -> State:
-        return State({kind: self._entities(kind, rows) for kind, rows in dumped.items() if rows})
+    def _load(self, saved: SavedSnapshot) -> State:
+        return State({k: self._entities(k, rows) for k, rows in saved.state.items() if rows})
 
     def _entities(self, kind: str, rows: list[Row]) -> dict[str, Entity]:
         known, entities = self._known[kind], {}
