@@ -19,7 +19,7 @@ from nkr_tui.journal.search import SeatIndex, count_of
 from nkr_tui.storage.archive import Archive
 from nkr_tui.storage.invites import GuestList
 from nkr_tui.storage.opening import open_archive
-from nkr_tui.table.export_service import export_archive, written
+from nkr_tui.table.export_service import export_archive, write_with_progress
 from nkr_tui.table.search_index import SearchIndex
 from nkr_tui.table.session_entries import leaves_out, view_of
 
@@ -66,7 +66,9 @@ class CampaignReader:
         self, typed: str, chosen: Format, show: ShowProgress
     ) -> Generator[str, None, None]:
         source = Source(self.view, self._session, clean_line(typed))
-        return written(source, chosen, chosen.parts(self._search(typed), self.view), show)
+        return write_with_progress(
+            source, chosen, chosen.parts(self._search(typed), self.view), show
+        )
 
     def _search(self, typed: str) -> Iterator[Entry]:
         filters = parse_filters(typed, self.view)
@@ -96,7 +98,7 @@ class CampaignReader:
         self._left_out = seen < there
         return own
 
-    def warn_of_damage(self) -> None:
+    def print_warnings(self) -> None:
         if self._archive.warning:
             click.echo(self._archive.warning, err=True)
         if self._left_out is None:

@@ -94,7 +94,7 @@ def log_command(
         else:
             sys.stdout.writelines(pieces)
             sys.stdout.flush()
-    reading.warn_of_damage()
+    reading.print_warnings()
 
 
 @click.command("stats")
@@ -111,7 +111,7 @@ def stats_command(
 
     from nkr_tui.cli.campaign_reader import CampaignReader
     from nkr_tui.common.text import counted
-    from nkr_tui.journal.charts import chart_lines
+    from nkr_tui.journal.charts import plain_chart_lines
     from nkr_tui.journal.figures import figures_of
     from nkr_tui.journal.filters import session_of
 
@@ -122,6 +122,6 @@ def stats_command(
     else:
         span = session_of(session, reading.view.state).heading if session else "All sessions"
         click.echo(f"{reading.view.campaign.name} · {span} · {counted(figures.rolls, 'roll')}\n")
-        for line in chart_lines(figures, min(shutil.get_terminal_size().columns, 100)):
-            click.echo("".join(span.text for span in line).rstrip())
-    reading.warn_of_damage()
+        width = min(shutil.get_terminal_size().columns, 100)
+        click.echo("\n".join(plain_chart_lines(figures, width)))
+    reading.print_warnings()

@@ -43,6 +43,8 @@ PLAY: tuple[Kind, ...] = (*ROLLS, "say", "intent", "call", "scene", "read")
 UNLISTED: tuple[Kind, ...] = ("mark", "undo", "redo")
 # What the story of the campaign takes a line for.
 Milestone = Literal["", "fall", "gain", "ending", "cast"]
+# After a name, the label of a factor that a helper gives.
+HELPS = " helps"
 _FOR_GM = "GM only: "
 _HIDDEN = attrgetter("hidden")
 

@@ -172,6 +172,13 @@ def changes_between(old: State, new: State, keys: Iterable[Key]) -> Iterator[Cha
             yield Change(*key, None, before and dump(before), after and dump(after))
 
 
+def all_changes_between(old: State, new: State) -> Iterator[Change]:
+    both = (*old.entities.items(), *new.entities.items())
+    keys = dict.fromkeys((kind, id) for kind, ids in both for id in ids)
+    changed = (key for key in keys if old.at(key) is not new.at(key) and old.at(key) != new.at(key))
+    return changes_between(old, new, changed)
+
+
 def _value(entity: Entity, field: str) -> Any:
     return entity.model_dump(mode="json", include={field})[field]
 

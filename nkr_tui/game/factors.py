@@ -7,6 +7,7 @@ from nkr_tui.common.text import fold
 from nkr_tui.game.characters import Character
 from nkr_tui.game.draft import Draft, Pick
 from nkr_tui.game.entities import Encounter
+from nkr_tui.game.entries import HELPS
 from nkr_tui.game.sides import Team
 from nkr_tui.game.tracks import gauges
 from nkr_tui.game.view import View
@@ -113,7 +114,7 @@ def side_factors(
         before, heads = ruleset.numbers_worth(heads, theirs.heads), heads + helper.count
         value = ruleset.numbers_worth(heads, theirs.heads) - before
         value = 1 if ruleset.helpers == "each" else value
-        label, worth = f"{helper.name} helps", "" if value else "no bonus"
+        label, worth = helper.name + HELPS, "" if value else "no bonus"
         factors.append(Factor(label=label, value=value, worth=worth, hidden=veil([helper])))
     return factors, strength(theirs.name, theirs.members, heads, -1)
 

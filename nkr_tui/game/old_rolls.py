@@ -7,11 +7,9 @@ from nkr_tui.common.text import fold
 from nkr_tui.game.characters import Character, TraitKind
 from nkr_tui.game.entities import PARTY
 from nkr_tui.game.entity import Entity
-from nkr_tui.game.entries import Entry
+from nkr_tui.game.entries import HELPS, Entry
 from nkr_tui.game.state import State
 from nkr_tui.rules.check import Factor
-
-_HELPS = " helps"
 
 
 def _held(characters: Iterable[Character], *kinds: TraitKind) -> set[str]:
@@ -53,7 +51,7 @@ def with_private_marked(entry: Entry, state: State) -> Entry:
         return entry
     cast = _cast_of(state)
     actor = state.get(Character, entry.actor)
-    helpers = (f.label.removesuffix(_HELPS) for f in roll.factors if f.label.endswith(_HELPS))
+    helpers = (f.label.removesuffix(HELPS) for f in roll.factors if f.label.endswith(HELPS))
     ours = [*([actor] if actor else cast.named(entry.who)), *map(cast.by_name.get, helpers)]
     theirs = list(cast.named(roll.against))
 

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
+from nkr_tui.journal import labels
 from nkr_tui.journal.figures import Faces, Figures, Luck
 from nkr_tui.rules.check import GRADE_LABELS, Grade, percent
 
@@ -26,17 +27,17 @@ Line = Sequence[Span]
 
 def luck_lines(figures: Figures, width: int) -> list[Line]:
     charts = [line for luck in figures.luck for line in ([], *_luck(luck, width))]
-    key = [Span(f"Bars are results. {MARK} is what the odds expected.", "quiet")]
-    return _section("Luck", [key, *charts] if charts else [], width)
+    key = [Span(labels.luck_key(MARK), "quiet")]
+    return _section(labels.LUCK, [key, *charts] if charts else [], width)
 
 
 def other_lines(figures: Figures, width: int) -> list[Line]:
     faces = [line for faces in figures.faces for line in ([], *_faces(faces))][1:]
     return [
-        *_section("Least likely moments", list(_moments(figures)), width),
-        *_section("Spotlight", list(_spotlight(figures, width)), width),
-        *_section("Skills", list(_skills(figures)), width),
-        *_section("Faces", faces, width),
+        *_section(labels.LEAST_LIKELY, list(_moments(figures)), width),
+        *_section(labels.SPOTLIGHT, list(_spotlight(figures, width)), width),
+        *_section(labels.SKILLS, list(_skills(figures)), width),
+        *_section(labels.FACES, faces, width),
     ]
 
 
@@ -44,6 +45,10 @@ def chart_lines(figures: Figures, width: int) -> list[Line]:
     if not figures.rolls:
         return [[Span("No dice have been rolled here yet.", "quiet")]]
     return [*luck_lines(figures, width), *other_lines(figures, width)][:-1]
+
+
+def plain_chart_lines(figures: Figures, width: int) -> list[str]:
+    return ["".join(span.text for span in line).rstrip() for line in chart_lines(figures, width)]
 
 
 def _bar(share: float, room: int) -> str:
@@ -79,7 +84,7 @@ def _moments(figures: Figures) -> Iterator[Line]:
         yield [
             Span(percent(entry.roll.chance), "name"),
             Span(f" {entry.roll.label}", entry.roll.grade or ""),
-            Span(f" in session {entry.session}", "quiet"),
+            Span(f" {labels.in_session(entry.session)}", "quiet"),
         ]
         yield [Span(f"  {entry.title}")]
 
@@ -101,9 +106,9 @@ def _spotlight(figures: Figures, width: int) -> Iterator[Line]:
 
 def _skills(figures: Figures) -> Iterator[Line]:
     for skills in figures.skills:
-        yield [Span(skills.name, "name"), Span(f": {skills.used_words or 'none used'}")]
+        yield [Span(skills.name, "name"), Span(f": {skills.used_words or labels.NONE_USED}")]
         if skills.never_used:
-            yield [Span(f"  Never used: {', '.join(skills.never_used)}", "quiet")]
+            yield [Span(f"  {labels.NEVER_USED}: {', '.join(skills.never_used)}", "quiet")]
 
 
 def _faces(faces: Faces) -> Iterator[Line]:

@@ -16,12 +16,9 @@ from nkr_tui.game.planning import plan_check
 from nkr_tui.game.precedent import ruling_words, who_is_good
 from nkr_tui.game.ruleset_copies import copy_notes
 from nkr_tui.game.view import View
+from nkr_tui.journal import labels
 from nkr_tui.journal.help import help_report
-from nkr_tui.journal.sheet_wording import (
-    character_line,
-    sheet_report,
-    track_words,
-)
+from nkr_tui.journal.sheet_wording import character_line, sheet_report, track_words
 from nkr_tui.journal.wording import answer_words, waiting_words, wording
 from nkr_tui.rules.check import Chance, percent
 from nkr_tui.rules.durations import write_duration
@@ -89,25 +86,25 @@ def _look(text: str, view: View) -> Iterator[str]:
         raise Refusal("/look takes nothing after it. /sheet NAME describes someone.")
     scene = view.encounter
     if scene:
-        elapsed = f", {write_duration(scene.elapsed)} in" if scene.elapsed else ""
+        elapsed = f", {labels.time_in(write_duration(scene.elapsed))}" if scene.elapsed else ""
         yield f"{scene.title}{' (prepared, unseen)' if scene.prepared else elapsed}"
-        yield from ["  Private: only those who are in it hear it."] * scene.private
+        yield from [f"  {labels.PRIVATE_ENCOUNTER}"] * scene.private
         yield from ["  /page prints this place."] * bool(scene.page)
     else:
-        yield "No encounter is open."
+        yield labels.NO_ENCOUNTER
     yield from (f"  {signed(m.value)} {m.name}" for m in view.modifiers(scene))
     yield from (f"  {clock_words(clock)}" for clock in view.clocks(scene))
     for side, members in view.sides(scene).items():
-        yield f"  {side}{' (beaten)' if scene and side in scene.beaten else ''}"
+        yield f"  {side}{f' ({labels.BEATEN})' if scene and side in scene.beaten else ''}"
         for member in members:
             intent = member.intent and f"wants to: {member.intent}"
             parts = character_line(member), track_words(member, view.ruleset()), intent
             yield f"    {' '.join(filter(None, parts))}"
     if waiting := view.spotlight(scene):
-        yield f"Longest without acting: {waiting.name}"
+        yield f"{labels.LONGEST_WAITING}: {waiting.name}"
     for other in view.encounters:
         if other is not scene:
-            yield f"{'Prepared' if other.prepared else 'Also open'}: {other.title}"
+            yield f"{'Prepared' if other.prepared else labels.ALSO_OPEN}: {other.title}"
     for pending in view.pending:
         yield f"{pending.entry.title}. {waiting_words(pending)}: {answer_words(pending)}"
 

@@ -10,7 +10,7 @@ from pydantic import Field
 from nkr_tui.common.model import Model
 from nkr_tui.common.text import fold
 from nkr_tui.game.entities import PARTY
-from nkr_tui.game.entries import ROLLS, Entry
+from nkr_tui.game.entries import HELPS, ROLLS, Entry
 from nkr_tui.game.view import View
 from nkr_tui.journal.saved_entries import Saved, as_saved, chance_of, mark_of, sum_of_chances
 from nkr_tui.rules.check import GRADES, WINS, Grade
@@ -20,7 +20,6 @@ MOST_MOMENTS = 5
 UNLIKELY = 0.25
 # Stands for every actor outside the party.
 OTHERS = ""
-_HELPS = " helps"
 
 # Something to count: a word, and then its values. It holds true whoever is in the party now.
 Fact = tuple[Any, ...]
@@ -72,7 +71,7 @@ def facts_of(saved: Saved) -> Iterator[Fact]:
     for factor in factors:
         if factor.get("kind") == "skill" and factor.get("worth") != "no help":
             labels = (it.get("label", "") for it in factors)
-            helpers = tuple(it.removesuffix(_HELPS) for it in labels if it.endswith(_HELPS))
+            helpers = tuple(it.removesuffix(HELPS) for it in labels if it.endswith(HELPS))
             yield "skill", fold(factor.get("label", "")), actor, helpers, saved.get("who") == PARTY
     if roll.get("grade") and roll.get("dice"):
         odds = dict.fromkeys(GRADES, 0.0)

@@ -1,4 +1,4 @@
-"""How an entry is put into words. Screens and exports style these same lines."""
+"""How an entry, or what it waits for, is worded. Screens and exports style these same lines."""
 
 import re
 from collections.abc import Callable, Iterator

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import counted, fold, whole_number
 from nkr_tui.game.entries import Entry
-from nkr_tui.journal.charts import chart_lines
+from nkr_tui.journal.charts import plain_chart_lines
 from nkr_tui.journal.figures import Figures
 from nkr_tui.journal.filters import Filters, known_session, last_session, parse_filters
 from nkr_tui.journal.outline import day, in_a_line, outline_lines, time_of_day
@@ -130,7 +130,6 @@ async def figures(session: SeatSession, typed: str) -> Page:
         number = None if fold(typed) == "all" else session_number(session, typed)
     counts = await count_figures(session.client, number)
     title = f"Session {number}" if number else "All sessions"
-    lines = ("".join(span.text for span in line) for line in chart_lines(counts, CHART_WIDTH))
     heading = f"{title}: {counted(counts.rolls, 'roll')}"
-    blocks = page_of("", [heading, *map(str.rstrip, lines)]).blocks
+    blocks = page_of("", [heading, *plain_chart_lines(counts, CHART_WIDTH)]).blocks
     return FiguresPage("Figures", blocks, figures=counts)

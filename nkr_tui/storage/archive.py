@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from nkr_tui.game.events import Change, Event, apply
+from nkr_tui.game.events import Event, apply
 from nkr_tui.game.seats import GM
 from nkr_tui.game.state import State
 from nkr_tui.game.view import View, book_file_names
 from nkr_tui.storage.book_files import BookFiles
 from nkr_tui.storage.campaign_folder import CampaignFolder, Damage, reading
-from nkr_tui.storage.checksums import id_of, to_event
+from nkr_tui.storage.checksums import changes_in, id_of, to_event
 from nkr_tui.storage.files import Row
 from nkr_tui.storage.pages import PageReader
 from nkr_tui.storage.snapshots import Snapshots
@@ -76,7 +76,7 @@ class Archive:
         for number in range(start + 1, page + 1):
             rows = [row for row in self.rows(number) if id_of(row) <= entry_id]
             with reading(self.reader.path(number)):
-                state = apply(state, (Change(*c) for row in rows for c in row.get("changes", ())))
+                state = apply(state, changes_in(rows))
         return state
 
     def _snapshot(self, page: int) -> State | None:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from nkr_tui.common.model import Model
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import printable
-from nkr_tui.storage.files import read_rows, write_rows
+from nkr_tui.storage.files import put_file, read_file, read_rows, write_rows
 
 FORMAT = 2
 PAGE_EVENTS = 100
@@ -195,6 +195,11 @@ class CampaignFolder(NamedTuple):
         yield from map(self.page, self.page_numbers())
         yield from self.page_copies()
         yield from self.book_files()
+
+    def copy_files(self, paths: Iterable[Path], to: Path) -> None:
+        """Each to the same place in another folder."""
+        for path in paths:
+            put_file(to / path.relative_to(self.path), read_file(path))
 
     def pages_shown(self) -> int:
         """How many pages there must be, going by the files that are here."""

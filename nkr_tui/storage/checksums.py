@@ -1,12 +1,13 @@
 """Events as rows, each with a checksum of its content that is chained to the row before."""
 
 import re
+from collections.abc import Iterable
 from hashlib import sha256
 from typing import Any
 
 import orjson
 
-from nkr_tui.game.events import Event
+from nkr_tui.game.events import Change, Event
 from nkr_tui.storage.files import Row
 
 _CHAIN_KEYS = ("previous", "was", "checksum")
@@ -73,6 +74,10 @@ def to_row(event: Event) -> Row:
 
 def to_event(row: Row) -> Event:
     return Event.model_validate(content(row))
+
+
+def changes_in(rows: Iterable[Row]) -> list[Change]:
+    return [Change(*change) for row in rows for change in row.get("changes", ())]
 
 
 def id_of(row: Row) -> int:

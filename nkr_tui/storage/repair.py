@@ -17,7 +17,7 @@ from nkr_tui.storage.doctor.diagnosis import Diagnosis, diagnose
 from nkr_tui.storage.doctor.findings import consequences, findings, fork_words
 from nkr_tui.storage.doctor.mending import mend, write_campaign
 from nkr_tui.storage.doctor.quick_check import prove_sound
-from nkr_tui.storage.files import FileChanged, new_folder, put_file, read_file
+from nkr_tui.storage.files import FileChanged, new_folder, put_file
 from nkr_tui.storage.locking import take_lock
 from nkr_tui.storage.opening import open_archive
 from nkr_tui.storage.saves_folder import SavesFolder
@@ -84,8 +84,8 @@ def _split_off(diagnosis: Diagnosis, branch: Branch) -> str:
     name = saves_folder.free_name(diagnosis.rebuilt.state.campaign.name, OTHER_COPY)
     with saves_folder.adding(name) as draft:
         write_campaign(CampaignFolder(draft.path), diagnosis.rebuild(branch, new_name=name))
-        for path in (*campaign_folder.hosting_files(), *campaign_folder.book_files()):
-            put_file(draft.path / path.relative_to(campaign_folder.path), read_file(path))
+        shared = (*campaign_folder.hosting_files(), *campaign_folder.book_files())
+        campaign_folder.copy_files(shared, draft.path)
     return name
 
 
@@ -105,9 +105,8 @@ def _has_split_off(folder: Path, branch: Branch) -> bool:
 def _keep_copies(diagnosis: Diagnosis, book_files: list[Path], report: list[str]) -> Path:
     campaign_folder = diagnosis.campaign_folder
     with new_folder(campaign_folder.damaged / f"{datetime.now():%Y-%m-%d-%H%M%S}") as draft:
-        for path in (*_touched(diagnosis), *book_files):
-            if path.exists():
-                put_file(draft.path / path.relative_to(campaign_folder.path), read_file(path))
+        touched = (*_touched(diagnosis), *book_files)
+        campaign_folder.copy_files(filter(Path.exists, touched), draft.path)
         put_file(draft.path / "report.txt", "\n".join([*report, ""]).encode())
     return draft.path
 

@@ -46,10 +46,10 @@ def export_archive(
     tasks = stretches(archive.pages, range(archive.pages))
     job = partial(_parts, archive, view, chosen)
     with closing(in_order(job, tasks, in_background)) as parts:
-        yield from written(source, chosen, parts, show)
+        yield from write_with_progress(source, chosen, parts, show)
 
 
-def written(
+def write_with_progress(
     source: Source, chosen: Format, parts: Iterable[Any], show: ShowProgress
 ) -> Generator[str, None, None]:
     with closing(tracked(parts, last_session(source.view.state), "Exporting", show)) as shown:

@@ -13,7 +13,7 @@ from nkr_tui.game.state import State
 from nkr_tui.game.visibility import entry_for, state_for
 from nkr_tui.storage.archive import Archive
 from nkr_tui.storage.campaign_folder import reading
-from nkr_tui.storage.checksums import id_of
+from nkr_tui.storage.checksums import changes_in, id_of
 from nkr_tui.storage.files import Row
 from nkr_tui.storage.pages import by_doctor
 
@@ -78,15 +78,14 @@ def _back(archive: Archive, state: State, later: int, page: int) -> State | None
         rows = archive.rows(number, cached=number == page)
         if any(map(by_doctor, rows)):
             return None
-        undone += (change.inverse() for change in reversed(_changes_in(rows)))
+        undone += (change.inverse() for change in reversed(_replayed_changes(rows)))
     return apply(state, undone)
 
 
 def _changes(archive: Archive, page: int, until: float = inf) -> list[Change]:
     with reading(archive.campaign_folder.page(page)):
-        return _changes_in(row for row in archive.rows(page) if id_of(row) <= until)
+        return _replayed_changes(row for row in archive.rows(page) if id_of(row) <= until)
 
 
-def _changes_in(rows: Iterable[Row]) -> list[Change]:
-    changes = (Change(*change) for row in rows for change in row.get("changes", ()))
-    return [change for change in changes if change.kind not in _LEFT_OUT]
+def _replayed_changes(rows: Iterable[Row]) -> list[Change]:
+    return [change for change in changes_in(rows) if change.kind not in _LEFT_OUT]

@@ -5,7 +5,7 @@ from math import inf
 from typing import Any
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.game.events import changes_between
+from nkr_tui.game.events import all_changes_between
 from nkr_tui.game.state import State
 from nkr_tui.game.visibility import require_open_to
 from nkr_tui.journal.filters import last_session, sessions_of
@@ -100,11 +100,7 @@ class ReviewService:
             State() if id is None else self._replayer.state_at(context.archive, context.viewer, id)
             for id in (query.since, query.entry)
         )
-        keys = dict.fromkeys(
-            (kind, id) for state in (new, old) for kind, ids in state.entities.items() for id in ids
-        )
-        changed = (k for k in keys if old.at(k) is not new.at(k) and old.at(k) != new.at(k))
-        return Moment(changes=tuple(changes_between(old, new, changed)))
+        return Moment(changes=tuple(all_changes_between(old, new)))
 
 
 def _read(query: Read, context: QueryContext) -> Page:

@@ -12,9 +12,6 @@ from nkr_tui.journal.visible import visible
 from nkr_tui.storage.archive import Archive
 from nkr_tui.storage.files import Row
 
-# A long job answers with the sessions that it has finished after about this long.
-SLICE_SECONDS = 0.2
-
 
 def session_in(row: Row) -> int:
     return int(row["entry"].get("session", 1))

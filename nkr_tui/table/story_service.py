@@ -10,7 +10,10 @@ from nkr_tui.journal.story import chapters, missed
 from nkr_tui.link.review_queries import TellStory, Told
 from nkr_tui.table.attendance import Absence
 from nkr_tui.table.services import QueryContext
-from nkr_tui.table.session_entries import SLICE_SECONDS, session_entries, view_of
+from nkr_tui.table.session_entries import session_entries, view_of
+
+# After about this long, a query is answered with the sessions that are finished.
+SLICE_SECONDS = 0.2
 
 
 def tell_story(query: TellStory, context: QueryContext) -> Told:

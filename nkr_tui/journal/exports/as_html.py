@@ -11,8 +11,10 @@ from nkr_tui.common.templates import html_templates
 from nkr_tui.game.entities import Session
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.view import View
+from nkr_tui.journal import labels
 from nkr_tui.journal.exports.html_entries import article
-from nkr_tui.journal.exports.source import Source, dated
+from nkr_tui.journal.exports.recap import dated
+from nkr_tui.journal.exports.source import Source
 from nkr_tui.journal.figures import figures_of
 from nkr_tui.journal.filters import KINDS, OUTCOMES, session_of
 from nkr_tui.journal.roll_counts import RollCounter, RollCounts
@@ -32,7 +34,7 @@ class Section(NamedTuple):
 @cache
 def _templates() -> Environment:
     templates = html_templates(__package__, (paragraphs, percent))
-    templates.globals.update(grade_labels=GRADE_LABELS)
+    templates.globals.update(grade_labels=GRADE_LABELS, labels=labels)
     return templates
 
 

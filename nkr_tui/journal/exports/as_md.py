@@ -7,7 +7,8 @@ from functools import lru_cache
 
 from nkr_tui.game.entries import ROLLS, Entry
 from nkr_tui.game.view import View
-from nkr_tui.journal.exports.source import Source, dated, opens_session, recap_lines
+from nkr_tui.journal.exports.recap import dated, opens_session, recap_lines
+from nkr_tui.journal.exports.source import Source
 from nkr_tui.journal.filters import session_of
 from nkr_tui.journal.wording import (
     Wording,

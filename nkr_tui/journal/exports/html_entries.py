@@ -3,7 +3,7 @@
 from html import escape
 
 from nkr_tui.game.entries import Entry
-from nkr_tui.journal.exports.source import opens_session, recap_lines
+from nkr_tui.journal.exports.recap import opens_session, recap_lines
 from nkr_tui.journal.outline import time_of_day
 from nkr_tui.journal.wording import (
     Wording,

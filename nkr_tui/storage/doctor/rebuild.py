@@ -1,7 +1,7 @@
 """Turning one branch into sound pages and snapshots, with stand-ins for what is gone."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from pydantic_core import from_json, to_json
@@ -9,7 +9,7 @@ from pydantic_core import from_json, to_json
 from nkr_tui.common.progress import ShowProgress, tracked
 from nkr_tui.game.entities import Campaign, RulesetCopy
 from nkr_tui.game.entries import Entry
-from nkr_tui.game.events import Change, Event, apply, changes_between
+from nkr_tui.game.events import Change, Event, all_changes_between, apply
 from nkr_tui.game.new_campaign import first_state
 from nkr_tui.game.seats import GM_ONLY
 from nkr_tui.game.state import State, key_of
@@ -143,7 +143,7 @@ class Rebuilder:
         entry = entry.but(
             id=last.id + 2, at=last.at, session=last.session, author=DOCTOR, audience=GM_ONLY
         )
-        changes = tuple(_differences(self._state, state)) if state else ()
+        changes = tuple(all_changes_between(self._state, state)) if state else ()
         self._state = state or self._state
         self._append(chained(to_row(Event(entry=entry, changes=changes)), self._link))
 
@@ -187,8 +187,3 @@ def _unwound(state: State, steps: Steps) -> State:
             break
         state = apply(state, (change.inverse() for change in reversed(step.event.changes)))
     return state
-
-
-def _differences(old: State, new: State) -> Iterator[Change]:
-    both = (*old.entities.items(), *new.entities.items())
-    return changes_between(old, new, dict.fromkeys((kind, id) for kind, ids in both for id in ids))

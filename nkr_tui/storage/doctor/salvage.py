@@ -11,7 +11,7 @@ from pydantic_core import from_json, to_json
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.events import Change
 from nkr_tui.storage.campaign_folder import MALFORMED, is_full
-from nkr_tui.storage.checksums import checksum, id_of, is_sound, link, to_event
+from nkr_tui.storage.checksums import changes_in, checksum, id_of, is_sound, link, to_event
 from nkr_tui.storage.files import Row, decode, json_text, read_if_there
 from nkr_tui.storage.pages import by_doctor, could_be_full
 
@@ -128,7 +128,7 @@ def _take(file: LogFile, numbered: list[_Numbered], rest: str) -> None:
             file,
             to_json(row),
             id_of(row),
-            tuple(Change(*change) for change in row.get("changes", ())),
+            tuple(changes_in([row])),
             str(row.get("previous", "")) if "checksum" in row else None,
             link(row),
             sound or restored,

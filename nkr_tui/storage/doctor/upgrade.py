@@ -9,7 +9,7 @@ from nkr_tui.storage.config import keep_host_key
 from nkr_tui.storage.doctor.diagnosis import diagnose
 from nkr_tui.storage.doctor.findings import harm_to_the_log
 from nkr_tui.storage.doctor.mending import mend
-from nkr_tui.storage.files import new_folder, put_file, read_file
+from nkr_tui.storage.files import new_folder
 from nkr_tui.storage.opening import open_campaign
 
 ORIGINAL = "format-1"
@@ -37,8 +37,8 @@ def upgrade(campaign_folder: CampaignFolder, show: ShowProgress) -> str:
         if diagnosis.header and diagnosis.header.format == 1:
             with new_folder(campaign_folder.path / ORIGINAL) as draft:
                 paths = list(campaign_folder.saved_files())
-                for path in tracked(paths, len(paths), "Keeping the original", show_step):
-                    put_file(draft.path / path.relative_to(campaign_folder.path), read_file(path))
+                shown = tracked(paths, len(paths), "Keeping the original", show_step)
+                campaign_folder.copy_files(shown, draft.path)
         keep_host_key(campaign_folder)
         mend(diagnosis, show_step)
     except OSError as error:
