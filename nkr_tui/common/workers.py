@@ -43,6 +43,8 @@ def in_order(
         for task in tasks:
             yield from job(task)
         return
+    # Before any task starts here, since one may fill caches in the job.
+    pickled_job = pickle.dumps(job)
     idle: SimpleQueue[Job[Task, Result]] = SimpleQueue()
 
     def run(task: Task) -> list[Result]:
@@ -58,7 +60,7 @@ def in_order(
         if not in_background:
             idle.put(job)
         while idle.qsize() < cores:
-            worker = _Worker(job, in_background)
+            worker = _Worker[Task, Result](pickled_job, in_background)
             ending.callback(worker.end)
             idle.put(worker.run)
         started: deque[Future[list[Result]]] = deque()
@@ -72,8 +74,8 @@ def in_order(
 
 
 class _Worker(Generic[Task, Result]):
-    def __init__(self, job: Job[Task, Result], in_background: bool) -> None:
-        self._unsent: list[object] = [job]
+    def __init__(self, pickled_job: bytes, in_background: bool) -> None:
+        self._unsent = pickled_job
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, str(BACKGROUND_NICENESS * in_background)],
             stdin=subprocess.PIPE,
@@ -87,9 +89,9 @@ class _Worker(Generic[Task, Result]):
 
     def run(self, task: Task) -> list[Result]:
         assert self._process.stdin and self._process.stdout
-        for message in (*self._unsent, task):
-            _send(message, self._process.stdin)
-        self._unsent = []
+        self._process.stdin.write(self._unsent)
+        self._unsent = b""
+        _send(task, self._process.stdin)
         results: list[Result] = pickle.load(self._process.stdout)
         return results
 
