@@ -181,7 +181,10 @@ def test_a_form_keeps_what_was_typed_and_offers_ideas(hosted, gm):
     ana.fill("Name", "Mira")
     expect(ana.dialog.locator(".notice")).to_be_empty()
     ana.page.keyboard.press("Enter")
+    top = ana.dialog.bounding_box()["y"]
     ana.page.keyboard.type("Juggling\nlockp")
+    expect(ana.dialog.locator(".ideas button")).to_have_count(1)
+    assert ana.dialog.bounding_box()["y"] == pytest.approx(top, abs=1)
     ana.tap("Lockpicking")
     ana.page.reload()
     ana.sees("2 skills so far")

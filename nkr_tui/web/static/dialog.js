@@ -12,6 +12,8 @@ function keep(form) {
   const values = valuesOf(form);
   if (form.dataset.draft) sessionStorage[draftKey(form)] = JSON.stringify({ first, values });
   form.querySelectorAll("textarea").forEach(fitToText);
+  // It rises from the bottom, so if it shrank as ideas are narrowed, its fields would slide away.
+  dialog.style.setProperty("--least", `${dialog.offsetHeight}px`);
   sendTyping(form, values);
 }
 
@@ -30,6 +32,7 @@ export function follow() {
   const content = dialog.querySelector(".dialog");
   if (content === shown) return;
   shown = content;
+  dialog.style.removeProperty("--least");
   settle();
   if (content && !dialog.open) {
     dialog.classList.remove("interrupted");
