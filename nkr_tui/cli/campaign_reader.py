@@ -66,9 +66,8 @@ class CampaignReader:
         self, typed: str, chosen: Format, show: ShowProgress
     ) -> Generator[str, None, None]:
         source = Source(self.view, self._session, clean_line(typed))
-        return write_with_progress(
-            source, chosen, chosen.parts(self._search(typed), self.view), show
-        )
+        parts = chosen.parts(self._search(typed), self.view)
+        return write_with_progress(source, chosen, parts, show)
 
     def _search(self, typed: str) -> Iterator[Entry]:
         filters = parse_filters(typed, self.view)

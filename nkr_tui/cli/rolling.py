@@ -116,7 +116,7 @@ def odds_command(
     from nkr_tui.game.grammar.free_rolls import is_free_dice, parse_odds
     from nkr_tui.game.grammar.terms import parse_draft
     from nkr_tui.game.planning import plan_check
-    from nkr_tui.journal.reports import dice_odds_lines, odds_notes, preview_lines
+    from nkr_tui.journal.odds_wording import dice_odds_lines, odds_notes, preview_lines
     from nkr_tui.rules.check import Chance
     from nkr_tui.rules.free.odds import odds_of
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from nkr_tui.journal.reports import preview_lines
+from nkr_tui.journal.odds_wording import preview_lines
 from nkr_tui.plain.menu_options import action_options
 from nkr_tui.plain.wording import item_text
 from nkr_tui.present.dialogs import Option, Picker

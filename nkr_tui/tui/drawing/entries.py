@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from nkr_tui.game.entries import Detail, Entry, Roll
 from nkr_tui.journal.labels import GRADE_MARKS
-from nkr_tui.journal.reports import bar
+from nkr_tui.journal.odds_wording import bar
 from nkr_tui.journal.wording import (
     face_words,
     factor_words,

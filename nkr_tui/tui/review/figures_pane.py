@@ -8,7 +8,7 @@ from textual import work
 from nkr_tui.common.text import counted
 from nkr_tui.journal import charts
 from nkr_tui.journal.figures import Figures
-from nkr_tui.journal.reports import bar
+from nkr_tui.journal.odds_wording import bar
 from nkr_tui.present.review_jobs import count_figures
 from nkr_tui.tui.drawing.spans import BLANK, Line, Span, fit, wrap
 from nkr_tui.tui.keys import moving_keys
