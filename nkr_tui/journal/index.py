@@ -7,16 +7,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import repeat
 from operator import contains
+from sys import intern
 from typing import Any, Literal, NamedTuple
 
 import orjson
-from pydantic_core import to_json
 
 from nkr_tui.common.text import fold_text
 from nkr_tui.game.entities import Mark
 from nkr_tui.game.entries import UNLISTED, Entry
 from nkr_tui.game.seats import GM
-from nkr_tui.game.state import State, key_of
+from nkr_tui.game.state import State
 from nkr_tui.game.veiling import veiled
 from nkr_tui.game.visibility import entry_for
 from nkr_tui.journal.filters import MOST_WORDS
@@ -62,9 +62,9 @@ class Notable(NamedTuple):
     surprise: bool
 
 
-def _rows_of(entries: Iterable[Saved], marks: Sequence[Mark]) -> Iterator[_Row]:
-    state = State().updated((key_of(mark), mark) for mark in marks)
-    marked = {int(mark.id) for mark in marks}
+def _rows_of(entries: Iterable[Saved], marks: Sequence[Saved]) -> Iterator[_Row]:
+    state = State.load({Mark.kind: map(dict, marks)})
+    marked = {int(mark["id"]) for mark in marks}
     for saved in entries:
         parts = (*saved.get("details", ()), *saved.get("roll", {}).get("factors", ()))
         hides = saved.get("unseen") or saved.get("blind") or any(p.get("hidden") for p in parts)
@@ -124,7 +124,8 @@ def _rows_by_value(column: Iterable[Any]) -> dict[Any, Rows]:
     found: dict[Any, Rows] = defaultdict(int)
     for row, value in enumerate(column):
         found[value] |= 1 << row
-    return dict(found)
+    # marshal keeps a string interned, so that every segment in memory shares it.
+    return {intern(it) if isinstance(it, str) else it: rows for it, rows in found.items()}
 
 
 def _notable(rows: Sequence[_Row]) -> Iterator[tuple[Any, ...]]:
@@ -145,11 +146,11 @@ def _facts(rows: Sequence[_Row], groups: Iterable[object]) -> dict[int, dict[Fac
     return {first: dict(Counter(them)) for first, them in facts.items()}
 
 
-def _digest(marks: Sequence[Mark]) -> bytes:
-    return sha256(to_json(marks)).digest()
+def _digest(marks: Sequence[Saved]) -> bytes:
+    return sha256(orjson.dumps(marks, option=orjson.OPT_SORT_KEYS)).digest()
 
 
-def index_parts(entries: Sequence[Saved], marks: Sequence[Mark]) -> list[bytes]:
+def index_parts(entries: Sequence[Saved], marks: Sequence[Saved]) -> list[bytes]:
     """The parts of a `Segment`. They depend on nothing but these entries and the marks on them."""
     rows = list(_rows_of(entries, marks))
     words = [words_of(row.shown) for row in rows]
@@ -191,7 +192,7 @@ class Segment:
     def _read_part(self, part: int) -> bytes:
         return self._read_parts([part])[0]
 
-    def was_made_with(self, marks: Sequence[Mark]) -> bool:
+    def was_made_with(self, marks: Sequence[Saved]) -> bool:
         return self._marks_digest == _digest(marks)
 
     def where(self, column: Column, test: Callable[[Any], object]) -> Rows:

@@ -23,7 +23,8 @@ from nkr_tui.storage.files import read_file, replace_file
 _PACKAGES = ("common", "game", "journal", "rules", "storage", "table")
 # Holds the path of the campaign that a cache is for.
 _OWNER = "campaign"
-_NUMBER_BYTES = 8
+# Every table stays in memory, and four bytes are enough for an offset or a checksum.
+_NUMBER = "I"
 
 # Where some bytes start, their checksum if they have one, and where they end.
 _Span = tuple[int, int | None, int]
@@ -122,19 +123,19 @@ class CacheFile(NamedTuple):
 
     def open(self, stamp: bytes) -> Parts:
         path = cache_folder(self.campaign) / self.name
-        [opening] = _read(path, [(0, None, len(stamp) + 2 * _NUMBER_BYTES)])
+        [opening] = _read(path, [(0, None, len(stamp) + 2 * array(_NUMBER).itemsize)])
         if not opening.startswith(stamp):
             raise Unusable
-        size, checksum = array("Q", opening[len(stamp) :])
+        size, checksum = array(_NUMBER, opening[len(stamp) :])
         [table] = _read(path, [(len(opening), checksum, len(opening) + size)])
-        return Parts(path, len(opening) + size, array("Q", table))
+        return Parts(path, len(opening) + size, array(_NUMBER, table))
 
     def write(self, stamp: bytes, parts: Sequence[bytes]) -> Parts:
         """The table is not read back: by then the file may be another process's."""
         ends = accumulate(map(len, parts))
-        table = array("Q", [0, *chain.from_iterable(zip(map(crc32, parts), ends, strict=True))])
+        table = array(_NUMBER, [0, *chain.from_iterable(zip(map(crc32, parts), ends, strict=True))])
         packed = table.tobytes()
-        front = stamp + array("Q", [len(packed), crc32(packed)]).tobytes() + packed
+        front = stamp + array(_NUMBER, [len(packed), crc32(packed)]).tobytes() + packed
         path = cache_folder(self.campaign) / self.name
         try:
             _make_folder(self.campaign)

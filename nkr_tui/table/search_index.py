@@ -32,28 +32,33 @@ class Reach(NamedTuple):
     rest: int
 
 
+def _marked_id(mark: Row) -> int:
+    return int(mark["id"])
+
+
 class _Marks:
-    """A state's marks, in the order of their entries."""
+    """A state's marks as rows, in the order of their entries. Models of them all take megabytes."""
 
     def __init__(self, state: State) -> None:
         self.source = state.entities.get(Mark.kind)
-        self._marks = sorted(state.all(Mark), key=lambda mark: int(mark.id))
-        self._ids = [int(mark.id) for mark in self._marks]
+        rows = State({Mark.kind: self.source or {}}).dump()[Mark.kind]
+        self._marks = sorted(rows, key=_marked_id)
 
-    def on(self, segment: Segment) -> list[Mark]:
+    def on(self, segment: Segment) -> list[Row]:
         return self._between(segment.first_id, segment.last_id)
 
-    def on_rows(self, rows: Sequence[Row]) -> list[Mark]:
+    def on_rows(self, rows: Sequence[Row]) -> list[Row]:
         return self._between(id_of(rows[0]), id_of(rows[-1]))
 
-    def _between(self, first: int, last: int) -> list[Mark]:
-        return self._marks[bisect_left(self._ids, first) : bisect_right(self._ids, last)]
+    def _between(self, first: int, last: int) -> list[Row]:
+        start = bisect_left(self._marks, first, key=_marked_id)
+        return self._marks[start : bisect_right(self._marks, last, key=_marked_id)]
 
 
 class _Held(NamedTuple):
     segment: Segment
     # What it was made from, that can change.
-    marks: list[Mark]
+    marks: list[Row]
     tail: Sequence[Row] | None
 
 
@@ -65,7 +70,7 @@ class _CachedPages:
         self._file = CacheFile(archive.campaign_folder.path, f"{pages.start:06d}")
         # With the page that follows, since each page is checked against the next.
         self._stamp = stamp_of([self._reader.path(n) for n in range(pages.start, pages.stop + 1)])
-        self._marks: list[Mark] = []
+        self._marks: list[Row] = []
         self._read: ReadParts
 
     def load(self, marks: _Marks) -> Segment | None:
@@ -185,6 +190,6 @@ def _tail(archive: Archive, pages: range) -> Sequence[Row] | None:
     return archive.tail if archive.pages in pages else None
 
 
-def _parts(page: Path, rows: Sequence[Row], marks: Sequence[Mark]) -> list[bytes]:
+def _parts(page: Path, rows: Sequence[Row], marks: Sequence[Row]) -> list[bytes]:
     with reading(page):
         return index_parts([row["entry"] for row in rows], marks)
