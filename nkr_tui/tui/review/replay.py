@@ -101,6 +101,10 @@ class Past:
         since, self.entry = self.entry, None
         moment = await self._client.ask(Replay(entry=entry, since=since))
         state = apply(State() if since is None else self.view.state, moment.changes)
+        # Most of the cast is as it is today, and need not be held twice.
+        today = self._client.view.state
+        alike = (it.key for it in moment.changes if state.at(it.key) == today.at(it.key))
+        state = state.updated((key, today.at(key)) for key in alike)
         self.view, self.entry = View(self.view.seat, state), entry
 
 
