@@ -250,6 +250,7 @@ async def test_a_blind_roll_and_a_private_encounter_are_shown_as_such(gm, ana):
     gm.do("/scene The cellar with=Mira private=yes")
     await ana.catch_up()
     assert ana.parts["talk"].option.text == "Say to GM and Ana"
+    assert "Private" in ana.text("encounter")
 
 
 async def test_a_second_call_does_not_take_the_place_of_a_result(gm, ana):
