@@ -16,6 +16,7 @@ from nkr_tui.storage.checksums import chained
 from nkr_tui.storage.doctor.quick_check import prove_sound
 from nkr_tui.storage.files import read_rows, write_rows
 from nkr_tui.storage.repair import repair
+from nkr_tui.storage.sample import copy_sample
 from nkr_tui.storage.snapshots import Snapshots
 from nkr_tui.storage.store import Store
 from tests.storage.campaigns import as_format_1, edit, mend
@@ -40,6 +41,18 @@ def test_a_mended_campaign_is_proved_sound_too(files):
     shutil.copy(files.page(8), files.log / "000008 (conflicted copy).json")
     mend(files.path)
     assert files.merged_copies() and prove_sound(files, unshown)
+
+
+def test_an_upgraded_campaign_is_proved_sound_too(files):
+    Store(as_format_1(files.path)).close()
+    assert prove_sound(files, unshown)
+
+
+def test_the_sample_is_proved_sound_with_its_book_and_its_stash(tmp_path):
+    files = CampaignFolder(copy_sample(tmp_path))
+    assert prove_sound(files, unshown)
+    files.book_files()[0].unlink()
+    assert prove_sound(files, unshown) is None
 
 
 def a_row_hidden_by_its_number(files):

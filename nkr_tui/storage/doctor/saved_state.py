@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from nkr_tui.game.entities import Campaign
 from nkr_tui.game.events import Change, apply
-from nkr_tui.game.state import State, dump
+from nkr_tui.game.state import KINDS, State, dump
 from nkr_tui.storage.files import Row
 
-# Being the default, the campaign's own id is not saved.
-_UNSAVED_ID = Campaign.model_fields["id"].default
+
+def _by_id(kind: str, rows: Iterable[Row]) -> dict[str, Row]:
+    """An id that is its kind's default, as the campaign's is, is not saved."""
+    default = KINDS[kind].model_fields["id"].default
+    return {row.get("id", default): row for row in rows}
 
 
 @dataclass
@@ -19,9 +21,8 @@ class SavedState:
     rows: dict[str, dict[str, Row]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, dumped: Mapping[str, Iterable[Row]]) -> "SavedState":
-        by_id = ((k, {it.get("id", _UNSAVED_ID): it for it in rows}) for k, rows in dumped.items())
-        return cls({kind: rows for kind, rows in by_id if rows})
+    def of(cls, dumped: Mapping[str, Sequence[Row]]) -> "SavedState":
+        return cls({kind: _by_id(kind, rows) for kind, rows in dumped.items() if rows})
 
     def dumped(self, kinds: Iterable[str]) -> dict[str, list[Row]]:
         return {kind: list(self.rows[kind].values()) for kind in kinds if kind in self.rows}
