@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from nkr_tui.book.names import ICON, UNSPACED, folded_words, without_number
 from nkr_tui.book.pages import MOST_PAGES, BookPage
-from nkr_tui.common.text import fold_text, shortened, words_in
+from nkr_tui.common.text import blank_between_words, fold_text, shortened
 
 EXCERPT_LENGTH = 120
 _MOST_WORDS = 20
@@ -36,16 +36,21 @@ class _Entry(NamedTuple):
 
 @lru_cache(maxsize=6 * MOST_PAGES)
 def _searchable(text: str) -> str:
-    """Line for line, the folded words, each with a space before it and after it."""
+    """Line for line, the folded words, each with spaces before it and after it."""
     folded = (line.lower() if line.isascii() else fold_text(line) for line in text.split("\n"))
-    return "".join([f"\n {' '.join(words_in(line))} " for line in folded]) + "\n"
+    return "".join([f"\n {blank_between_words(line)} " for line in folded]) + "\n"
+
+
+def _phrase(words: Sequence[str]) -> re.Pattern[str]:
+    """Words in a row, with any punctuation or markup between them."""
+    return re.compile(" *".join(map(re.escape, words)))
 
 
 class SearchIndex:
     def __init__(self, pages: Iterable[tuple[BookPage, int]]) -> None:
         """Each page comes with its number of backlinks."""
         self._entries = [
-            _Entry(_searchable(_names(page)), _searchable(page.text), page, backlinks)
+            _Entry(_names(page), _searchable(page.text), page, backlinks)
             for page, backlinks in pages
         ]
         # The last search, and what had its words. One more letter need look no further than that.
@@ -62,7 +67,8 @@ class SearchIndex:
             known = {entry.page.id for entry in best}
             rest = [it for it in near if it.page.id not in known]
             best += _ranked(parts, rest, limit - len(best))
-        return [Hit(it.page, _excerpt(it, ["".join(starts), *starts, *parts])) for it in best]
+        wanted = [_phrase(starts), *(_phrase([it]) for it in (*starts, *parts))]
+        return [Hit(it.page, _excerpt(it, wanted)) for it in best]
 
     def _near(self, parts: Sequence[str]) -> list[_Entry]:
         before, entries = self._last
@@ -73,7 +79,8 @@ class SearchIndex:
 
 
 def _names(page: BookPage) -> str:
-    return "\n".join((page.title, without_number(page.title), *page.aliases))
+    names = "\n".join((page.title, without_number(page.title), *page.aliases))
+    return re.sub("  +", " ", _searchable(names))
 
 
 def _having(words: Sequence[str], entries: list[_Entry]) -> list[_Entry]:
@@ -88,29 +95,29 @@ def _ranked(words: Sequence[str], entries: list[_Entry], limit: int) -> list[_En
         [word] = words
         others = (it for it in entries if word not in it.names and word in it.text)
         entries = [*(it for it in entries if word in it.names), *islice(others, limit)]
-    phrase = "".join(words)
+    phrase, in_a_row = "".join(words), _phrase(words)
     whole, opening = f"\n{phrase} \n", f"\n{phrase}"
 
     def rank(entry: _Entry) -> tuple[int, ...]:
         names = entry.names
         missing = len([word for word in words if word not in names])
         if missing:
-            return 3, len(words) > 1 and phrase not in entry.text, missing
+            return 3, len(words) > 1 and not in_a_row.search(entry.text), missing
         closeness = 0 if whole in names else 1 if opening in names else 2
         return closeness, -entry.backlinks, len(entry.page.title)
 
     return sorted(_having(words, entries), key=rank)[:limit]
 
 
-def _excerpt(entry: _Entry, wanted: Sequence[str]) -> str:
+def _excerpt(entry: _Entry, wanted: Sequence[re.Pattern[str]]) -> str:
     """The line with the first of `wanted` that the text has, or else its opening line."""
     text = entry.page.text
-    found = next((it for it in wanted if it in entry.text), "")
-    if not found:
+    match = next(filter(None, (it.search(entry.text) for it in wanted)), None)
+    if not match:
         body = re.sub(r"(?s)\A---\n.*?\n---(?:\n|\Z)", "", text[:4000])
         lines = (_plain(line[: 4 * EXCERPT_LENGTH]) for line in body.split("\n"))
         return shortened(next(filter(None, lines), ""), EXCERPT_LENGTH)
-    number = entry.text.count("\n", 0, entry.text.find(found))
+    number, found = entry.text.count("\n", 0, match.start()), re.sub("  +", " ", match[0])
     line = _plain(text.split("\n", number)[number - 1])
     folded, word = fold_text(line), found.split()[0]
     at = max(folded.find(found), 0) or max(folded.find(word), 0)

@@ -92,9 +92,13 @@ class _WordCharacters(dict[int, int]):
 _WORD_CHARACTERS = _WordCharacters()
 
 
+def blank_between_words(text: str) -> str:
+    return text.translate(_WORD_CHARACTERS)
+
+
 def words_in(text: str) -> list[str]:
     """Runs of letters and digits with their marks, such as vowel signs, which `\\w` leaves out."""
-    return text.translate(_WORD_CHARACTERS).split()
+    return blank_between_words(text).split()
 
 
 @lru_cache(maxsize=40_000)
