@@ -3,9 +3,9 @@
 from random import Random
 from statistics import median
 
-from tests.bench.report import Goal, duration, within
+from tests.bench.report import Goal, duration, megabytes, within
 from tests.bench.rig import READY
-from tests.bench.screen import CLEAR_LINE, ESCAPE
+from tests.bench.screen import CLEAR_LINE, ESCAPE, memory
 
 FILES, ROOMS = 200, 9
 DOWN = "\x1b[B"
@@ -87,9 +87,11 @@ def book(rig):
         screen.settle(1)
         for each in (plain, screen):
             each.type("t")
-        rounds = [(_roll(plain, n), _roll(screen, n)) for n in rig.times(15)]
+        rounds = [(_roll(plain, n), _roll(screen, n)) for n in rig.times(31)]
         without, beside = map(median, zip(*rounds, strict=True))
         yield within("a roll with 2,000 pages", 1.05, "with no book", beside, without)
+        what, used = "the GM's memory, with a place of the book in play", memory(screen.process.pid)
+        yield within(what, 2.2, "bare", used, bare.memory, megabytes)
         screen.paint("B", "2,000 pages")
         for what, samples in (
             ("opening a page", _pages_opened),

@@ -14,23 +14,21 @@ class Arrangement:
         self._panes = panes
         # How many entries by others have come while the log was out of sight.
         self.unread = 0
-        self._last: object = None
+        self._last: dict[str, object] = {}
 
     def show(self, regions: Mapping[str, Region], names: list[str], width: int) -> None:
         """`names` are the panes in use. Those with no region are out of sight."""
         hidden = [name for name in names if name not in regions]
         self.unread *= "log" in hidden
-        wanted = regions, hidden, self.unread, [pane.heading for pane in self._panes.values()]
-        if wanted == self._last:
-            return
-        self._last = wanted
         gap = Span("  " if width > 56 and len(hidden) < 3 else " ")
         for name, pane in self._panes.items():
             sharing = name != "log" if width < THREE_COLUMNS else name in ("check", "place")
             shares = sharing and not (name in regions and regions[name].y)
             tabs = (self._tab(it, it == name) for it in names if it in (name, *hidden))
             pane.tabs = joined(tabs, gap) if hidden and (shares or len(regions) == 1) else ()
-            pane.place(regions.get(name))
+            if (wanted := (regions.get(name), pane.tabs, pane.heading)) != self._last.get(name):
+                self._last[name] = wanted
+                pane.place(regions.get(name))
 
     def _tab(self, name: str, shown: bool) -> Line:
         click = f"screen.go_to('{name}')"
