@@ -9,7 +9,7 @@ from nkr_tui.book.linking import LinkFinder
 from nkr_tui.book.mentions import KnownNames
 from nkr_tui.book.names import file_name, folded, without_number
 from nkr_tui.book.pages import BookEdit, BookPage, Thread
-from nkr_tui.book.search import Hit, SearchIndex
+from nkr_tui.book.search import PageHit, PageIndex
 from nkr_tui.book.table_names import unique_tables
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.rules.tables import RandomTable
@@ -213,10 +213,10 @@ class Book:
         return [thread for page in self.pages.values() for thread in page.threads]
 
     @cached_property
-    def _search_index(self) -> SearchIndex:
-        return SearchIndex((page, len(self.backlinks(at))) for at, page in self.pages.items())
+    def _search_index(self) -> PageIndex:
+        return PageIndex((page, len(self.backlinks(at))) for at, page in self.pages.items())
 
-    def search(self, text: str, limit: int) -> list[Hit]:
+    def search(self, text: str, limit: int) -> list[PageHit]:
         return self._search_index.search(text, limit)
 
     def warm(self) -> None:

@@ -14,11 +14,11 @@ from nkr_tui.book.blocks import Words
 from nkr_tui.book.comments import PLACEHOLDER, RESERVED, comment_words
 from nkr_tui.book.names import ICON
 from nkr_tui.common.text import printable
-from nkr_tui.rules.table_links import LINK, Link
+from nkr_tui.rules.table_links import LINK, TableLink
 from nkr_tui.rules.table_markdown import with_times_escaped
 
 References = Sequence[tuple[str, str]]
-Style = Literal["", "strong", "emphasis", "code"]
+Emphasis = Literal["", "strong", "emphasis", "code"]
 
 BLOCK_ID = re.compile(r"(?:^|(?<=\s))\^([A-Za-z0-9-]{1,80})[ \t]*$", re.MULTILINE)
 _WIKI = re.compile(r"(!?)\[\[([^\[\]\n]{1,300})\]\]")
@@ -30,7 +30,7 @@ _MARKUP = re.compile(r"[*_`\\<&\[\n]")
 _PICTURE = re.compile(r"(?i)\.(?:png|jpe?g|gif|webp|svg|bmp|avif)$")
 _OBSIDIAN_TAG = re.compile(r"((?<!\S)#[^\W\d]{2}[\w/-]*)")
 _TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9]*)")
-_TAG_STYLES: dict[str, Style] = {
+_TAG_STYLES: dict[str, Emphasis] = {
     **dict.fromkeys(("b", "strong", "summary", "h1", "h2", "h3", "h4", "h5", "h6"), "strong"),
     **dict.fromkeys(("i", "em", "cite"), "emphasis"),
     **dict.fromkeys(("code", "kbd"), "code"),
@@ -144,7 +144,7 @@ def _kind(words: Words) -> tuple[object, ...]:
 
 
 def _words_of(tokens: Sequence[Token]) -> Iterator[Words]:
-    styles: list[Style] = [""]
+    styles: list[Emphasis] = [""]
     target = ""
     for at, token in enumerate(tokens):
         text = ""
@@ -200,8 +200,8 @@ def _picture(name: str) -> Words:
     return Words(text=f"[picture: {name.rpartition('/')[2]}]", style="emphasis", secret=True)
 
 
-def _wiki_words(token: Token, style: Style) -> Words:
-    link = Link.from_wiki(token.content)
+def _wiki_words(token: Token, style: Emphasis) -> Words:
+    link = TableLink.from_wiki(token.content)
     if _PICTURE.search(link.file):
         return _picture(link.file)
     # Neither a folder's name nor an embedded page's title is written to be seen.
@@ -214,7 +214,7 @@ def _code_words(code: str) -> Words:
     """Obsidian's Dice Roller has `dice: 2d6` and `dice: [[File#^id]]`."""
     found = LINK.fullmatch(f"`{code}`")
     if found and found["rolled"]:
-        words, target = Link.from_wiki(found["rolled"]).words, wiki_target(found["rolled"])
+        words, target = TableLink.from_wiki(found["rolled"]).words, wiki_target(found["rolled"])
         return Words(text=words, style="code", link="table", target=target, secret=True)
     # Dataview's queries name other pages.
     is_query = code.startswith(("=", "$="))

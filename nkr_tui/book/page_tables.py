@@ -10,7 +10,7 @@ from nkr_tui.book.parsing import Parsed
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import quoted
 from nkr_tui.rules.table_reading.building import build_table
-from nkr_tui.rules.table_reading.drafts import Draft
+from nkr_tui.rules.table_reading.drafts import TableDraft
 from nkr_tui.rules.table_reading.markdown import find_in_prose
 from nkr_tui.rules.table_reading.naming import name_drafts
 from nkr_tui.rules.table_titles import is_result_heading, name_from
@@ -78,7 +78,7 @@ def with_tables(page: BookPage, parsed: Parsed) -> tuple[BookPage, list[str]]:
     return page.but(tables=tuple(tables), table_lines=tuple(places)), faults
 
 
-def _is_for_rolling(draft: Draft) -> bool:
+def _is_for_rolling(draft: TableDraft) -> bool:
     """One row of numbers is a creature's scores."""
     if draft.dice:
         return True
@@ -86,7 +86,7 @@ def _is_for_rolling(draft: Draft) -> bool:
     return len(draft.rows) > 1 and not looked_up
 
 
-def _holds_amounts(draft: Draft) -> bool:
+def _holds_amounts(draft: TableDraft) -> bool:
     """Whether a list's numbers count something, as in "1-2 days by road" or "3-4 successes"."""
     if draft.headings or draft.block_id or all(row.range.isdigit() for row in draft.rows):
         return False

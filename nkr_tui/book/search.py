@@ -22,7 +22,7 @@ _MARKUP = re.compile(
 )
 
 
-class Hit(NamedTuple):
+class PageHit(NamedTuple):
     page: BookPage
     excerpt: str
 
@@ -46,7 +46,7 @@ def _phrase(words: Sequence[str]) -> re.Pattern[str]:
     return re.compile(" *".join(map(re.escape, words)))
 
 
-class SearchIndex:
+class PageIndex:
     def __init__(self, pages: Iterable[tuple[BookPage, int]]) -> None:
         """Each page comes with its number of backlinks."""
         self._entries = [
@@ -56,7 +56,7 @@ class SearchIndex:
         # The last search, and what had its words. One more letter need look no further than that.
         self._last: tuple[Sequence[str], list[_Entry]] = (), self._entries
 
-    def search(self, typed: str, limit: int) -> list[Hit]:
+    def search(self, typed: str, limit: int) -> list[PageHit]:
         """Pages that have the letters only inside a word, as Undercrypt has crypt, come last."""
         words = folded_words(typed)[:_MOST_WORDS]
         starts = [word if _UNSPACED.match(word) else f" {word}" for word in words]
@@ -68,7 +68,7 @@ class SearchIndex:
             rest = [it for it in near if it.page.id not in known]
             best += _ranked(parts, rest, limit - len(best))
         wanted = [_phrase(starts), *(_phrase([it]) for it in (*starts, *parts))]
-        return [Hit(it.page, _excerpt(it, wanted)) for it in best]
+        return [PageHit(it.page, _excerpt(it, wanted)) for it in best]
 
     def _near(self, parts: Sequence[str]) -> list[_Entry]:
         before, entries = self._last

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from nkr_tui.book.names import folded
 from nkr_tui.book.pages import BookPage
-from nkr_tui.rules.tables import Names, RandomTable, with_note
+from nkr_tui.rules.tables import RandomTable, UniqueNames, with_note
 
 
 def unique_tables(paths: Sequence[Sequence[BookPage]]) -> dict[str, list[RandomTable]]:
     """The tables of the last page of each path. Namesakes are told apart by the page above."""
     uses = Counter(folded(table.name) for path in paths for table in path[-1].tables)
-    names = Names()
+    names = UniqueNames()
     found: dict[str, list[RandomTable]] = {}
     for path in paths:
         file = next((page.file for page in reversed(path) if page.file), path[0].title)

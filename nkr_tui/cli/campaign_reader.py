@@ -12,7 +12,7 @@ from nkr_tui.common.text import clean_line, did_you_mean, fold, listed, quoted
 from nkr_tui.game.characters import Character
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.seats import GM, PUBLIC, Seat
-from nkr_tui.journal.exports import Format, Source
+from nkr_tui.journal.exports import ExportFormat, ExportSource
 from nkr_tui.journal.filters import Filters, known_session, last_session, parse_filters, sessions_of
 from nkr_tui.journal.roll_counts import RollCounter
 from nkr_tui.journal.search import SeatIndex, count_of
@@ -59,13 +59,13 @@ class CampaignReader:
         # Known once the index has been read.
         self._left_out: bool | None = None
 
-    def export(self, chosen: Format, show: ShowProgress) -> Generator[str, None, None]:
-        return export_archive(self._archive, Source(self.view, self._session), chosen, show)
+    def export(self, chosen: ExportFormat, show: ShowProgress) -> Generator[str, None, None]:
+        return export_archive(self._archive, ExportSource(self.view, self._session), chosen, show)
 
     def export_found(
-        self, typed: str, chosen: Format, show: ShowProgress
+        self, typed: str, chosen: ExportFormat, show: ShowProgress
     ) -> Generator[str, None, None]:
-        source = Source(self.view, self._session, clean_line(typed))
+        source = ExportSource(self.view, self._session, clean_line(typed))
         parts = chosen.parts(self._search(typed), self.view)
         return write_with_progress(source, chosen, parts, show)
 

@@ -79,12 +79,12 @@ def log_command(
     from nkr_tui.cli.progress import ProgressLine
     from nkr_tui.common.new_files import write_new_file
     from nkr_tui.common.progress import unshown
-    from nkr_tui.journal.exports import Format, format_of
+    from nkr_tui.journal.exports import ExportFormat, format_of
 
     if story and search:
         raise Refusal("The story cannot be searched. Use --story or --search.")
     output = None if output == "-" else output
-    chosen = Format(form or (format_of(output) if output else "text"), story)
+    chosen = ExportFormat(form or (format_of(output) if output else "text"), story)
     reading = CampaignReader(find_campaign(saves, name), reader, session)
     show = ProgressLine().show if output or not sys.stdout.isatty() else unshown
     pieces = reading.export_found(search, chosen, show) if search else reading.export(chosen, show)

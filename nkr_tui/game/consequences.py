@@ -11,7 +11,7 @@ from nkr_tui.game.pending import Pending
 from nkr_tui.game.planning import Planned, Setup
 from nkr_tui.game.sides import standing_sides
 from nkr_tui.rules.check import OTHER, Choice, Result, Role
-from nkr_tui.rules.harm import Step
+from nkr_tui.rules.harm import HarmStep
 from nkr_tui.rules.spend import default_spend, spent_faces
 
 
@@ -65,7 +65,7 @@ def spend_effects(pending: Pending, own: int, theirs: int) -> Iterator[Effect]:
             yield spares.but(attrition=attrition, strikers=strikers)
 
 
-def fate_effects(pending: Pending, step: Step) -> Iterator[Effect]:
+def fate_effects(pending: Pending, step: HarmStep) -> Iterator[Effect]:
     """After a clash's blows, a fate of no harm leaves the losers as they are."""
     for id in pending.losers if pending.lethal or step.harm != "unharmed" else ():
         yield Effect(target=id, fate=True).with_harm(step)

@@ -14,7 +14,7 @@ from nkr_tui.game.entity import Entity
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.state import KINDS, Key, State, dump
 from nkr_tui.rules.check import Harm
-from nkr_tui.rules.harm import Step
+from nkr_tui.rules.harm import HarmStep
 
 # Saving a longer list whole at each addition would take space with the square of its length.
 LONG_LIST_BYTES = 500
@@ -60,7 +60,7 @@ class Effect(Model):
     beaten: str = ""
     members: tuple[str, ...] = ()
 
-    def with_harm(self, step: Step) -> "Effect":
+    def with_harm(self, step: HarmStep) -> "Effect":
         return self.but(harm=step.harm, step="" if step.name == step.harm else step.name)
 
 

@@ -32,7 +32,7 @@ from nkr_tui.rules.tracks import LARGEST_TRACK, SPELLINGS, SheetField, Track, ke
 LARGEST_GROUP = 100_000
 LARGEST_NUMBER = 999_999_999
 LONGEST_FIELD = 200
-Kind = Literal["text", "prose", "number", "modifier", "flag", "choice", "track"]
+ValueKind = Literal["text", "prose", "number", "modifier", "flag", "choice", "track"]
 
 
 @dataclass(eq=False, repr=False)
@@ -40,7 +40,7 @@ class SheetKey(ABC):
     """One `key=` of /set."""
 
     key: str
-    kind: Kind
+    kind: ValueKind
     _: KW_ONLY
     title: str = ""
     # Whose form has it.

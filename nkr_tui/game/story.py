@@ -13,7 +13,7 @@ from nkr_tui.game.state import State
 from nkr_tui.game.table_talk import is_table_talk
 from nkr_tui.game.veiling import UNSEEN
 
-Style = Literal[
+StoryStyle = Literal[
     "session",
     "facts",
     "summary",
@@ -32,8 +32,8 @@ Style = Literal[
     "item",
 ]
 # These are gathered at the end of their session.
-LISTED_APART: tuple[Style, ...] = ("gain", "secret")
-BULLETED: tuple[Style, ...] = ("item", "roll", "event")
+LISTED_APART: tuple[StoryStyle, ...] = ("gain", "secret")
+BULLETED: tuple[StoryStyle, ...] = ("item", "roll", "event")
 HANDOUT = "Handout: "
 LONGEST_EXCERPT = 600
 
@@ -41,7 +41,7 @@ LONGEST_EXCERPT = 600
 class Paragraph(Model):
     """A piece of the story: a heading, a passage, a line of a list."""
 
-    style: Style
+    style: StoryStyle
     text: str = ""
     # What stands out before the text: who speaks, a roll and its result, a handout's title.
     lead: str = ""

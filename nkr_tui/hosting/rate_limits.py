@@ -10,7 +10,7 @@ LONGEST_WAIT = 8
 MEMORY_SECONDS = 600
 MOST_REMEMBERED = 4096
 
-Source = tuple[str, str]  # (address, login)
+Origin = tuple[str, str]  # (address, login)
 
 
 class RateLimit:
@@ -45,13 +45,13 @@ class Throttle:
     """
 
     def __init__(self) -> None:
-        self._failures: dict[Source, tuple[int, float]] = {}
+        self._failures: dict[Origin, tuple[int, float]] = {}
 
-    def wait(self, source: Source) -> float:
+    def wait(self, source: Origin) -> float:
         failures = self._count(source)
         return min(LONGEST_WAIT, 2.0 ** min(failures - 2, 10)) if failures else 0
 
-    def record(self, source: Source, passed: bool) -> None:
+    def record(self, source: Origin, passed: bool) -> None:
         failures = self._count(source) + 1
         self._failures.pop(source, None)
         if not passed:
@@ -59,6 +59,6 @@ class Throttle:
         if len(self._failures) > MOST_REMEMBERED:
             del self._failures[next(iter(self._failures))]
 
-    def _count(self, source: Source) -> int:
+    def _count(self, source: Origin) -> int:
         failures, last = self._failures.get(source, (0, 0))
         return failures if time.monotonic() - last < MEMORY_SECONDS else 0

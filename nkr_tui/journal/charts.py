@@ -9,7 +9,7 @@ from nkr_tui.journal import labels
 from nkr_tui.journal.figures import Faces, Figures, Luck
 from nkr_tui.rules.check import GRADE_LABELS, Grade, percent
 
-Tone = Literal["", "heading", "name", "quiet", "bar", "lucky", "unlucky"] | Grade
+ChartTone = Literal["", "heading", "name", "quiet", "bar", "lucky", "unlucky"] | Grade
 
 MARK = "┃"
 HEIGHT = 4
@@ -17,21 +17,21 @@ WIDEST_NAME = 20
 WIDEST_BAR = 40
 
 
-class Span(NamedTuple):
+class ChartSpan(NamedTuple):
     text: str
-    tone: Tone = ""
+    tone: ChartTone = ""
 
 
-Line = Sequence[Span]
+ChartLine = Sequence[ChartSpan]
 
 
-def luck_lines(figures: Figures, width: int) -> list[Line]:
+def luck_lines(figures: Figures, width: int) -> list[ChartLine]:
     charts = [line for luck in figures.luck for line in ([], *_luck(luck, width))]
-    key = [Span(labels.luck_key(MARK), "quiet")]
+    key = [ChartSpan(labels.luck_key(MARK), "quiet")]
     return _section(labels.LUCK, [key, *charts] if charts else [], width)
 
 
-def other_lines(figures: Figures, width: int) -> list[Line]:
+def other_lines(figures: Figures, width: int) -> list[ChartLine]:
     faces = [line for faces in figures.faces for line in ([], *_faces(faces))][1:]
     return [
         *_section(labels.LEAST_LIKELY, list(_moments(figures)), width),
@@ -41,9 +41,9 @@ def other_lines(figures: Figures, width: int) -> list[Line]:
     ]
 
 
-def chart_lines(figures: Figures, width: int) -> list[Line]:
+def chart_lines(figures: Figures, width: int) -> list[ChartLine]:
     if not figures.rolls:
-        return [[Span("No dice have been rolled here yet.", "quiet")]]
+        return [[ChartSpan("No dice have been rolled here yet.", "quiet")]]
     return [*luck_lines(figures, width), *other_lines(figures, width)][:-1]
 
 
@@ -56,13 +56,13 @@ def _bar(share: float, room: int) -> str:
     return "▆" * max(round(share * room), bool(share))
 
 
-def _section(title: str, lines: Sequence[Line], width: int) -> list[Line]:
-    return [[Span(f"── {title} ".ljust(width, "─"), "heading")], *lines, []] if lines else []
+def _section(title: str, lines: Sequence[ChartLine], width: int) -> list[ChartLine]:
+    return [[ChartSpan(f"── {title} ".ljust(width, "─"), "heading")], *lines, []] if lines else []
 
 
-def _luck(luck: Luck, width: int) -> Iterator[Line]:
-    yield [Span(luck.name, "name"), Span(": "), Span(luck.verdict, luck.mood)]
-    yield [Span(f"  {' '.join(luck.evidence)}", "quiet")]
+def _luck(luck: Luck, width: int) -> Iterator[ChartLine]:
+    yield [ChartSpan(luck.name, "name"), ChartSpan(": "), ChartSpan(luck.verdict, luck.mood)]
+    yield [ChartSpan(f"  {' '.join(luck.evidence)}", "quiet")]
     most = max(max(count.rolled, count.expected) for count in luck.grades)
     digits = len(f"{round(most):,}")
     room = max(min(width - 25 - 2 * digits, WIDEST_BAR), 3)
@@ -70,26 +70,26 @@ def _luck(luck: Luck, width: int) -> Iterator[Line]:
         drawn = _bar(count.rolled / most, room).ljust(room)
         mark = min(int(count.expected / most * room), room - 1)
         yield [
-            Span(f"  {GRADE_LABELS[count.grade]:<17}{count.rolled:>{digits},} "),
-            Span(drawn[:mark], count.grade),
-            Span(MARK, "name"),
-            Span(drawn[mark + 1 :], count.grade),
-            Span(f" {count.expected_words:>{digits + 3}}", "quiet"),
+            ChartSpan(f"  {GRADE_LABELS[count.grade]:<17}{count.rolled:>{digits},} "),
+            ChartSpan(drawn[:mark], count.grade),
+            ChartSpan(MARK, "name"),
+            ChartSpan(drawn[mark + 1 :], count.grade),
+            ChartSpan(f" {count.expected_words:>{digits + 3}}", "quiet"),
         ]
 
 
-def _moments(figures: Figures) -> Iterator[Line]:
+def _moments(figures: Figures) -> Iterator[ChartLine]:
     for entry in figures.least_likely:
         assert entry.roll and entry.roll.chance
         yield [
-            Span(percent(entry.roll.chance), "name"),
-            Span(f" {entry.roll.label}", entry.roll.grade or ""),
-            Span(f" {labels.in_session(entry.session)}", "quiet"),
+            ChartSpan(percent(entry.roll.chance), "name"),
+            ChartSpan(f" {entry.roll.label}", entry.roll.grade or ""),
+            ChartSpan(f" {labels.in_session(entry.session)}", "quiet"),
         ]
-        yield [Span(f"  {entry.title}")]
+        yield [ChartSpan(f"  {entry.title}")]
 
 
-def _spotlight(figures: Figures, width: int) -> Iterator[Line]:
+def _spotlight(figures: Figures, width: int) -> Iterator[ChartLine]:
     if not figures.spotlight:
         return
     names = min(max(cell_len(share.name) for share in figures.spotlight), WIDEST_NAME)
@@ -97,28 +97,34 @@ def _spotlight(figures: Figures, width: int) -> Iterator[Line]:
     room = max(min(width - names - 24, WIDEST_BAR), 3)
     for share in figures.spotlight:
         yield [
-            Span(set_cell_size(share.name, names), "name"),
-            Span(f" {percent(share.share):>6} "),
-            Span(_bar(share.checks / most, room).ljust(room), "bar"),
-            Span(f" {share.words}", "quiet"),
+            ChartSpan(set_cell_size(share.name, names), "name"),
+            ChartSpan(f" {percent(share.share):>6} "),
+            ChartSpan(_bar(share.checks / most, room).ljust(room), "bar"),
+            ChartSpan(f" {share.words}", "quiet"),
         ]
 
 
-def _skills(figures: Figures) -> Iterator[Line]:
+def _skills(figures: Figures) -> Iterator[ChartLine]:
     for skills in figures.skills:
-        yield [Span(skills.name, "name"), Span(f": {skills.used_words or labels.NONE_USED}")]
+        yield [
+            ChartSpan(skills.name, "name"),
+            ChartSpan(f": {skills.used_words or labels.NONE_USED}"),
+        ]
         if skills.never_used:
-            yield [Span(f"  {labels.NEVER_USED}: {', '.join(skills.never_used)}", "quiet")]
+            yield [ChartSpan(f"  {labels.NEVER_USED}: {', '.join(skills.never_used)}", "quiet")]
 
 
-def _faces(faces: Faces) -> Iterator[Line]:
+def _faces(faces: Faces) -> Iterator[ChartLine]:
     columns = faces.columns
     most = max(count for _, count in columns)
-    yield [Span(faces.title, "name"), Span(f": {faces.caption}; tallest {most:,}", "quiet")]
+    yield [
+        ChartSpan(faces.title, "name"),
+        ChartSpan(f": {faces.caption}; tallest {most:,}", "quiet"),
+    ]
     cell = max(len(str(faces.sides)), 2)
     # Anything that fell shows.
     eighths = [max(round(count / most * HEIGHT * 8), bool(count)) for _, count in columns]
     for level in reversed(range(HEIGHT)):
         blocks = (" ▁▂▃▄▅▆▇█"[min(max(height - level * 8, 0), 8)] * cell for height in eighths)
-        yield [Span("  " + " ".join(blocks), "bar")]
-    yield [Span("  " + " ".join(f"{face:>{cell}}" for face, _ in columns), "quiet")]
+        yield [ChartSpan("  " + " ".join(blocks), "bar")]
+    yield [ChartSpan("  " + " ".join(f"{face:>{cell}}" for face, _ in columns), "quiet")]

@@ -53,7 +53,7 @@ class Luck(Model):
             yield f"A run this {run} happens {percent(self.rarity)} of the time."
 
 
-class Share(Model):
+class SpotlightShare(Model):
     name: str
     checks: int
     share: float
@@ -109,7 +109,7 @@ class Figures(Model):
     rolls: int
     luck: tuple[Luck, ...]
     least_likely: tuple[Entry, ...]
-    spotlight: tuple[Share, ...]
+    spotlight: tuple[SpotlightShare, ...]
     skills: tuple[Skills, ...]
     faces: tuple[Faces, ...]
 
@@ -123,7 +123,9 @@ def figures_of(counter: RollCounter) -> Figures:
     present = [c for c in counter.party.values() if counter.checks[c.id] or not c.retired]
     checks = sum(counter.checks[character.id] for character in present)
     shares = (
-        Share(name=c.name, checks=counter.checks[c.id], share=counter.checks[c.id] / checks)
+        SpotlightShare(
+            name=c.name, checks=counter.checks[c.id], share=counter.checks[c.id] / checks
+        )
         for c in (present if checks else ())
     )
     return Figures(

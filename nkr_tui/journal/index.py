@@ -21,10 +21,10 @@ from nkr_tui.game.veiling import veiled
 from nkr_tui.game.visibility import entry_for
 from nkr_tui.journal.filters import MOST_WORDS
 from nkr_tui.journal.roll_counts import Fact, facts_of, is_surprise
-from nkr_tui.journal.row_sets import Rows, has_row, rows_where
+from nkr_tui.journal.row_sets import RowSet, has_row, rows_where
 from nkr_tui.journal.saved_entries import Saved, as_saved, chance_of, mark_of
 
-Column = Literal[
+IndexColumn = Literal[
     "session",
     "readers",
     "open",
@@ -100,7 +100,7 @@ def words_of(shown: Saved) -> str:
     return words + OLD_TERMS + fold_text(" ".join(old_terms)) if old_terms else words
 
 
-def _columns(rows: Sequence[_Row], words: Sequence[str]) -> dict[Column, list[Any]]:
+def _columns(rows: Sequence[_Row], words: Sequence[str]) -> dict[IndexColumn, list[Any]]:
     entries = [row.shown for row in rows]
     audiences = (it.get("audience") for it in entries)
     return {
@@ -120,8 +120,8 @@ def _columns(rows: Sequence[_Row], words: Sequence[str]) -> dict[Column, list[An
     }
 
 
-def _rows_by_value(column: Iterable[Any]) -> dict[Any, Rows]:
-    found: dict[Any, Rows] = defaultdict(int)
+def _rows_by_value(column: Iterable[Any]) -> dict[Any, RowSet]:
+    found: dict[Any, RowSet] = defaultdict(int)
     for row, value in enumerate(column):
         found[value] |= 1 << row
     # marshal keeps a string interned, so that every segment in memory shares it.
@@ -182,8 +182,8 @@ class Segment:
         self.first_id: int = fields[0]
         self.last_id: int = fields[1]
         self._marks_digest: bytes = fields[2]
-        self.columns: dict[Column, dict[Any, Rows]] = fields[3]
-        self._sought: dict[str, Rows] = {}
+        self.columns: dict[IndexColumn, dict[Any, RowSet]] = fields[3]
+        self._sought: dict[str, RowSet] = {}
 
     @classmethod
     def in_memory(cls, parts: Sequence[bytes]) -> "Segment":
@@ -195,20 +195,20 @@ class Segment:
     def was_made_with(self, marks: Sequence[Saved]) -> bool:
         return self._marks_digest == _digest(marks)
 
-    def where(self, column: Column, test: Callable[[Any], object]) -> Rows:
+    def where(self, column: IndexColumn, test: Callable[[Any], object]) -> RowSet:
         return sum(rows for value, rows in self.columns[column].items() if test(value))
 
-    def among(self, column: Column, values: Iterable[object]) -> Rows:
+    def among(self, column: IndexColumn, values: Iterable[object]) -> RowSet:
         return sum(self.columns[column].get(value, 0) for value in {*values})
 
-    def values(self, column: Column, rows: Rows) -> list[Any]:
+    def values(self, column: IndexColumn, rows: RowSet) -> list[Any]:
         return [value for value, its_rows in self.columns[column].items() if its_rows & rows]
 
     def words(self) -> str:
         """A line for each row."""
         return self._read_part(_WORDS).decode("latin-1")
 
-    def holding(self, word: str) -> Rows:
+    def holding(self, word: str) -> RowSet:
         """The last few words are remembered, since each key of a search only adds to them."""
         sought = self._sought
         if word in sought:
@@ -227,12 +227,12 @@ class Segment:
     def times(self) -> Sequence[float]:
         return array("d", self._read_part(_TIMES))
 
-    def notable(self, rows: Rows) -> Iterator[Notable]:
+    def notable(self, rows: RowSet) -> Iterator[Notable]:
         """In order."""
         found = map(Notable._make, marshal.loads(self._read_part(_NOTABLE)))
         return (it for it in found if has_row(rows, it.row))
 
-    def facts(self, rows: Rows) -> Iterator[dict[Fact, int]]:
+    def facts(self, rows: RowSet) -> Iterator[dict[Fact, int]]:
         """Of rows that were chosen by their session and their readers alone."""
         groups = marshal.loads(self._read_part(_FACTS))
         return (facts for first, facts in groups.items() if has_row(rows, first))

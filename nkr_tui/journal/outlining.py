@@ -9,9 +9,9 @@ from nkr_tui.game.entries import PLAY, ROLLS
 from nkr_tui.game.seats import GM
 from nkr_tui.game.visibility import entity_for
 from nkr_tui.journal.filters import session_of
-from nkr_tui.journal.index import Column, Segment
+from nkr_tui.journal.index import IndexColumn, Segment
 from nkr_tui.journal.outline import EncounterOutline, Highlight, SessionOutline, in_a_line
-from nkr_tui.journal.row_sets import Rows, each_row, first_row, last_row, picked, rows_before
+from nkr_tui.journal.row_sets import RowSet, each_row, first_row, last_row, picked, rows_before
 from nkr_tui.journal.search import SeatIndex, Selection
 
 MOST_HIGHLIGHTS = 3
@@ -45,12 +45,12 @@ def outline(number: int, seat_index: SeatIndex) -> SessionOutline | None:
     )
 
 
-def _open_play(segment: Segment) -> Rows:
+def _open_play(segment: Segment) -> RowSet:
     """The GM's prep can come days later, so only play in the open dates a session."""
     return segment.among("kind", PLAY) & segment.among("open", [True])
 
 
-def _values(column: Column, selections: Sequence[Selection]) -> set[str]:
+def _values(column: IndexColumn, selections: Sequence[Selection]) -> set[str]:
     return {value for segment, rows in selections for value in segment.values(column, rows)}
 
 

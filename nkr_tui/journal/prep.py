@@ -18,7 +18,7 @@ MOST_LINES = 20
 LONGEST_SECRET = 300
 
 # What a line is about, and what it says.
-Lines = Iterator[tuple[str, str]]
+PrepLines = Iterator[tuple[str, str]]
 
 
 def prep(view: View) -> Iterator[Paragraph]:
@@ -37,7 +37,7 @@ def prep(view: View) -> Iterator[Paragraph]:
         yield from found
 
 
-def _items(lines: Lines) -> Iterator[Paragraph]:
+def _items(lines: PrepLines) -> Iterator[Paragraph]:
     for lead, text in islice(lines, MOST_LINES):
         yield Paragraph(style="item", lead=lead and f"{lead}:", text=" ".join(text.split()))
     if more := sum(1 for _ in lines):
@@ -61,7 +61,7 @@ def _as_they_are(character: Character) -> str:
     return character.title + (status and f" ({status})")
 
 
-def _standing(view: View) -> Lines:
+def _standing(view: View) -> PrepLines:
     for encounter in _open(view):
         here = listed(_as_they_are(it) for side in view.sides(encounter).values() for it in side)
         links = view.book.links(encounter.page) if encounter.page in view.book.pages else ()
@@ -73,14 +73,14 @@ def _standing(view: View) -> Lines:
     yield from ((f"{it.name} wants to", it.intent) for it in view.party if it.intent)
 
 
-def _pins(view: View) -> Lines:
+def _pins(view: View) -> PrepLines:
     """Newest first."""
     for pin in (it for it in reversed(view.pins) if not it.is_thread):
         npc, page = view.state.get(Character, pin.on), view.book.pages.get(pin.on)
         yield npc.name if npc else page.title if page else "", pin.text
 
 
-def _clocks(view: View) -> Lines:
+def _clocks(view: View) -> PrepLines:
     """A clock in a place where the party is not runs only if it has been ticked."""
     places = {it.id: _place_name(view, it.page, it.title) for it in view.encounters}
     places |= {it.encounter: _place_name(view, it.id, it.title) for it in view.state.all(Place)}
@@ -93,7 +93,7 @@ def _clocks(view: View) -> Lines:
             yield clock.name, ", ".join(filter(None, notes)) + (place and f" ({place})")
 
 
-def _secrets(view: View) -> Lines:
+def _secrets(view: View) -> PrepLines:
     from nkr_tui.book.showing import page_blocks  # only the GM's story needs a Markdown parser
 
     for npc in view.active:

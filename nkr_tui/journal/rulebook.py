@@ -2,7 +2,7 @@
 
 from nkr_tui.common.text import signed
 from nkr_tui.rules.check import Chance, Factor, Terms
-from nkr_tui.rules.harm import Step
+from nkr_tui.rules.harm import HarmStep
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.systems.one_roll import OneRoll
 from nkr_tui.rules.tracks import Level
@@ -19,7 +19,7 @@ def summary_words(ruleset: Ruleset) -> str:
     return f"{ruleset.summary}{' (Experimental.)' if ruleset.experimental else ''}"
 
 
-def penalty_words(step: Step | Level) -> str:
+def penalty_words(step: HarmStep | Level) -> str:
     """What a step of harm or a track's level does, in a word, or nothing."""
     return "out" if step.out else signed(step.modifier) if step.modifier else ""
 

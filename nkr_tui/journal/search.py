@@ -19,13 +19,13 @@ from nkr_tui.game.visibility import entry_for
 from nkr_tui.journal.filters import KINDS, OUTCOMES, Filters, last_session
 from nkr_tui.journal.index import OLD_TERMS, Segment, one_byte_wide, words_of
 from nkr_tui.journal.roll_counts import MOST_MOMENTS, Fact, RollCounter
-from nkr_tui.journal.row_sets import Rows, each_row, rows_before
+from nkr_tui.journal.row_sets import RowSet, each_row, rows_before
 from nkr_tui.journal.saved_entries import as_saved
 
 
 class Selection(NamedTuple):
     segment: Segment
-    rows: Rows
+    rows: RowSet
 
 
 def count_of(selections: Iterable[Selection]) -> int:
@@ -103,7 +103,9 @@ class SeatIndex:
             if rows:
                 yield Selection(segment, rows)
 
-    def _found_by_private_terms(self, segment: Segment, rows: Rows, words: Sequence[str]) -> Rows:
+    def _found_by_private_terms(
+        self, segment: Segment, rows: RowSet, words: Sequence[str]
+    ) -> RowSet:
         """Which terms of an old roll are private depends on the sheets as they are now."""
 
         def lacks_any(line: str) -> bool:
@@ -135,7 +137,7 @@ class SeatIndex:
             counter.keep_moments(self.entries(segment, [it.row]))
 
 
-def _suiting(filters: Filters, state: State) -> Callable[[Segment], Rows]:
+def _suiting(filters: Filters, state: State) -> Callable[[Segment], RowSet]:
     who = fold(filters.who)
     actors = [
         filters.who,
@@ -143,7 +145,7 @@ def _suiting(filters: Filters, state: State) -> Callable[[Segment], Rows]:
     ]
     scene = re.compile(name_pattern(fold(filters.scene)))
 
-    def suiting(segment: Segment) -> Rows:
+    def suiting(segment: Segment) -> RowSet:
         rows = segment.among("starred", [True] if filters.starred else [True, False])
         if filters.who:
             wrote = segment.where("author", lambda author: fold(author) == who)

@@ -7,7 +7,7 @@ from nkr_tui.common.text import fold, listed
 from nkr_tui.game.characters import Character
 from nkr_tui.game.entities import Session
 from nkr_tui.game.entries import PLAY, Entry
-from nkr_tui.game.story import LISTED_APART, Paragraph, Style, tell
+from nkr_tui.game.story import LISTED_APART, Paragraph, StoryStyle, tell
 from nkr_tui.game.story_in_brief import in_brief
 from nkr_tui.game.view import View
 from nkr_tui.journal.filters import session_of
@@ -71,7 +71,7 @@ def _without_bare_places(told: list[Paragraph]) -> Iterator[Paragraph]:
 
 
 def _opening(session: Session, facts: str) -> Iterator[Paragraph]:
-    lines: dict[Style, str] = {
+    lines: dict[StoryStyle, str] = {
         "session": session.heading,
         "facts": facts,
         "summary": session.summary,
@@ -87,7 +87,7 @@ def _facts(entries: list[Entry], view: View) -> str:
     return " · ".join(filter(None, (day((played or entries)[0].at), listed(party))))
 
 
-def _gathered(title: str, told: list[Paragraph], style: Style) -> Iterator[Paragraph]:
+def _gathered(title: str, told: list[Paragraph], style: StoryStyle) -> Iterator[Paragraph]:
     return titled_list(title, (paragraph for paragraph in told if paragraph.style == style))
 
 

@@ -17,7 +17,7 @@ from nkr_tui.rules.spend import default_spend, spent_faces
 
 MOST_REMEMBERED = 512
 
-Part = Literal[
+WordingPart = Literal[
     "heading",
     "title",
     "speech",
@@ -37,7 +37,7 @@ Part = Literal[
 
 
 class Wording(NamedTuple):
-    part: Part
+    part: WordingPart
     text: str
     # Who is speaking, or another word that leads the line.
     lead: str = ""

@@ -20,14 +20,14 @@ class Query(Model, Generic[R]):
     pass
 
 
-class Page(Response):
+class HistoryPage(Response):
     """Entries, oldest first."""
 
     entries: tuple[Entry, ...] = ()
     more: bool = False
 
 
-class History(Query[Page]):
+class History(Query[HistoryPage]):
     """The entries just before one, or with `after`, just after one. With neither, the newest."""
 
     before: int | None = None

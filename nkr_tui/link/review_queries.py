@@ -13,7 +13,7 @@ from nkr_tui.game.story import Paragraph
 from nkr_tui.journal.filters import Filters
 from nkr_tui.journal.outline import SessionOutline
 from nkr_tui.journal.roll_counts import RollCounts
-from nkr_tui.link.queries import Page, Query, Response
+from nkr_tui.link.queries import HistoryPage, Query, Response
 
 
 class Sessions(Response):
@@ -87,7 +87,7 @@ class CountRolls(Query[Counted]):
     last: int = Field(ge=1)
 
 
-class Read(Query[Page]):
+class Read(Query[HistoryPage]):
     """The entries after one, of one session or of all."""
 
     after: int = 0

@@ -8,8 +8,8 @@ from nkr_tui.journal.odds_wording import preview_lines
 from nkr_tui.plain.menu_options import action_options
 from nkr_tui.plain.wording import item_text
 from nkr_tui.present.dialogs import Option, Picker
-from nkr_tui.present.items import Block, Item, Step, Text
 from nkr_tui.present.panes import check
+from nkr_tui.present.pieces import Block, Item, Step, Text
 from nkr_tui.present.session import SeatSession
 
 # Shortcuts for what a row of the builder does.

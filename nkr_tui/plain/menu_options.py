@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from nkr_tui.present.dialogs import Option
-from nkr_tui.present.items import Step
 from nkr_tui.present.panes.anywhere import GROUPS
+from nkr_tui.present.pieces import Step
 from nkr_tui.present.session import SeatSession
 
 # These move a cursor, or reach the command bar or the clipboard.

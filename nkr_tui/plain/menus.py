@@ -93,7 +93,7 @@ def _holder_text(holder: Holder) -> str:
 
 
 def _character_menu(session: SeatSession, character: Holder) -> Picker:
-    def part_menu(part: party.Part) -> Picker:
+    def part_menu(part: party.CursorPart) -> Picker:
         point = partial(party.point_at, session, character.id, part)
         # On a part, these work on it and no longer on the sheet.
         without = {*general, *on_sheet} - {"party.use", "party.more", "party.less"}

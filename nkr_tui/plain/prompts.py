@@ -6,7 +6,7 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import choose, fold, quoted
 from nkr_tui.plain.lines import ENDINGS, TypedLines, Unanswered
 from nkr_tui.present.dialogs import Field, Form, Option, Picker, Values
-from nkr_tui.present.items import Block, Step
+from nkr_tui.present.pieces import Block, Step
 
 EMPTY = "-"
 _HOW_TO_ANSWER = {

@@ -18,7 +18,7 @@ from nkr_tui.plain.news import News
 from nkr_tui.plain.prompts import Prompts
 from nkr_tui.plain.wording import block_text, reading_text
 from nkr_tui.present.dialogs import Dialog, Form, Option, Page, Picker
-from nkr_tui.present.items import Block, Step
+from nkr_tui.present.pieces import Block, Step
 from nkr_tui.present.session import FrontEnd, SeatSession, finish
 from nkr_tui.present.typed_lines import run_line
 

@@ -9,7 +9,7 @@ from nkr_tui.game.perspective import as_seen_by
 from nkr_tui.game.view import View
 from nkr_tui.journal.sheet_wording import sheet_report
 from nkr_tui.journal.wording import entry_text, tags
-from nkr_tui.present.items import Block, DiceShown, Item
+from nkr_tui.present.pieces import Block, DiceShown, Item
 from nkr_tui.rules.dice import notation
 
 _TICKS = {"off": "not ticked", "on": "ticked", "extreme": "ticked", "no help": "ruled no help"}

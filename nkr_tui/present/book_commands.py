@@ -9,13 +9,13 @@ from nkr_tui.game.commands.book import ReadAloud
 from nkr_tui.game.grammar.book_verbs import NO_BOOK, find_page, page_named
 from nkr_tui.game.handouts import spoken_text
 from nkr_tui.game.view import View
-from nkr_tui.present.book.finding import MOST_OF_A_KIND, Finder, Found
+from nkr_tui.present.book.finding import MOST_OF_A_KIND, BookFinder, Found
 from nkr_tui.present.book.handouts import handout_page, handout_picker
 from nkr_tui.present.book.page_row import Subject, ThreadList
 from nkr_tui.present.book.rows import passages, rows_of
 from nkr_tui.present.dialogs import Form, Page
 from nkr_tui.present.forms.book import page_form
-from nkr_tui.present.items import Text
+from nkr_tui.present.pieces import Text
 from nkr_tui.present.session import SeatSession
 
 MOST_IN_CONTENTS = 200
@@ -87,7 +87,7 @@ async def find_in_log(session: SeatSession, typed: str) -> AsyncIterator[list[Fo
 async def find_text(session: SeatSession, typed: str) -> Page:
     if not typed:
         raise Refusal("Say what to look for, as in /find lantern.")
-    found = Finder(session.view).find(typed)
+    found = BookFinder(session.view).find(typed)
     found += [it async for it in find_in_log(session, typed)][-1]
     lines: list[Text] = []
     for it in found:

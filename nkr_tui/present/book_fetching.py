@@ -3,7 +3,7 @@
 import re
 
 from nkr_tui.game.grammar.parse import VERBS, split_verb
-from nkr_tui.present.items import Step
+from nkr_tui.present.pieces import Step
 from nkr_tui.present.session import SeatSession
 
 _NAMES_A_TABLE = re.compile(r"(?<!\w)table=", re.IGNORECASE)

@@ -11,7 +11,7 @@ from nkr_tui.game.entries import Detail
 from nkr_tui.game.planning import Planned, Setup, plan_setup, set_up
 from nkr_tui.game.precedent import precedents
 from nkr_tui.game.view import View
-from nkr_tui.present.items import Item
+from nkr_tui.present.pieces import Item
 
 MOST_NAMED = 2
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import fold, quoted
-from nkr_tui.present.items import Block, Step, Text
+from nkr_tui.present.pieces import Block, Step, Text
 
 Values = dict[str, str]
 NO_YES = ("no", "yes")

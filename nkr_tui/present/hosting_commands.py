@@ -24,7 +24,7 @@ from nkr_tui.link.hosting_queries import (
 )
 from nkr_tui.present import knocks
 from nkr_tui.present.dialogs import Button, Page, page_of
-from nkr_tui.present.items import Text
+from nkr_tui.present.pieces import Text
 from nkr_tui.present.qr_code import QrPage
 from nkr_tui.present.session import SeatSession
 

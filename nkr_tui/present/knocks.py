@@ -10,7 +10,7 @@ from nkr_tui.game.view import View
 from nkr_tui.link.client import Client
 from nkr_tui.link.hosting_queries import AnswerKnock, ListSeats
 from nkr_tui.present.dialogs import Option, Picker
-from nkr_tui.present.items import Text
+from nkr_tui.present.pieces import Text
 
 
 def handover(knock: Knock, view: View) -> str:

@@ -16,7 +16,7 @@ from nkr_tui.journal.outline import day, in_a_line, outline_lines, time_of_day
 from nkr_tui.link.queries import History
 from nkr_tui.link.review_queries import Read, Search
 from nkr_tui.present.dialogs import Button, Page, page_of
-from nkr_tui.present.items import Block, Step, Text
+from nkr_tui.present.pieces import Block, Step, Text
 from nkr_tui.present.review_jobs import count_figures, list_sessions, search_log
 from nkr_tui.present.session import SeatSession
 
@@ -24,7 +24,7 @@ AT_ONCE = 20
 CHART_WIDTH = 72
 
 
-class Hit(NamedTuple):
+class LogHit(NamedTuple):
     line: str
     where: str
     entry: Entry
@@ -87,12 +87,12 @@ async def _hits(session: SeatSession, query: Search) -> Page:
     return page_with_more(session, "Search", blocks, older)
 
 
-async def log_hits(session: SeatSession, text: str, limit: int) -> AsyncIterator[list[Hit]]:
+async def log_hits(session: SeatSession, text: str, limit: int) -> AsyncIterator[list[LogHit]]:
     """The newest entries that hold these words, each in a line: those so far, and at last all."""
     query = Search(filters=Filters(text=text), limit=limit, count_all=False)
     async for hits in search_log(session.client, query, session.front_end.progress):
         yield [
-            Hit(in_a_line(it), " · ".join(filter(None, (f"Session {it.session}", it.scene))), it)
+            LogHit(in_a_line(it), " · ".join(filter(None, (f"Session {it.session}", it.scene))), it)
             for it in hits.entries
         ]
         if len(hits.entries) == limit:

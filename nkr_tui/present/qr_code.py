@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import Self
 
 from nkr_tui.present.dialogs import Button, Page
-from nkr_tui.present.items import Text
+from nkr_tui.present.pieces import Text
 
 # The standard's light margin, in modules. Phones manage with half of it.
 QUIET_ZONE = 4

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from nkr_tui.book.blocks import PageBlock, Words
 from nkr_tui.game.view import View
 from nkr_tui.present.dialogs import Page
-from nkr_tui.present.items import Block, DiceShown, Text
+from nkr_tui.present.pieces import Block, DiceShown, Text
 from nkr_tui.rules.dice import Die
 from nkr_tui.rules.ruleset import Ruleset
 

@@ -17,7 +17,7 @@ from nkr_tui.link.client import Client
 from nkr_tui.present.book.open_page import OpenPage
 from nkr_tui.present.check_state import CheckState
 from nkr_tui.present.dialogs import Dialog
-from nkr_tui.present.items import Step
+from nkr_tui.present.pieces import Step
 
 
 class FrontEnd:

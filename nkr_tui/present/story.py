@@ -6,22 +6,22 @@ from functools import partial
 
 from nkr_tui.game.entities import Session
 from nkr_tui.game.entries import Entry, Kind
-from nkr_tui.game.story import BULLETED, Paragraph, Style
+from nkr_tui.game.story import BULLETED, Paragraph, StoryStyle
 from nkr_tui.journal.filters import last_session
 from nkr_tui.journal.story import NOTHING_YET, labelled
 from nkr_tui.link.review_queries import TellMissed, TellStory
 from nkr_tui.present.dialogs import Button, Option, Page
 from nkr_tui.present.forms.export import export_form
-from nkr_tui.present.items import Block, Text, Tone
 from nkr_tui.present.log_reading import log, page_with_more, review, session_number
+from nkr_tui.present.pieces import Block, Text, Tone
 from nkr_tui.present.review_jobs import fetch_story
 from nkr_tui.present.session import SeatSession
 
 SESSIONS_AT_ONCE = 3
 MOST_SESSIONS_LISTED = 20
-_TONES: dict[Style, Tone] = {"heading": "strong", "summary": "strong", "facts": "quiet"}
+_TONES: dict[StoryStyle, Tone] = {"heading": "strong", "summary": "strong", "facts": "quiet"}
 # These are drawn as the log draws them.
-_HEADINGS: dict[Style, Kind] = {"session": "session", "prep": "session", "place": "scene"}
+_HEADINGS: dict[StoryStyle, Kind] = {"session": "session", "prep": "session", "place": "scene"}
 
 
 async def story(session: SeatSession, typed: str = "") -> Page:

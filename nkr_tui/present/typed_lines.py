@@ -21,7 +21,7 @@ from nkr_tui.present.book_fetching import line_uses_book, with_book
 from nkr_tui.present.dialogs import Button, Option, confirmation, page_of
 from nkr_tui.present.session import SeatSession
 
-Handler = Callable[[SeatSession, str], object]
+LocalHandler = Callable[[SeatSession, str], object]
 
 
 def run_line(session: SeatSession, line: str) -> object:
@@ -93,13 +93,13 @@ def _here(session: SeatSession, text: str) -> object:
     return page_of(labels.WHO_IS_HERE, lines)
 
 
-def _loaded_on_use(module: str, function: str) -> Handler:
+def _loaded_on_use(module: str, function: str) -> LocalHandler:
     """These modules would slow the launch."""
     name = f"nkr_tui.present.{module}"
     return lambda session, text: getattr(import_module(name), function)(session, text)
 
 
-LOCAL_COMMANDS: dict[str, Handler] = {
+LOCAL_COMMANDS: dict[str, LocalHandler] = {
     "view": switch_view,
     "here": _here,
     "find": _loaded_on_use("book_commands", "find_text"),

@@ -35,7 +35,7 @@ _SHARES = {"unharmed": 0, "injured": 0.5, "downed": 0.75, "dead": 1}
 _CAPS = {"unharmed": 0, "injured": 3, "downed": 6, "dead": 12}
 
 
-class Step(Model):
+class HarmStep(Model):
     name: Name = Field(min_length=1)
     modifier: int = Field(default=0, ge=-NET_LIMIT, le=NET_LIMIT)
     out: bool = False
@@ -69,7 +69,7 @@ class HarmRules(Model):
     """The tables are keyed by a step's name. What a ruleset leaves out is fitted to its ladder."""
 
     mode: HarmMode = "automatic"
-    steps: tuple[Step, ...] | None = Field(default=None, max_length=MOST_STEPS)
+    steps: tuple[HarmStep, ...] | None = Field(default=None, max_length=MOST_STEPS)
     base: str = "1d20"
     rolled: tuple[HarmBand, ...] | None = None
     automatic: dict[Name, int] | None = None
@@ -90,13 +90,13 @@ class HarmRules(Model):
         return self.mode != "none" or bool({"steps", "rolled"} & self.model_fields_set)
 
     @cached_property
-    def ladder(self) -> tuple[Step, ...]:
+    def ladder(self) -> tuple[HarmStep, ...]:
         standard = (
-            Step(name="injured", modifier=self.injury_modifier),
-            Step(name="downed", modifier=self.injury_modifier, out=True),
-            Step(name="dead", dead=True),
+            HarmStep(name="injured", modifier=self.injury_modifier),
+            HarmStep(name="downed", modifier=self.injury_modifier, out=True),
+            HarmStep(name="dead", dead=True),
         )
-        return (Step(name="unharmed"), *(self.steps or standard))
+        return (HarmStep(name="unharmed"), *(self.steps or standard))
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -111,14 +111,14 @@ class HarmRules(Model):
             raise Refusal(f"it should be {listed(self.names, 'or')}, not {quoted(name)}.")
         return self._ranks[fold(name)]
 
-    def step(self, name: str) -> Step:
+    def step(self, name: str) -> HarmStep:
         return self.ladder[self.rank(name)]
 
-    def find(self, typed: str, what: str = "harm=") -> Step:
+    def find(self, typed: str, what: str = "harm=") -> HarmStep:
         is_none = fold(typed) == "none" and "none" not in self._ranks
         return self.ladder[0] if is_none else self.step(choose(typed, self.names, what))
 
-    def step_of(self, name: str, harm: Harm) -> Step:
+    def step_of(self, name: str, harm: Harm) -> HarmStep:
         """Where a sheet's harm stands on this ladder, which may not be the one that dealt it."""
         alike = [step for step in self.ladder if step.harm == harm]
         milder = [step for step in self.ladder if HARMS.index(step.harm) < HARMS.index(harm)]
@@ -161,12 +161,12 @@ class HarmRules(Model):
     def at_tally(self, tally: int) -> str:
         return _at(self.tallies, tally)
 
-    def share(self, step: Step) -> float:
+    def share(self, step: HarmStep) -> float:
         """The part of a group that this harm puts out of the fight."""
         given = (share for name, share in self.group_loss.items() if self.step(name) == step)
         return next(given, _SHARES[step.harm])
 
-    def cap(self, step: Step) -> int | None:
+    def cap(self, step: HarmStep) -> int | None:
         """The most members of a group that one striker puts out with this harm."""
         if self.most_lost is None:
             return None

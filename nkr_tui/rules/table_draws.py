@@ -14,7 +14,7 @@ from nkr_tui.rules.free.odds import MOST_WORK, total_weights
 from nkr_tui.rules.free.prose import formula_around
 from nkr_tui.rules.free.rolling import Rolled, faces_for, roll_formula
 from nkr_tui.rules.free.spellings import DICE, plain_notation
-from nkr_tui.rules.table_links import LINK, Link, TableFinder
+from nkr_tui.rules.table_links import LINK, TableFinder, TableLink
 from nkr_tui.rules.table_rows import RowContent, RowLookup, column_number, content_of
 from nkr_tui.rules.tables import ALL_SECRET, RandomTable, TableRow
 
@@ -199,9 +199,9 @@ class _Drawer:
         if found["formula"]:
             return self._with_dice(found["formula"])
         if found["address"]:
-            link = Link.from_markdown(found["words"], found["address"])
+            link = TableLink.from_markdown(found["words"], found["address"])
         else:
-            link = Link.from_wiki(found["wiki"] or found["rolled"])
+            link = TableLink.from_wiki(found["wiki"] or found["rolled"])
         self._spend("links")
         tables = self._finder.tables_for(link, self._path[-1])
         if len(tables) == 1:

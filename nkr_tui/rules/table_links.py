@@ -23,7 +23,7 @@ LINK = re.compile(
 
 
 @dataclass(frozen=True)
-class Link:
+class TableLink:
     """`file` and `place` are the two sides of the # in File#Heading or File#^id."""
 
     file: str
@@ -32,7 +32,7 @@ class Link:
     words: str
 
     @classmethod
-    def from_wiki(cls, text: str) -> "Link":
+    def from_wiki(cls, text: str) -> "TableLink":
         target, _, alias = text.replace("\\|", "|").partition("|")
         file, _, place = re.sub(r"(?<!#)\^", "#^", target).partition("#")
         place = place.rpartition("#")[2].strip()
@@ -40,7 +40,7 @@ class Link:
         return cls(file.strip(), place, alias.strip() or heading or file.strip() or place)
 
     @classmethod
-    def from_markdown(cls, words: str, address: str) -> "Link":
+    def from_markdown(cls, words: str, address: str) -> "TableLink":
         file, _, place = re.sub(r' +"[^"]*"$', "", address).strip("<> ").partition("#")
         return cls(unquote(file), unquote(place), words)
 
@@ -71,7 +71,7 @@ class TableFinder:
     def _by_file_name(self) -> dict[str, list[RandomTable]]:
         return self._indexed(lambda table: _path(basename(table.file)))
 
-    def tables_for(self, link: Link, source: RandomTable) -> list[RandomTable]:
+    def tables_for(self, link: TableLink, source: RandomTable) -> list[RandomTable]:
         """Every table that a link in `source` could mean."""
         in_file = self._in_file(link.file, source.file)
         if not link.place:

@@ -65,7 +65,7 @@ def _escaped(cell: str) -> str:
     return cell.replace("|", "\\|").replace("*", "\\*")
 
 
-class Names:
+class UniqueNames:
     """Hands out names, with a number after any that is already taken."""
 
     def __init__(self) -> None:

@@ -12,7 +12,7 @@ from nkr_tui.game.entries import Entry
 from nkr_tui.game.seats import PUBLIC, Seat
 from nkr_tui.game.view import View
 from nkr_tui.game.visibility import entry_for
-from nkr_tui.journal.exports import Format, Source
+from nkr_tui.journal.exports import ExportFormat, ExportSource
 from nkr_tui.journal.filters import last_session
 from nkr_tui.link.export_queries import Export, Exported
 from nkr_tui.storage.archive import Archive
@@ -25,7 +25,7 @@ from nkr_tui.table.session_entries import session_entries, session_in, view_of
 
 def answer_export(query: Export, context: QueryContext) -> Exported:
     view = view_of(PUBLIC if query.public else context.viewer, context.archive)
-    source, chosen = Source(view, query.session), Format(query.form, query.story)
+    source, chosen = ExportSource(view, query.session), ExportFormat(query.form, query.story)
     return Exported(
         pieces=partial(export_archive, context.archive, source, chosen, in_background=True)
     )
@@ -33,8 +33,8 @@ def answer_export(query: Export, context: QueryContext) -> Exported:
 
 def export_archive(
     archive: Archive,
-    source: Source,
-    chosen: Format,
+    source: ExportSource,
+    chosen: ExportFormat,
     show: ShowProgress,
     in_background: bool = False,
 ) -> Generator[str, None, None]:
@@ -50,13 +50,13 @@ def export_archive(
 
 
 def write_with_progress(
-    source: Source, chosen: Format, parts: Iterable[Any], show: ShowProgress
+    source: ExportSource, chosen: ExportFormat, parts: Iterable[Any], show: ShowProgress
 ) -> Generator[str, None, None]:
     with closing(tracked(parts, last_session(source.view.state), "Exporting", show)) as shown:
         yield from chosen.write(source, shown)
 
 
-def _parts(archive: Archive, view: View, chosen: Format, pages: range) -> Iterator[Any]:
+def _parts(archive: Archive, view: View, chosen: ExportFormat, pages: range) -> Iterator[Any]:
     return chosen.parts(chain.from_iterable(_sessions_starting(archive, view.seat, pages)), view)
 
 

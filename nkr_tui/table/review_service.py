@@ -13,7 +13,7 @@ from nkr_tui.journal.outlining import outline
 from nkr_tui.journal.roll_counts import RollCounter
 from nkr_tui.journal.search import Selection, count_of, older_than
 from nkr_tui.link.export_queries import Export
-from nkr_tui.link.queries import Page, Query, Response
+from nkr_tui.link.queries import HistoryPage, Query, Response
 from nkr_tui.link.review_queries import (
     Counted,
     CountRolls,
@@ -103,9 +103,9 @@ class ReviewService:
         return Moment(changes=tuple(all_changes_between(old, new)))
 
 
-def _read(query: Read, context: QueryContext) -> Page:
+def _read(query: Read, context: QueryContext) -> HistoryPage:
     viewer = context.viewer
     require_open_to(viewer, context.archive.state)
     entries = session_entries(context.archive, viewer, query.session, query.session, query.after)
     found = tuple(islice(entries, query.limit + 1))
-    return Page(entries=found[: query.limit], more=len(found) > query.limit)
+    return HistoryPage(entries=found[: query.limit], more=len(found) > query.limit)

@@ -24,7 +24,14 @@ from nkr_tui.game.seats import GM, PUBLIC, Knock, Presence, Seat
 from nkr_tui.game.visibility import CLOSED_TO_PLAYERS, require_open_to
 from nkr_tui.journal.visible import visible
 from nkr_tui.link.messages import Deliver, Goodbye, Reply, Request, Update
-from nkr_tui.link.queries import History, Page, Query, ReadBookFile, Response, ShowPlayersView
+from nkr_tui.link.queries import (
+    History,
+    HistoryPage,
+    Query,
+    ReadBookFile,
+    Response,
+    ShowPlayersView,
+)
 from nkr_tui.storage.archive import Archive
 from nkr_tui.storage.files import FileChanged
 from nkr_tui.storage.store import SaveFailed, Store
@@ -357,7 +364,7 @@ class Table:
             )
             found = list(islice(visible(events, connection.viewer, archive.state), query.limit + 1))
             entries = found[: query.limit][:: -1 if backwards else 1]
-            return Page(entries=tuple(entries), more=len(found) > query.limit)
+            return HistoryPage(entries=tuple(entries), more=len(found) > query.limit)
         raise Refusal("Only the GM can do that.")
 
 

@@ -11,7 +11,7 @@ from nkr_tui.link.campaign_list import CampaignList
 from nkr_tui.link.client import Client
 from nkr_tui.link.messages import Goodbye, Link, Update
 from nkr_tui.present.dialogs import Dialog, Form, Picker
-from nkr_tui.present.items import Step
+from nkr_tui.present.pieces import Step
 from nkr_tui.tui.base_app import BaseApp, BaseScreen, Input
 from nkr_tui.tui.settings import read_settings
 from nkr_tui.tui.table.screen import TableScreen

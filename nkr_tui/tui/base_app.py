@@ -20,8 +20,8 @@ from nkr_tui.link.campaign_list import CampaignList
 from nkr_tui.link.client import Client
 from nkr_tui.link.messages import Link, Update
 from nkr_tui.present.dialogs import Dialog, Values
-from nkr_tui.present.items import Step
 from nkr_tui.present.keymap import Keymap
+from nkr_tui.present.pieces import Step
 from nkr_tui.present.session import finish
 from nkr_tui.tui.input_queue import NOT_ESCAPE, InputQueue, delivered
 from nkr_tui.tui.painter import Painter

@@ -14,7 +14,7 @@ from nkr_tui.present.action import Action, ActionGroup
 from nkr_tui.present.forms import campaign_list as forms
 from nkr_tui.rules.dice import Die
 from nkr_tui.tui.drawing.entries import dice_lines
-from nkr_tui.tui.drawing.rows import Row
+from nkr_tui.tui.drawing.rows import ListRow
 from nkr_tui.tui.drawing.spans import BLANK, Line, Span, spread
 from nkr_tui.tui.keys import Hint
 from nkr_tui.tui.pane_screen import PaneScreen
@@ -37,17 +37,17 @@ class CampaignsPane(ListPane):
         super().__init__("nkr", "campaigns")
         self.listings = listings
 
-    def rows(self, width: int) -> Sequence[Row]:
-        def row(id: str, label: str, note: str) -> Row:
-            return Row([spread((Span(label, "bold"),), (Span(note, "muted"),), width)], id)
+    def rows(self, width: int) -> Sequence[ListRow]:
+        def row(id: str, label: str, note: str) -> ListRow:
+            return ListRow([spread((Span(label, "bold"),), (Span(note, "muted"),), width)], id)
 
         dice = zip(dice_lines(_DICE, width, True), _MOTTO, strict=True)
-        rows = [Row([BLANK, *((*line, Span(f"  {words}")) for line, words in dice), BLANK])]
+        rows = [ListRow([BLANK, *((*line, Span(f"  {words}")) for line, words in dice), BLANK])]
         namesakes = Counter(listing.name for listing in self.listings)
         for listing in self.listings:
             where = f"in {listing.folder}, " * (namesakes[listing.name] > 1)
             rows.append(row(f"/{listing.folder}", listing.name, where + forms.last_played(listing)))
-        rows.append(Row([BLANK] if self.listings else []))
+        rows.append(ListRow([BLANK] if self.listings else []))
         return [*rows, *(row(name, *words) for name, words in _OTHER_ROWS.items())]
 
     def body(self, width: int, height: int) -> Sequence[Line]:

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from textual.dom import DOMNode
 
-Job = Callable[[], Awaitable[object]]
+InputJob = Callable[[], Awaitable[object]]
 # Sent as a key when the last Esc turns out to have been the start of a sequence.
 NOT_ESCAPE = "not_escape"
 # A widget that is removed meanwhile never answers.
@@ -20,7 +20,7 @@ LONGEST_WAIT = 0.25
 
 class InputQueue:
     def __init__(self) -> None:
-        self._jobs: deque[Job] = deque()
+        self._jobs: deque[InputJob] = deque()
         self._added = asyncio.Event()
         self._busy = False
         self._empty = asyncio.Event()
@@ -28,7 +28,7 @@ class InputQueue:
     def __len__(self) -> int:
         return len(self._jobs) + self._busy
 
-    def add(self, job: Job, first: bool = False) -> None:
+    def add(self, job: InputJob, first: bool = False) -> None:
         (self._jobs.appendleft if first else self._jobs.append)(job)
         self._added.set()
         self._empty.clear()

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from nkr_tui.tui.input_queue import InputQueue
 from nkr_tui.tui.textual_internals import PlacedStrip, TerminalApp
 
-Changes = Callable[[], Iterable[PlacedStrip]]
+ChangedStrips = Callable[[], Iterable[PlacedStrip]]
 
 # What a key has half done is not worth painting, unless it takes longer than this.
 LONGEST_DELAY = 0.03
@@ -18,10 +18,10 @@ LONGEST_DELAY = 0.03
 class Painter:
     def __init__(self, app: TerminalApp, keys: InputQueue) -> None:
         self._app, self._keys = app, keys
-        self._due: dict[Changes, None] = {}
+        self._due: dict[ChangedStrips, None] = {}
         self._added = asyncio.Event()
 
-    def add(self, changes: Changes) -> None:
+    def add(self, changes: ChangedStrips) -> None:
         """However often it is added, it is called once."""
         self._due[changes] = None
         self._added.set()

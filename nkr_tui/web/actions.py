@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from nkr_tui.present.action import ActionGroup
 from nkr_tui.present.dialogs import Option
-from nkr_tui.present.items import Step
+from nkr_tui.present.pieces import Step
 from nkr_tui.present.session import SeatSession
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from secrets import token_hex
 
 from nkr_tui.present.dialogs import Dialog, Form, Page, Picker, Values
-from nkr_tui.present.items import Block
+from nkr_tui.present.pieces import Block
 from nkr_tui.present.session import SeatSession
 from nkr_tui.web.parts import NotUnderstood, Part, only
 

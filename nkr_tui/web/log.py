@@ -6,7 +6,7 @@ from functools import partial
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.perspective import as_seen_by
 from nkr_tui.game.view import View
-from nkr_tui.link.queries import Page
+from nkr_tui.link.queries import HistoryPage
 from nkr_tui.present.dialogs import Picker
 from nkr_tui.present.log_reading import entry_heading, entry_with_id
 from nkr_tui.present.panes.log import LOG
@@ -22,7 +22,7 @@ def entries_html(entries: Iterable[Entry], view: View) -> list[str]:
     return [_drawings.html(entry.id, as_seen_by(entry, view)) for entry in entries]
 
 
-def page_html(page: Page, session: SeatSession) -> dict[str, object]:
+def page_html(page: HistoryPage, session: SeatSession) -> dict[str, object]:
     return {"entries": entries_html(page.entries, session.view), "more": page.more}
 
 

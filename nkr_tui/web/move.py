@@ -6,9 +6,9 @@ from itertools import takewhile
 from nkr_tui.journal.wording import waiting_words
 from nkr_tui.present.check.cards import next_step_rows, others_waiting
 from nkr_tui.present.check_state import CheckState, may_answer
-from nkr_tui.present.items import Item, Text
 from nkr_tui.present.panes import check
 from nkr_tui.present.panes.anywhere import ANYWHERE
+from nkr_tui.present.pieces import Item, Text
 from nkr_tui.present.session import SeatSession
 from nkr_tui.web.actions import offered
 from nkr_tui.web.parts import Part

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from markupsafe import Markup
 
 from nkr_tui.present.dialogs import Values
-from nkr_tui.present.items import Step
+from nkr_tui.present.pieces import Step
 from nkr_tui.web.rendering import draw
 
 # Like a step, but given what the browser sent with the tap.
-Handler = Callable[[Values], object]
+TapHandler = Callable[[Values], object]
 
 
 class NotUnderstood(ValueError):
@@ -31,7 +31,7 @@ class Part:
     # A tap names the revision that it saw, and is refused if that is no longer this one.
     revision: str = ""
     html: str = ""
-    handlers: dict[str, Handler] = field(default_factory=dict)
+    handlers: dict[str, TapHandler] = field(default_factory=dict)
 
     def offer(self, id: str, step: Step, *arguments: object) -> Markup:
         """Returns the attribute that makes a button take the step."""

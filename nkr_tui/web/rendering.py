@@ -16,8 +16,8 @@ from nkr_tui.journal import labels, sheet_wording, wording
 from nkr_tui.journal.outline import time_of_day
 from nkr_tui.present import browser_words
 from nkr_tui.present.book.handouts import handout_of_page
-from nkr_tui.present.items import DiceShown, Item, Text
 from nkr_tui.present.log_reading import FiguresPage
+from nkr_tui.present.pieces import DiceShown, Item, Text
 from nkr_tui.rules.check import GRADE_LABELS, percent
 from nkr_tui.rules.durations import write_duration
 

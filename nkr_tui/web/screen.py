@@ -16,7 +16,7 @@ from nkr_tui.game.entities import (
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.pending import Pending
 from nkr_tui.link.messages import Update
-from nkr_tui.present.items import Step
+from nkr_tui.present.pieces import Step
 from nkr_tui.present.session import SeatSession
 from nkr_tui.web import menus, move, sheets
 from nkr_tui.web.changes import Changes

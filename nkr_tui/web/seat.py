@@ -17,7 +17,7 @@ from nkr_tui.link.queries import History
 from nkr_tui.present.alerts import Alerts
 from nkr_tui.present.browser_words import CHANGED, INTERRUPTED
 from nkr_tui.present.dialogs import Dialog, Values
-from nkr_tui.present.items import Step
+from nkr_tui.present.pieces import Step
 from nkr_tui.present.rules_page import rules_page
 from nkr_tui.present.session import SeatSession, finish
 from nkr_tui.present.story import since_last_here

@@ -16,7 +16,7 @@ from nkr_tui.web.parts import Part
 _ON_A_TRACK = ("party.more", "party.less")
 
 
-class Sheet(NamedTuple):
+class SheetCard(NamedTuple):
     holder: Holder
     title: str
     own: bool
@@ -26,7 +26,7 @@ class Sheet(NamedTuple):
     actions: dict[str, Option]
 
 
-def _actions_on(session: SeatSession, part: party.Part) -> dict[str, Option]:
+def _actions_on(session: SeatSession, part: party.CursorPart) -> dict[str, Option]:
     return offered(session, party.PARTY, partial(party.point_at, session, part.holder.id, part))
 
 
@@ -35,10 +35,10 @@ def _trait_menu(session: SeatSession, held: party.Held) -> Picker:
 
 
 def sheets_part(session: SeatSession) -> Part:
-    def sheet(holder: Holder) -> Sheet:
+    def sheet(holder: Holder) -> SheetCard:
         own, point = may_spend(session.view, holder), partial(party.point_at, session, holder.id)
         tracks = party.tracked(holder, ruleset)
-        return Sheet(
+        return SheetCard(
             holder,
             STASH_TITLE if isinstance(holder, Stash) else holder.title,
             own,

@@ -19,8 +19,8 @@ from nkr_tui.game.seats import audience_words
 from nkr_tui.game.view import View
 from nkr_tui.present.conversations import conversation_label, conversations
 from nkr_tui.present.dialogs import Values
-from nkr_tui.present.items import Step
 from nkr_tui.present.panes.anywhere import ANYWHERE
+from nkr_tui.present.pieces import Step
 from nkr_tui.present.session import SeatSession
 from nkr_tui.present.typed_lines import run_line
 from nkr_tui.web.parts import Part, only

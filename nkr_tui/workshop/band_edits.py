@@ -10,19 +10,19 @@ from nkr_tui.common.text import counted
 from nkr_tui.rules.bands import read_range, write_range
 from nkr_tui.workshop.toml_writing import Data
 
-Rows = Sequence[Data]
+BandRows = Sequence[Data]
 
 
 def span_of(row: Data) -> tuple[int, int]:
     return read_range(str(row["range"]))
 
 
-def rising(rows: Rows) -> list[int]:
+def rising(rows: BandRows) -> list[int]:
     """The rows' places, from the lowest range to the highest."""
     return sorted(range(len(rows)), key=lambda place: span_of(rows[place]))
 
 
-def _edges(rows: Rows) -> list[int]:
+def _edges(rows: BandRows) -> list[int]:
     """Where each row starts, and then one past the last."""
     spans = sorted(map(span_of, rows))
     return [*(low for low, _ in spans), spans[-1][1] + 1]
@@ -33,7 +33,7 @@ def _spanning(row: Data, low: int, high: int) -> Data:
     return row if span_of(row) == (low, high) else row | {"range": write_range(low, high)}
 
 
-def _with_edges(rows: Rows, edges: Sequence[int]) -> list[Data]:
+def _with_edges(rows: BandRows, edges: Sequence[int]) -> list[Data]:
     moved = list(rows)
     for place, (low, after) in zip(rising(rows), pairwise(edges), strict=True):
         moved[place] = _spanning(rows[place], low, after - 1)
@@ -52,7 +52,7 @@ def _pushed(edges: Sequence[int], edge: int, to: int) -> list[int]:
     ]
 
 
-def move_edge(rows: Rows, place: int, steps: int) -> list[Data]:
+def move_edge(rows: BandRows, place: int, steps: int) -> list[Data]:
     """Move where a row starts. The lowest row cannot start elsewhere, so its end moves."""
     edges, edge = _edges(rows), max(rising(rows).index(place), 1)
     moved = _pushed(edges, edge, edges[edge] + steps)
@@ -61,7 +61,7 @@ def move_edge(rows: Rows, place: int, steps: int) -> list[Data]:
     return _with_edges(rows, moved)
 
 
-def set_range(rows: Rows, place: int, typed: str) -> list[Data]:
+def set_range(rows: BandRows, place: int, typed: str) -> list[Data]:
     """Give a row this range, and its neighbours what is left."""
     low, high = read_range(typed)
     edges, edge = _edges(rows), rising(rows).index(place)
@@ -74,7 +74,7 @@ def set_range(rows: Rows, place: int, typed: str) -> list[Data]:
     return _with_edges(rows, moved)
 
 
-def spare_range(rows: Rows) -> str:
+def spare_range(rows: BandRows) -> str:
     """A range that a new row could have: the upper half of the widest."""
     low, high = max(map(span_of, rows), key=lambda span: span[1] - span[0])
     if low == high:
@@ -82,7 +82,7 @@ def spare_range(rows: Rows) -> str:
     return write_range((low + high) // 2 + 1, high)
 
 
-def add_row(rows: Rows, row: Data) -> list[Data]:
+def add_row(rows: BandRows, row: Data) -> list[Data]:
     """The new row takes its range from the others. One that it cuts in two keeps both ends."""
     low, high = span_of(row)
     edges = _edges(rows)
@@ -99,7 +99,7 @@ def add_row(rows: Rows, row: Data) -> list[Data]:
     return sorted(result, key=span_of, reverse=span_of(rows[0]) > span_of(rows[-1]))
 
 
-def remove_row(rows: Rows, place: int) -> list[Data]:
+def remove_row(rows: BandRows, place: int) -> list[Data]:
     """The row below takes its numbers, or for the lowest, the row above."""
     rest, edges = [*rows[:place], *rows[place + 1 :]], _edges(rows)
     del edges[max(rising(rows).index(place), 1)]
@@ -107,7 +107,7 @@ def remove_row(rows: Rows, place: int) -> list[Data]:
 
 
 def refitted(
-    rows: Rows, before: Mapping[int, Fraction], after: Mapping[int, Fraction], what: str
+    rows: BandRows, before: Mapping[int, Fraction], after: Mapping[int, Fraction], what: str
 ) -> list[Data]:
     """The rows on other dice, each as near to its old chance as they allow."""
     if len(rows) > len(after):

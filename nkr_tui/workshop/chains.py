@@ -37,7 +37,7 @@ class Solution(NamedTuple, Generic[S]):
     exact: bool
 
 
-class Chain(Generic[S]):
+class MarkovChain(Generic[S]):
     """A Markov chain. States are numbered as they are found, and the first is 0."""
 
     def __init__(

@@ -13,9 +13,9 @@ from nkr_tui.rules.systems.one_roll import OneRoll
 from nkr_tui.workshop.toml_writing import Data, written
 
 # Keys and row numbers that lead to a value, as in ("outcomes", 2, "label").
-Place = tuple[Any, ...]
+KeyPath = tuple[Any, ...]
 # A value for a place. None takes the key out.
-Put = tuple[Place, Any]
+Put = tuple[KeyPath, Any]
 
 NEW_GAME = """\
 name = "My game"
@@ -40,7 +40,7 @@ class Version(NamedTuple):
     data: Data
     ruleset: Ruleset
     # Where it differs from the version before.
-    place: Place = ()
+    place: KeyPath = ()
 
 
 class Design:
@@ -52,7 +52,7 @@ class Design:
         self._versions = [Version(data, ruleset_from(data))]
         self._now = 0
         # Told where the game has changed.
-        self.changed: Callable[[Place], None] = lambda place: None
+        self.changed: Callable[[KeyPath], None] = lambda place: None
         self.path = path
         # The text that was opened or last saved. The next save keeps its comments.
         self.source = source
@@ -78,18 +78,18 @@ class Design:
         self.path, self.source, self.kept = path, text, self.data
         self.changed(())
 
-    def at(self, place: Place) -> Any:
+    def at(self, place: KeyPath) -> Any:
         """What is there, or None. A table that the file leaves out is given as it stands."""
         return _at(self._spelled_out(self.data, place), place)
 
-    def rows(self, place: Place) -> list[Data]:
+    def rows(self, place: KeyPath) -> list[Data]:
         return list(self.at(place) or ())
 
-    def tables(self) -> Iterator[tuple[Place, Data]]:
+    def tables(self) -> Iterator[tuple[KeyPath, Data]]:
         """Every table and row that the file itself has."""
         return _tables(self.data, ())
 
-    def change(self, *puts: Put, place: Place | None = None) -> None:
+    def change(self, *puts: Put, place: KeyPath | None = None) -> None:
         """`place` is what changed, if that is not where the first value goes."""
         data = self.data
         for where, value in puts:
@@ -101,11 +101,11 @@ class Design:
             self._versions[self._now :] = [version]
             self.changed(version.place)
 
-    def append(self, place: Place, row: Data) -> None:
+    def append(self, place: KeyPath, row: Data) -> None:
         rows = self.rows(place)
         self.change((place, [*rows, row]), place=(*place, len(rows)))
 
-    def before_changes_to(self, place: Place) -> Data:
+    def before_changes_to(self, place: KeyPath) -> Data:
         """The game as it was before the latest run of changes to one place."""
         at = self._now
         while self._versions[at].place == place:
@@ -124,7 +124,7 @@ class Design:
         self._now += 1
         self.changed(self._versions[self._now].place)
 
-    def _spelled_out(self, data: Data, place: Place) -> Any:
+    def _spelled_out(self, data: Data, place: KeyPath) -> Any:
         """With what the file only implies written out, if this place is within that."""
         ruleset, harm = self.ruleset, self.ruleset.harm
         match place:
@@ -147,13 +147,13 @@ def _dumped(rows: Sequence[Model]) -> list[Data]:
     return [row.model_dump(mode="json", exclude_defaults=True) for row in rows]
 
 
-def _at(value: Any, place: Place) -> Any:
+def _at(value: Any, place: KeyPath) -> Any:
     for step in place:
         value = value[step] if isinstance(value, list) else (value or {}).get(step)
     return value
 
 
-def _with(within: Any, place: Place, value: Any) -> Any:
+def _with(within: Any, place: KeyPath, value: Any) -> Any:
     """A copy that shares all that is unchanged."""
     if not place:
         return value
@@ -168,7 +168,7 @@ def _with(within: Any, place: Place, value: Any) -> Any:
     return table
 
 
-def _tables(value: Any, place: Place) -> Iterator[tuple[Place, Data]]:
+def _tables(value: Any, place: KeyPath) -> Iterator[tuple[KeyPath, Data]]:
     if isinstance(value, dict):
         yield place, value
     if isinstance(value, dict | list):

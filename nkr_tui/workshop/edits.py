@@ -9,7 +9,7 @@ from nkr_tui.rules.check import LOSSES, WINS
 from nkr_tui.rules.pool import base_roll, total_odds
 from nkr_tui.rules.systems.nkr import Nkr
 from nkr_tui.workshop.band_edits import refitted
-from nkr_tui.workshop.design import Design, Place, Put
+from nkr_tui.workshop.design import Design, KeyPath, Put
 from nkr_tui.workshop.toml_writing import Data
 
 STEPS = ("harm", "steps")
@@ -45,7 +45,7 @@ def with_harm_dice(design: Design, base: str) -> list[Put]:
     return [(("harm", "base"), base), (("harm", "rolled"), rows)]
 
 
-def _naming(design: Design, key: str, name: str) -> list[tuple[Place, str]]:
+def _naming(design: Design, key: str, name: str) -> list[tuple[KeyPath, str]]:
     """Each table whose value at this key is the name, and any sign before it. The last is first."""
     found = []
     for place, table in design.tables():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from nkr_tui.journal.rules_text.sections import Table
+from nkr_tui.journal.rules_text.sections import RulesTable
 from nkr_tui.rules.check import percent
 from nkr_tui.workshop.fights import FIGHTER_KEYS, SIDE_NAMES, Fighter, FightOdds
 
@@ -45,7 +45,7 @@ def remarks(odds: FightOdds) -> Iterator[str]:
 
 def fight_lines(sides: Sequence[Fighter], odds: FightOdds) -> Iterator[str]:
     given = ([key.capitalize(), *(str(getattr(it, key)) for it in sides)] for key in FIGHTER_KEYS)
-    yield from Table(
+    yield from RulesTable(
         ("", *SIDE_NAMES), [*given, *track_rows(sides), *side_rows(odds)], figures=2
     ).lines()
     yield from remarks(odds)

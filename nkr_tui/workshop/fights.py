@@ -29,7 +29,7 @@ from nkr_tui.game.view import View
 from nkr_tui.rules.check import NET_LIMIT, OTHER
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.systems.one_roll import ATTRITION
-from nkr_tui.workshop.chains import Chain, Numbered
+from nkr_tui.workshop.chains import MarkovChain, Numbered
 
 SIDE_NAMES = ("You", "Them")
 FIGHTER_KEYS = ("rating", "weapon", "armour", "count")
@@ -238,7 +238,7 @@ def fight_odds(
     It gives up, with an empty refusal, once the answer is no longer `wanted`.
     """
     fight = _Fight(ruleset, (you, them), wanted)
-    chain = Chain(START, fight.following, fight.spend)
+    chain = MarkovChain(START, fight.following, fight.spend)
     ends, mean_rolls, exact = chain.solved()
 
     def mean(worth: Callable[[Standing], int]) -> Fraction:

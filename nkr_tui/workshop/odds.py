@@ -23,7 +23,7 @@ MOST_COUNTED_AT_ONCE = 60
 _below: dict[BaseRoll, dict[int, list[int]]] = {}
 
 
-class Share(NamedTuple):
+class OutcomeShare(NamedTuple):
     """An outcome's part of the throws at one net."""
 
     label: str
@@ -34,7 +34,7 @@ class Share(NamedTuple):
 
 
 # By net, from the lowest outcome to the highest.
-Odds = Mapping[int, tuple[Share, ...]]
+Odds = Mapping[int, tuple[OutcomeShare, ...]]
 
 
 def is_quick(ruleset: Ruleset) -> bool:
@@ -51,17 +51,19 @@ def odds_of(ruleset: Ruleset) -> Odds:
     bands = [(it.title, it.grade, range(it.low, it.high + 1)) for it in outcomes]
     return {
         net: tuple(
-            Share(label, grade, span, Fraction(below[span.stop] - below[span.start], below[-1]))
+            OutcomeShare(
+                label, grade, span, Fraction(below[span.stop] - below[span.start], below[-1])
+            )
             for label, grade, span in bands
         )
         for net, below in _counted(ruleset.roll).items()
     }
 
 
-def _planned(ruleset: Ruleset, net: int) -> Iterator[Share]:
+def _planned(ruleset: Ruleset, net: int) -> Iterator[OutcomeShare]:
     for chance in odds_at(ruleset, net):
         assert chance.grade
-        yield Share(chance.label, chance.grade, range(0), chance.probability)
+        yield OutcomeShare(chance.label, chance.grade, range(0), chance.probability)
 
 
 def count_usual_bases() -> None:
@@ -91,5 +93,5 @@ def total_heights(ruleset: Nkr, net: int) -> dict[int, float]:
     return {total: count / most for total, count in ways.items()}
 
 
-def chance_of(shares: tuple[Share, ...], grades: tuple[Grade, ...] = WINS) -> Fraction:
+def chance_of(shares: tuple[OutcomeShare, ...], grades: tuple[Grade, ...] = WINS) -> Fraction:
     return sum((share.chance for share in shares if share.grade in grades), Fraction(0))

@@ -11,8 +11,8 @@ from nkr_tui.game.sheet_keys import TrackKey, sheet_keys
 from nkr_tui.journal.exports.as_md import escaped
 from nkr_tui.journal.rulebook import penalty_words, summary_words
 from nkr_tui.journal.rules_text import describe
-from nkr_tui.journal.rules_text.sections import Table
-from nkr_tui.rules.harm import Step
+from nkr_tui.journal.rules_text.sections import RulesTable
+from nkr_tui.rules.harm import HarmStep
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.tracks import Level, Track
 
@@ -25,7 +25,7 @@ CREDITS = {
 }
 
 
-class Gauge(NamedTuple):
+class PrintedGauge(NamedTuple):
     """Something on a character sheet that is marked off."""
 
     name: str
@@ -36,21 +36,21 @@ class Gauge(NamedTuple):
 
 class BlankSheet(NamedTuple):
     blanks: list[str]
-    gauges: list[Gauge]
+    gauges: list[PrintedGauge]
     lists: tuple[str, ...] = ("Skills", "Items", "Stats", "Conditions", "Notes")
 
 
-def _marked(name: str, step: Step | Level) -> str:
+def _marked(name: str, step: HarmStep | Level) -> str:
     return f"{name} ({penalty})" if (penalty := penalty_words(step)) else name
 
 
-def _gauge(track: Track) -> Gauge:
+def _gauge(track: Track) -> PrintedGauge:
     marks = {level.at for level in track.levels}
     values = range(track.size, -1, -1) if track.counts_down else range(track.size + 1)
     boxes = [(str(value), value in marks) for value in values] if track.size <= MOST_BOXES else []
     notes = [f"starts at {track.start} of {track.size}"]
     notes += (_marked(f"{level.at}: {level.label}", level) for level in track.levels)
-    return Gauge(track.name, boxes, " · ".join(notes))
+    return PrintedGauge(track.name, boxes, " · ".join(notes))
 
 
 def blank_sheet(ruleset: Ruleset) -> BlankSheet:
@@ -64,7 +64,7 @@ def blank_sheet(ruleset: Ruleset) -> BlankSheet:
     gauges = [_gauge(key.track) for key in keys if isinstance(key, TrackKey)]
     if ruleset.harm.is_used:
         steps = [(_marked(it.name, it), it.out or it.dead) for it in ruleset.harm.ladder[1:]]
-        gauges.append(Gauge("Harm", steps))
+        gauges.append(PrintedGauge("Harm", steps))
     return BlankSheet(blanks, gauges)
 
 
@@ -89,7 +89,7 @@ def _html(ruleset: Ruleset) -> str:
     )
 
 
-def _markdown_table(table: Table) -> str:
+def _markdown_table(table: RulesTable) -> str:
     count = len(table.headings)
     rules = ["---"] * (count - table.figures) + ["--:"] * table.figures
     heading, *rows = ([escaped(cell) for cell in row] for row in (table.headings, *table.rows))
@@ -100,7 +100,9 @@ def _markdown(ruleset: Ruleset) -> Iterator[str]:
     yield from (f"# {escaped(ruleset.name)}", escaped(summary_words(ruleset)))
     for title, body in describe(ruleset, FURTHEST_NET):
         yield f"## {title}"
-        yield from (_markdown_table(it) if isinstance(it, Table) else escaped(it) for it in body)
+        yield from (
+            _markdown_table(it) if isinstance(it, RulesTable) else escaped(it) for it in body
+        )
     yield from (CREDITS.get(ruleset.system, ""), "# Character sheet")
     sheet, line = blank_sheet(ruleset), "\\_" * 24
     yield from (f"**{escaped(blank)}** {line}" for blank in sheet.blanks)

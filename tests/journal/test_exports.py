@@ -14,7 +14,7 @@ from nkr_tui.common.new_files import write_new_file
 from nkr_tui.common.progress import unshown
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.entries import Detail, Entry, Kind, Marks, Remark, Roll
-from nkr_tui.journal.exports import ENDINGS, Format, Source
+from nkr_tui.journal.exports import ENDINGS, ExportFormat, ExportSource
 from nkr_tui.journal.exports.as_md import escaped
 from nkr_tui.link.export_queries import Export
 from nkr_tui.rules.check import Factor
@@ -44,8 +44,8 @@ def exported(driver, form):
 
 
 def of_entries(entries, view, form):
-    chosen = Format(form)
-    return "".join(chosen.write(Source(view), chosen.parts(entries, view)))
+    chosen = ExportFormat(form)
+    return "".join(chosen.write(ExportSource(view), chosen.parts(entries, view)))
 
 
 def as_read(text, form):

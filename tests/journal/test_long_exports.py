@@ -12,7 +12,7 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.events import Event
 from nkr_tui.game.seats import GM, GM_ONLY, PUBLIC, Seat
-from nkr_tui.journal.exports import ENDINGS, STORY_FORMS, Format, Source
+from nkr_tui.journal.exports import ENDINGS, STORY_FORMS, ExportFormat, ExportSource
 from nkr_tui.journal.visible import visible
 from nkr_tui.storage import stretches
 from nkr_tui.storage.opening import open_archive
@@ -48,28 +48,28 @@ def small_tasks(monkeypatch):
 
 
 def shared_out(archive, seat, chosen):
-    return export_archive(archive, Source(view_of(seat, archive)), chosen, unshown, True)
+    return export_archive(archive, ExportSource(view_of(seat, archive)), chosen, unshown, True)
 
 
 def read_whole(archive, seat, chosen):
     view = view_of(seat, archive)
     entries = visible(archive.forwards(), seat, archive.state)
-    return "".join(chosen.write(Source(view), chosen.parts(entries, view)))
+    return "".join(chosen.write(ExportSource(view), chosen.parts(entries, view)))
 
 
 @pytest.mark.parametrize("seat", [GM, Seat(name="Fen", role="player"), PUBLIC])
 def test_a_session_may_start_anywhere_on_a_page(archive, seat):
-    for chosen in (Format(*format) for format in FORMATS):
+    for chosen in (ExportFormat(*format) for format in FORMATS):
         assert "".join(shared_out(archive, seat, chosen)) == read_whole(archive, seat, chosen)
 
 
 @pytest.mark.parametrize("story", [False, True])
 def test_other_processes_make_the_same_page(archive, monkeypatch, story):
-    whole = read_whole(archive, PUBLIC, Format("html", story))
+    whole = read_whole(archive, PUBLIC, ExportFormat("html", story))
     monkeypatch.setattr(os, "cpu_count", lambda: 2)
     # This process would do any task that a worker could not.
-    monkeypatch.setattr(Format, "parts", None)
-    assert "".join(shared_out(archive, PUBLIC, Format("html", story))) == whole
+    monkeypatch.setattr(ExportFormat, "parts", None)
+    assert "".join(shared_out(archive, PUBLIC, ExportFormat("html", story))) == whole
 
 
 def test_another_process_reads_the_same_moment_while_play_goes_on(archive, saves):
@@ -85,4 +85,4 @@ def test_damage_that_a_worker_meets_is_named(archive, saves, monkeypatch):
     copy.campaign_folder.page(6).write_text("{")
     monkeypatch.setattr(os, "cpu_count", lambda: 2)
     with pytest.raises(Refusal, match=r"log/000006\.json is damaged"):
-        list(shared_out(copy, GM, Format("text")))
+        list(shared_out(copy, GM, ExportFormat("text")))

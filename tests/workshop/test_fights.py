@@ -14,7 +14,7 @@ from nkr_tui.journal.wording import entry_text
 from nkr_tui.rules.check import percent
 from nkr_tui.rules.loading import load_source, parse_ruleset
 from nkr_tui.workshop import chains, fights
-from nkr_tui.workshop.chains import Chain
+from nkr_tui.workshop.chains import MarkovChain
 from nkr_tui.workshop.fights import Fighter, fight_odds
 from tests.support import run_nkr
 
@@ -147,7 +147,7 @@ def test_a_process_that_can_go_back_is_solved():
     def bet(coins):
         return [(coins - 1, 1), (coins + 1, 1)] if 0 < coins < 4 else []
 
-    chain = Chain(1, bet, lambda work: None)
+    chain = MarkovChain(1, bet, lambda work: None)
     assert chain.solved() == ({0: Fraction(3, 4), 4: Fraction(1, 4)}, 3, True)
     assert [chain.steps_until(sureness, 20) for sureness in (0.5, 0.75, 0.9)] == [1, 3, 7]
 

@@ -28,12 +28,12 @@ from nkr_tui.game.view import View
 ANSWER_VERBS = VerbGroup("Answering")
 
 
-class Address(TypedDict):
+class PendingRef(TypedDict):
     pending: str
     revision: int
 
 
-def address(pending: Pending) -> Address:
+def address(pending: Pending) -> PendingRef:
     return {"pending": pending.id, "revision": pending.revision}
 
 

@@ -35,7 +35,7 @@ from nkr_tui.game.seats import GM
 from nkr_tui.game.state import State, key_of
 from nkr_tui.game.view import View
 
-Thing = Character | EncounterModifier | Clock | SavedCheck
+Stock = Character | EncounterModifier | Clock | SavedCheck
 
 _MADE = (Character, Encounter, EncounterModifier, Clock, SavedCheck)
 _BARE = Character(id="", name="", npc=True)
@@ -57,7 +57,7 @@ def stock(
     known = {_key(it): it.id for it in _things_in(encounter, transaction.gm_view)}
     known |= dict(stocked.things)
     [filled] = made.all(Encounter)
-    things: list[Thing] = [
+    things: list[Stock] = [
         *made.all(Character),
         *made.all(EncounterModifier),
         *made.all(Clock),
@@ -86,11 +86,11 @@ def stock(
     return notes
 
 
-def _key(thing: Thing) -> str:
+def _key(thing: Stock) -> str:
     return f"{thing.kind} {fold(thing.name)}"
 
 
-def _things_in(encounter: Encounter, view: View) -> list[Thing]:
+def _things_in(encounter: Encounter, view: View) -> list[Stock]:
     own_clocks = (clock for clock in view.clocks(encounter) if clock.scene)
     npcs = (character for character in view.present(encounter) if character.npc)
     return [*npcs, *view.modifiers(encounter), *own_clocks]

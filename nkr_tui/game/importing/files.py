@@ -25,11 +25,11 @@ from nkr_tui.game.importing.markdown_kinds import holds_only_one_grid, holds_onl
 from nkr_tui.game.importing.party import find_heading, party_from_grid, party_from_toml
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.table_reading import read_tables
-from nkr_tui.rules.table_reading.formats import Format
-from nkr_tui.rules.tables import Names, RandomTable, with_note
+from nkr_tui.rules.table_reading.formats import TableFormat
+from nkr_tui.rules.tables import RandomTable, UniqueNames, with_note
 
 _WORKBOOKS = (".xls", ".xlsx", ".xlsm", ".ods", ".numbers")
-_FORMATS: dict[str, Format] = {
+_FORMATS: dict[str, TableFormat] = {
     ".md": "markdown",
     ".markdown": "markdown",
     ".csv": "csv",
@@ -206,7 +206,7 @@ def _import_folder(
 
 def _with_own_names(tables: list[RandomTable]) -> tuple[RandomTable, ...]:
     """Tables that share a name are told apart by their files, or else by their folders."""
-    uses, names = Counter(fold_text(table.name) for table in tables), Names()
+    uses, names = Counter(fold_text(table.name) for table in tables), UniqueNames()
     named = []
     for table in tables:
         name, file = table.name, PurePath(table.file)

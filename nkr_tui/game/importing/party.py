@@ -26,7 +26,7 @@ from nkr_tui.rules.table_reading.csv_rows import (
     DELIMITERS,
     HEADING_REACH,
     MOST_COLUMNS,
-    Row,
+    CsvRow,
     check_cells,
     read_rows,
 )
@@ -53,7 +53,7 @@ _NAME_HEADING = re.compile(
 
 
 class Heading(NamedTuple):
-    row: Row
+    row: CsvRow
     delimiter: str
 
 
@@ -148,7 +148,7 @@ def _column_keys(titles: list[str], added: Mapping[str, str]) -> list[str]:
     return keys
 
 
-def _values(row: Row, titles: list[str], keys: list[str]) -> dict[str, str]:
+def _values(row: CsvRow, titles: list[str], keys: list[str]) -> dict[str, str]:
     cells: dict[str, list[str]] = defaultdict(list)
     for column, cell in enumerate(row.cells):
         # Some programs write row numbers in a first column that has no title.

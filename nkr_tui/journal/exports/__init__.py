@@ -14,15 +14,15 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import fold, listed, quoted, words_in
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.view import View
-from nkr_tui.journal.exports.source import Source
+from nkr_tui.journal.exports.source import ExportSource
 
-__all__ = ["ENDINGS", "STORY_FORMS", "Format", "Source", "file_name", "format_of"]
+__all__ = ["ENDINGS", "STORY_FORMS", "ExportFormat", "ExportSource", "file_name", "format_of"]
 
 ENDINGS = {"text": ".txt", "md": ".md", "html": ".html", "json": ".json", "csv": ".csv"}
 STORY_FORMS = ("text", "md", "html")
 
 
-class Format:
+class ExportFormat:
     def __init__(self, form: str, story: bool = False) -> None:
         if story and form not in STORY_FORMS:
             forms = listed(STORY_FORMS, "or")
@@ -34,7 +34,7 @@ class Format:
         for session, there in groupby(entries, lambda entry: entry.session):
             yield import_module(self._module).part(session, there, view)
 
-    def write(self, source: Source, parts: Iterable[Any]) -> Generator[str, None, None]:
+    def write(self, source: ExportSource, parts: Iterable[Any]) -> Generator[str, None, None]:
         yield from import_module(self._module).write(source, parts)
 
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from nkr_tui.game.entries import Entry, Marks, Roll
 from nkr_tui.game.seats import audience_words
 from nkr_tui.game.view import View
-from nkr_tui.journal.exports.source import Source
+from nkr_tui.journal.exports.source import ExportSource
 from nkr_tui.journal.wording import detail_words, die_words, factor_words
 
 _NO_ROLL, _NO_MARKS = Roll(), Marks()
@@ -62,6 +62,6 @@ def part(session: int, entries: Iterator[Entry], view: View) -> str:
     return lines.getvalue()
 
 
-def write(source: Source, parts: Iterable[str]) -> Iterator[str]:
+def write(source: ExportSource, parts: Iterable[str]) -> Iterator[str]:
     yield ",".join(_cells(Entry(kind="say", at=86_400))) + "\n"
     yield from parts

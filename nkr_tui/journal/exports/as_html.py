@@ -14,7 +14,7 @@ from nkr_tui.game.view import View
 from nkr_tui.journal import labels
 from nkr_tui.journal.exports.html_entries import article
 from nkr_tui.journal.exports.recap import dated
-from nkr_tui.journal.exports.source import Source
+from nkr_tui.journal.exports.source import ExportSource
 from nkr_tui.journal.figures import figures_of
 from nkr_tui.journal.filters import KINDS, OUTCOMES, session_of
 from nkr_tui.journal.roll_counts import RollCounter, RollCounts
@@ -22,7 +22,7 @@ from nkr_tui.journal.wording import paragraphs
 from nkr_tui.rules.check import GRADE_LABELS, percent
 
 
-class Section(NamedTuple):
+class SessionSection(NamedTuple):
     session: Session
     day: str
     html: Markup
@@ -42,19 +42,19 @@ def template(name: str) -> Template:
     return _templates().get_template(name)
 
 
-def part(session: int, entries: Iterator[Entry], view: View) -> Section:
+def part(session: int, entries: Iterator[Entry], view: View) -> SessionSection:
     day, entries = dated(entries)
     counter, there = RollCounter(view), list(entries)
     counter.add(there)
     scenes = [entry for entry in there if entry.kind == "scene"]
     html = Markup("".join(map(article, there)))
-    return Section(session_of(session, view.state), day, html, scenes, counter.tally())
+    return SessionSection(session_of(session, view.state), day, html, scenes, counter.tally())
 
 
-def write(source: Source, parts: Iterable[Section]) -> Iterator[str]:
+def write(source: ExportSource, parts: Iterable[SessionSection]) -> Iterator[str]:
     counter, outline = RollCounter(source.view), []
 
-    def noted(section: Section) -> Section:
+    def noted(section: SessionSection) -> SessionSection:
         counter.absorb(section.rolls)
         outline.append((section.session, section.scenes))
         return section

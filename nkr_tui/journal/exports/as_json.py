@@ -9,7 +9,7 @@ from pydantic_core import to_json
 
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.view import View
-from nkr_tui.journal.exports.source import Source
+from nkr_tui.journal.exports.source import ExportSource
 
 
 @cache
@@ -32,7 +32,7 @@ def part(session: int, entries: Iterator[Entry], view: View) -> bytes:
     return b",\n".join(map(_line, entries))
 
 
-def write(source: Source, parts: Iterable[bytes]) -> Iterator[str]:
+def write(source: ExportSource, parts: Iterable[bytes]) -> Iterator[str]:
     yield "["
     for at, lines in enumerate(parts):
         yield from (",\n" if at else "\n", lines.decode())

@@ -8,7 +8,7 @@ from functools import lru_cache
 from nkr_tui.game.entries import ROLLS, Entry
 from nkr_tui.game.view import View
 from nkr_tui.journal.exports.recap import dated, opens_session, recap_lines
-from nkr_tui.journal.exports.source import Source
+from nkr_tui.journal.exports.source import ExportSource
 from nkr_tui.journal.filters import session_of
 from nkr_tui.journal.wording import (
     Wording,
@@ -142,6 +142,6 @@ def part(session: int, entries: Iterator[Entry], view: View) -> str:
     return heading + "".join(f"\n{text}\n" for text in map(_entry, entries) if text)
 
 
-def write(source: Source, parts: Iterable[str]) -> Iterator[str]:
+def write(source: ExportSource, parts: Iterable[str]) -> Iterator[str]:
     yield f"# {escaped(source.title)}\n\n{within('*', source.scope)}\n"
     yield from parts

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.view import View
-from nkr_tui.journal.exports.source import Source
+from nkr_tui.journal.exports.source import ExportSource
 from nkr_tui.journal.outline import day, time_of_day
 from nkr_tui.journal.wording import entry_text
 
@@ -22,6 +22,6 @@ def part(session: int, entries: Iterator[Entry], view: View) -> str:
     return "".join(lines)
 
 
-def write(source: Source, parts: Iterable[str]) -> Iterator[str]:
+def write(source: ExportSource, parts: Iterable[str]) -> Iterator[str]:
     for at, text in enumerate(parts):
         yield text if at else text.removeprefix("\n")

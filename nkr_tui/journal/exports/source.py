@@ -7,7 +7,7 @@ from nkr_tui.game.view import View
 
 
 @dataclass(frozen=True)
-class Source:
+class ExportSource:
     # The reader's.
     view: View
     session: int | None = None

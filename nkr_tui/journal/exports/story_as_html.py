@@ -10,7 +10,7 @@ from nkr_tui.game.entries import Entry
 from nkr_tui.game.story import Paragraph
 from nkr_tui.game.view import View
 from nkr_tui.journal.exports.as_html import template
-from nkr_tui.journal.exports.source import Source
+from nkr_tui.journal.exports.source import ExportSource
 from nkr_tui.journal.exports.story_parts import to_the_end
 from nkr_tui.journal.story import chapters
 
@@ -34,7 +34,7 @@ def part(session: int, entries: Iterator[Entry], view: View) -> Chapter | None:
     return _part_of(chapters(entries, view))
 
 
-def write(source: Source, parts: Iterable[Chapter | None]) -> Iterator[str]:
+def write(source: ExportSource, parts: Iterable[Chapter | None]) -> Iterator[str]:
     told = list(filter(None, to_the_end(parts, source.view, _part_of)))
     starts = accumulate((chapter.paragraphs for chapter in told), initial=1)
     numbered = list(zip(starts, told, strict=False))

@@ -6,7 +6,7 @@ from nkr_tui.game.entries import Entry
 from nkr_tui.game.story import BULLETED, Paragraph
 from nkr_tui.game.view import View
 from nkr_tui.journal.exports.as_md import block_quote, escaped, within
-from nkr_tui.journal.exports.source import Source
+from nkr_tui.journal.exports.source import ExportSource
 from nkr_tui.journal.exports.story_parts import to_the_end
 from nkr_tui.journal.story import chapters
 
@@ -43,7 +43,7 @@ def part(session: int, entries: Iterator[Entry], view: View) -> str:
     return _part_of(chapters(entries, view))
 
 
-def write(source: Source, parts: Iterable[str]) -> Iterator[str]:
+def write(source: ExportSource, parts: Iterable[str]) -> Iterator[str]:
     yield f"# {escaped(source.title)}\n"
     yield from (f"\n{within('*', line)}\n" for line in (source.party, source.whose) if line)
     yield from to_the_end(parts, source.view, _part_of)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.story import Paragraph
 from nkr_tui.game.view import View
-from nkr_tui.journal.exports.source import Source
+from nkr_tui.journal.exports.source import ExportSource
 from nkr_tui.journal.exports.story_parts import to_the_end
 from nkr_tui.journal.story import chapters, labelled
 from nkr_tui.journal.wording import with_quote_marks
@@ -43,6 +43,6 @@ def part(session: int, entries: Iterator[Entry], view: View) -> str:
     return _part_of(chapters(entries, view))
 
 
-def write(source: Source, parts: Iterable[str]) -> Iterator[str]:
+def write(source: ExportSource, parts: Iterable[str]) -> Iterator[str]:
     yield from (f"{line}\n" for line in (source.title, source.party, source.whose) if line)
     yield from to_the_end(parts, source.view, _part_of)

@@ -8,12 +8,12 @@ from nkr_tui.game.view import View
 from nkr_tui.journal.prep import prep
 from nkr_tui.journal.story import NOTHING_YET
 
-Part = TypeVar("Part")
+StoryPart = TypeVar("StoryPart")
 
 
 def to_the_end(
-    parts: Iterable[Part], view: View, part_of: Callable[[Iterable[Paragraph]], Part]
-) -> Iterator[Part]:
+    parts: Iterable[StoryPart], view: View, part_of: Callable[[Iterable[Paragraph]], StoryPart]
+) -> Iterator[StoryPart]:
     """The parts that tell something, and the GM's prep. Failing both, a line that says so."""
     told = False
     for part in filter(None, parts):

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from nkr_tui.common.text import counted, fold, listed, signed
 from nkr_tui.journal.rulebook import dashed
-from nkr_tui.journal.rules_text.sections import Section, Table, section, sentences, table
+from nkr_tui.journal.rules_text.sections import RulesSection, RulesTable, section, sentences, table
 from nkr_tui.rules.check import GRADE_LABELS, GRADES, percent
 from nkr_tui.rules.dice import Die, notation
 from nkr_tui.rules.effects import Effects, TrackEffect
@@ -19,7 +19,7 @@ from nkr_tui.rules.systems.scale import Scale
 _READ = {"hit": "unless the roll fails", "blow": "when a blow lands", "always": "on every roll"}
 
 
-def check_sections(ruleset: Ruleset) -> Iterator[Section]:
+def check_sections(ruleset: Ruleset) -> Iterator[RulesSection]:
     match ruleset:
         case Nkr():
             yield from _nkr(ruleset)
@@ -62,7 +62,7 @@ def _kept(game: Nkr) -> str:
     )
 
 
-def _nkr(game: Nkr) -> Iterator[Section]:
+def _nkr(game: Nkr) -> Iterator[RulesSection]:
     outcomes = sorted(game.outcomes, key=lambda outcome: outcome.low)
     rows = (
         [
@@ -96,7 +96,7 @@ def _nkr(game: Nkr) -> Iterator[Section]:
         )
 
 
-def _reading(game: Nkr, reading: Reading) -> Iterator[str | Table]:
+def _reading(game: Nkr, reading: Reading) -> Iterator[str | RulesTable]:
     used = any(fold(effect.reading) == fold(reading.name) for effect in _all_effects(game))
     yield sentences(
         f"The {reading.die} kept die is the {reading.name}, {_READ[reading.when]}.",
@@ -121,7 +121,7 @@ def _no_dice(game: Ruleset, what_happens: str = "the likelier result happens") -
     return sentences(usual, f"With no dice, {what_happens}.")
 
 
-def _scale(game: Scale) -> Iterator[Section]:
+def _scale(game: Scale) -> Iterator[RulesSection]:
     risks = (
         [str(risk), word, percent(Fraction(len(game.risks) + 1 - risk, len(game.risks)))]
         for risk, word in enumerate(game.risks, 1)
@@ -151,7 +151,7 @@ def _scale(game: Scale) -> Iterator[Section]:
     )
 
 
-def _one_roll(game: OneRoll) -> Iterator[Section]:
+def _one_roll(game: OneRoll) -> Iterator[RulesSection]:
     yield section(
         "Making a check",
         "A whole situation, even a fight, is one throw. The group then tells how it happened.",
@@ -175,7 +175,7 @@ def _one_roll(game: OneRoll) -> Iterator[Section]:
     )
 
 
-def stunt_section(ruleset: Ruleset) -> Section:
+def stunt_section(ruleset: Ruleset) -> RulesSection:
     def row(name: str) -> list[str]:
         stunt, net = ruleset.stunt(name), -ruleset.price_of(name)
         return [name, signed(net), stunt.paid, _effects(stunt.effects)]

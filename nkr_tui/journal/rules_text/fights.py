@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from nkr_tui.common.text import listed, signed
 from nkr_tui.journal.rulebook import dashed, fights_by_attrition
 from nkr_tui.journal.rules_text.checks import effects_are_armed
-from nkr_tui.journal.rules_text.sections import Section, Table, section, sentences, table
+from nkr_tui.journal.rules_text.sections import RulesSection, RulesTable, section, sentences, table
 from nkr_tui.rules.check import CRITICALS
-from nkr_tui.rules.harm import Step
+from nkr_tui.rules.harm import HarmStep
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.systems.nkr import Nkr
 from nkr_tui.rules.systems.one_roll import OneRoll
 from nkr_tui.rules.tracks import Level, Track
 
 
-def fight_sections(ruleset: Ruleset) -> Iterator[Section]:
+def fight_sections(ruleset: Ruleset) -> Iterator[RulesSection]:
     blows = () if fights_by_attrition(ruleset) else _blows(ruleset)
     attrition = _attrition(ruleset) if isinstance(ruleset, OneRoll) else ()
     armed = "Where an effect has a *, a weapon adds to the amount and armour takes from it."
@@ -30,7 +30,7 @@ def _by_readings(ruleset: Ruleset) -> bool:
     return isinstance(ruleset, Nkr) and ruleset.readings_do_harm
 
 
-def _blows(ruleset: Ruleset) -> Iterator[str | Table]:
+def _blows(ruleset: Ruleset) -> Iterator[str | RulesTable]:
     harm = ruleset.harm
     grades = {it.grade for it in ruleset.outcomes} if isinstance(ruleset, Nkr) else set()
     yield sentences(
@@ -78,8 +78,8 @@ def _attrition(game: OneRoll) -> Iterator[str]:
     )
 
 
-def _meaning(step: Step | Level) -> str:
-    if isinstance(step, Step) and step.dead:
+def _meaning(step: HarmStep | Level) -> str:
+    if isinstance(step, HarmStep) and step.dead:
         return "out for good"
     return (
         "out of the fight"
@@ -88,11 +88,11 @@ def _meaning(step: Step | Level) -> str:
     )
 
 
-def _harm(ruleset: Ruleset) -> Section:
+def _harm(ruleset: Ruleset) -> RulesSection:
     harm, by_tally = ruleset.harm, isinstance(ruleset, OneRoll)
     by_severity = harm.mode in ("automatic", "chosen") and not _by_readings(ruleset)
 
-    def row(step: Step) -> list[str]:
+    def row(step: HarmStep) -> list[str]:
         least = (
             str(harm.tallies[step.name])
             if by_tally

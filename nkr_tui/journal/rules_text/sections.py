@@ -9,7 +9,7 @@ from rich.cells import cell_len
 Cells = Sequence[str]
 
 
-class Table(NamedTuple):
+class RulesTable(NamedTuple):
     headings: Cells
     rows: Sequence[Cells]
     # How many columns, at the right, hold figures.
@@ -28,32 +28,34 @@ class Table(NamedTuple):
             yield "  ".join(cells).rstrip()
 
 
-class Section(NamedTuple):
+class RulesSection(NamedTuple):
     title: str
-    body: Sequence[str | Table]
+    body: Sequence[str | RulesTable]
 
 
-def section(title: str, *body: str | Table) -> Section:
-    return Section(title, [part for part in body if part])
+def section(title: str, *body: str | RulesTable) -> RulesSection:
+    return RulesSection(title, [part for part in body if part])
 
 
-def table(headings: Cells, rows: Iterable[Cells], figures: int = 0) -> Table:
+def table(headings: Cells, rows: Iterable[Cells], figures: int = 0) -> RulesTable:
     """Without the columns that are empty."""
     rows = list(rows)
     used = [at for at in range(len(headings)) if any(row[at] for row in rows)]
-    return Table([headings[at] for at in used], [[row[at] for at in used] for row in rows], figures)
+    return RulesTable(
+        [headings[at] for at in used], [[row[at] for at in used] for row in rows], figures
+    )
 
 
 def sentences(*parts: str) -> str:
     return " ".join(filter(None, parts))
 
 
-def plain_lines(sections: Iterable[Section], width: int = 0) -> Iterator[str]:
+def plain_lines(sections: Iterable[RulesSection], width: int = 0) -> Iterator[str]:
     """Each section's lines are indented under its title. With no width, they are not wrapped."""
     for title, body in sections:
         yield title
         for part in body:
-            if isinstance(part, Table):
+            if isinstance(part, RulesTable):
                 yield from (f"    {line}" for line in part.lines())
             else:
                 yield from (

@@ -32,7 +32,7 @@ class _Searched(NamedTuple):
     folded: str
 
 
-class Finder:
+class BookFinder:
     """Searches one view, as often as a key is typed."""
 
     def __init__(self, view: View) -> None:

@@ -7,7 +7,7 @@ from nkr_tui.book.blocks import PageBlock, Words
 from nkr_tui.book.pages import BookPage
 from nkr_tui.game.characters import Character
 from nkr_tui.game.entries import Entry
-from nkr_tui.present.items import Block
+from nkr_tui.present.pieces import Block
 from nkr_tui.rules.tables import RandomTable
 
 

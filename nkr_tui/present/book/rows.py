@@ -15,7 +15,7 @@ from nkr_tui.game.seats import audience_words
 from nkr_tui.game.threads import is_done, threads_of
 from nkr_tui.game.view import View
 from nkr_tui.present.book.page_row import PageRow, Subject, ThreadList
-from nkr_tui.present.items import Text
+from nkr_tui.present.pieces import Text
 from nkr_tui.rules.tables import RandomTable
 
 # The pages under a page are shown with it, as its sections, if they are no longer than this.

@@ -15,7 +15,7 @@ from nkr_tui.game.perspective import own_side
 from nkr_tui.game.sides import Team
 from nkr_tui.game.view import View
 from nkr_tui.present.dialogs import Field, Form, Option, Picker, text_form
-from nkr_tui.present.items import DiceShown
+from nkr_tui.present.pieces import DiceShown
 
 
 def stunt_dialog(view: View, pending: Pending) -> Form | Picker:

@@ -11,7 +11,7 @@ from nkr_tui.game.seats import audience_words
 from nkr_tui.game.sides import Holding
 from nkr_tui.present.check import draft_edits as edits
 from nkr_tui.present.check import questions
-from nkr_tui.present.items import Item, Ticked, Tone
+from nkr_tui.present.pieces import Item, Ticked, Tone
 from nkr_tui.present.session import SeatSession
 from nkr_tui.rules.check import Question
 

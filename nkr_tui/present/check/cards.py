@@ -11,7 +11,7 @@ from nkr_tui.present.check.questions import quick_check
 from nkr_tui.present.check_state import may_answer
 from nkr_tui.present.forms.encounters import intent_dialog
 from nkr_tui.present.forms.sheets import creation_form
-from nkr_tui.present.items import Block, Item, Text, button
+from nkr_tui.present.pieces import Block, Item, Text, button
 from nkr_tui.present.rules_page import rules_page
 from nkr_tui.present.session import SeatSession
 from nkr_tui.rules.check import Choice

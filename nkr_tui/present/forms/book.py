@@ -16,7 +16,7 @@ from nkr_tui.game.grammar.words import split_terms
 from nkr_tui.game.view import View
 from nkr_tui.present.dialogs import NO_YES, Field, Form, Values
 from nkr_tui.present.forms.encounters import opening, party_fields, what_ends
-from nkr_tui.present.items import Block, Text
+from nkr_tui.present.pieces import Block, Text
 from nkr_tui.present.session import SeatSession
 
 # The number that a room has on the GM's map, as in "1. The Yard" or "B12: Crypt".

@@ -14,7 +14,7 @@ from nkr_tui.game.grammar.roll_verbs import pasted_table
 from nkr_tui.game.grammar.terms import write_draft
 from nkr_tui.game.view import View
 from nkr_tui.present.dialogs import NO_YES, Dialog, Field, Form, Option, Picker, Values
-from nkr_tui.present.items import Text
+from nkr_tui.present.pieces import Text
 from nkr_tui.present.session import SeatSession
 from nkr_tui.rules.free import parse_formula
 from nkr_tui.rules.tables import RandomTable

@@ -20,7 +20,7 @@ from nkr_tui.game.sheets import parse_traits, write_trait
 from nkr_tui.game.view import View
 from nkr_tui.present.dialogs import NO_YES, Dialog, Field, Form, Values, text_form
 from nkr_tui.present.forms.characters import character_picker, living
-from nkr_tui.present.items import Text
+from nkr_tui.present.pieces import Text
 
 
 def party_fields() -> list[Field]:

@@ -10,7 +10,7 @@ from nkr_tui.journal.exports import ENDINGS, STORY_FORMS, file_name
 from nkr_tui.journal.filters import last_session
 from nkr_tui.present.dialogs import Field, Form, Values
 from nkr_tui.present.export_job import export_file
-from nkr_tui.present.items import Text
+from nkr_tui.present.pieces import Text
 from nkr_tui.present.session import SeatSession
 
 FORMATS = {"Web page": "html", "Markdown": "md", "Text": "text", "CSV": "csv", "JSON": "json"}

@@ -22,7 +22,7 @@ from nkr_tui.link.hosting_queries import (
 from nkr_tui.present import knocks
 from nkr_tui.present.dialogs import Button, Field, Form, Option, Page, Picker, Values, confirmation
 from nkr_tui.present.hosting_commands import TUNNEL_WARNING, replace_link, table_link_page
-from nkr_tui.present.items import Step, Text
+from nkr_tui.present.pieces import Step, Text
 from nkr_tui.present.qr_code import QrPage
 from nkr_tui.present.session import SeatSession
 

@@ -18,7 +18,7 @@ from nkr_tui.game.tracks import Gauge
 from nkr_tui.game.view import View
 from nkr_tui.present.dialogs import NO_YES, Field, Form, Values, text_form
 from nkr_tui.present.forms.items import ITEMS_HINT
-from nkr_tui.present.items import Text
+from nkr_tui.present.pieces import Text
 from nkr_tui.present.session import SeatSession
 
 _HINTS: dict[TraitKind, str] = {

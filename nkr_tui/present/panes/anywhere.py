@@ -16,12 +16,12 @@ from nkr_tui.present.check import questions
 from nkr_tui.present.dialogs import Option, Page, Picker, confirmation
 from nkr_tui.present.forms import campaign as campaign_forms
 from nkr_tui.present.forms import dice
-from nkr_tui.present.items import Text
 from nkr_tui.present.panes.check import CHECK
 from nkr_tui.present.panes.encounter import ENCOUNTER, point_at_intent
 from nkr_tui.present.panes.log import LOG
 from nkr_tui.present.panes.page import PAGE
 from nkr_tui.present.panes.party import PARTY
+from nkr_tui.present.pieces import Text
 from nkr_tui.present.rules_page import rules_page
 from nkr_tui.present.session import SeatSession, own_command
 from nkr_tui.present.typed_lines import run_line, switch_view

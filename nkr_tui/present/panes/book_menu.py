@@ -7,7 +7,7 @@ from textwrap import shorten
 from nkr_tui.book.blocks import PageBlock
 from nkr_tui.game.characters import Character
 from nkr_tui.present.action import Action
-from nkr_tui.present.book.finding import Finder, Found, block_text
+from nkr_tui.present.book.finding import BookFinder, Found, block_text
 from nkr_tui.present.book.page_row import PageRow, Subject, ThreadList
 from nkr_tui.present.dialogs import Option, Picker, narrowed
 from nkr_tui.present.panes.page import PAGE, linked_subject
@@ -19,7 +19,7 @@ _NOT_ON_A_PAGE = ("place.use", "place.in_the_open", "place.cards", "place.thread
 
 
 def book_menu(session: SeatSession) -> Picker:
-    view, finder = session.view, Finder(session.view)
+    view, finder = session.view, BookFinder(session.view)
     threads = Option("Open threads", partial(_page_menu, session, ThreadList()))
     others = [threads, _option(session, PAGE["new"])]
 

@@ -18,8 +18,8 @@ from nkr_tui.present.check import draft_edits as edits
 from nkr_tui.present.check.builder import builder_items
 from nkr_tui.present.check_state import may_answer
 from nkr_tui.present.dialogs import text_form
-from nkr_tui.present.items import Block, Item, button
 from nkr_tui.present.panes.encounter import next_to_act
+from nkr_tui.present.pieces import Block, Item, button
 from nkr_tui.present.session import SeatSession
 
 CHECK = ActionGroup[SeatSession]("check", "Check")

@@ -20,7 +20,6 @@ from nkr_tui.present.book.page_row import PageRow, Subject, ThreadList
 from nkr_tui.present.dialogs import Option, Picker, confirmation
 from nkr_tui.present.forms import book as forms
 from nkr_tui.present.forms.sheets import sheet_form
-from nkr_tui.present.items import Text
 from nkr_tui.present.panes import encounter, party
 from nkr_tui.present.panes.page_targets import (
     chosen_page,
@@ -33,6 +32,7 @@ from nkr_tui.present.panes.page_targets import (
     rollable,
     roller,
 )
+from nkr_tui.present.pieces import Text
 from nkr_tui.present.session import SeatSession, own_command
 
 PAGE = ActionGroup[SeatSession]("place", "Place, and the book")

@@ -58,7 +58,7 @@ class Tracked(NamedTuple):
         return f"track {self.gauge.name}"
 
 
-Part = Held | Tracked
+CursorPart = Held | Tracked
 
 
 def held_traits(holder: Holder) -> list[Held]:
@@ -73,7 +73,7 @@ def tracked(holder: Holder, ruleset: Ruleset) -> list[Tracked]:
     return [Tracked(holder, gauge) for gauge in gauges(holder, ruleset)]
 
 
-def parts(holder: Holder, ruleset: Ruleset) -> list[Part]:
+def parts(holder: Holder, ruleset: Ruleset) -> list[CursorPart]:
     """What the cursor can rest on. `session.trait` is a place in this list."""
     return [*tracked(holder, ruleset), *held_traits(holder)]
 
@@ -96,12 +96,12 @@ def chosen(session: SeatSession) -> Holder | None:
     return state.get(Character, id) or state.get(Stash, id)
 
 
-def _chosen_parts(session: SeatSession) -> list[Part]:
+def _chosen_parts(session: SeatSession) -> list[CursorPart]:
     holder = chosen(session)
     return parts(holder, session.view.ruleset()) if holder else []
 
 
-def point_at(session: SeatSession, holder: str, part: Part | None = None) -> None:
+def point_at(session: SeatSession, holder: str, part: CursorPart | None = None) -> None:
     """The part is found again by its id, since its place may have changed since it was listed."""
     session.cursors["party"], session.trait = holder, None
     if part:
@@ -143,14 +143,14 @@ def _added_to(session: SeatSession) -> Holder:
     return _holder(session) if session.is_gm else _character(session)
 
 
-def _chosen_part(session: SeatSession) -> Part | None:
+def _chosen_part(session: SeatSession) -> CursorPart | None:
     found = _chosen_parts(session)
     return (
         found[session.trait] if session.trait is not None and session.trait < len(found) else None
     )
 
 
-def _part(session: SeatSession) -> Part:
+def _part(session: SeatSession) -> CursorPart:
     _holder(session)
     if not (part := _chosen_part(session)):
         raise Refusal("Choose a skill or an item first, with ← and →.")
@@ -176,7 +176,7 @@ def _removable(session: SeatSession) -> Held:
     return _held(session) if session.is_gm else _of_kind(*PLAYERS_TRAITS)(session)
 
 
-def _movable(session: SeatSession) -> Part:
+def _movable(session: SeatSession) -> CursorPart:
     """With nothing chosen, it is the sheet's first track."""
     first = tracked(_holder(session), session.view.ruleset()) if session.trait is None else []
     part = first[0] if first else _part(session)
@@ -251,7 +251,7 @@ def _move_footer(sign: str) -> Callable[[SeatSession], str]:
 @PARTY.action(
     "+ =", "Raise the chosen track, rank, count or bonus", _move_footer("+"), "players", _movable
 )
-def more(session: SeatSession, part: Part, steps: int = 1) -> object:
+def more(session: SeatSession, part: CursorPart, steps: int = 1) -> object:
     if isinstance(part, Tracked):
         return MoveTrack(character=part.holder.id, track=part.gauge.name, by=steps)
     if part.trait.count:
@@ -264,7 +264,7 @@ def more(session: SeatSession, part: Part, steps: int = 1) -> object:
 @PARTY.action(
     "-", "Lower the chosen track, rank, count or bonus", _move_footer("−"), "players", _movable
 )
-def less(session: SeatSession, part: Part) -> object:
+def less(session: SeatSession, part: CursorPart) -> object:
     return more(session, part, -1)
 
 

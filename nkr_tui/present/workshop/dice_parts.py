@@ -12,7 +12,7 @@ from nkr_tui.present.workshop.effect_parts import with_effects
 from nkr_tui.present.workshop.parts import (
     SWITCH,
     Bands,
-    Part,
+    GamePart,
     Setting,
     adding,
     decimal,
@@ -74,7 +74,7 @@ def turn_base(base: str, steps: int, use: Callable[[str], object]) -> None:
     raise Refusal("No more of the usual dice fit this game's tables. Enter takes any others.")
 
 
-def nkr_parts(design: Design, game: Nkr) -> Iterator[Part]:
+def nkr_parts(design: Design, game: Nkr) -> Iterator[GamePart]:
     def use(base: str) -> None:
         design.change(*with_base(design.before_changes_to(("base",)), base))
 
@@ -87,7 +87,7 @@ def nkr_parts(design: Design, game: Nkr) -> Iterator[Part]:
         design.change((("modifier_die",), None if size == largest else f"d{size}"))
 
     yield heading("Dice")
-    yield Part(
+    yield GamePart(
         ("base",),
         "Base",
         game.base,
@@ -115,7 +115,7 @@ def nkr_parts(design: Design, game: Nkr) -> Iterator[Part]:
     yield adding(("readings",), "Add a reading", partial(_reading_form, design, None), hint)
 
 
-def _reading_parts(design: Design, game: Nkr, at: int, reading: Reading) -> Iterator[Part]:
+def _reading_parts(design: Design, game: Nkr, at: int, reading: Reading) -> Iterator[GamePart]:
     def remove() -> str:
         effects = following(design, "change", reading.name, None)
         design.change(*effects, (place, None), place=place)
@@ -128,7 +128,7 @@ def _reading_parts(design: Design, game: Nkr, at: int, reading: Reading) -> Iter
 
     place = ("readings", at)
     edit = partial(_reading_form, design, at)
-    yield Part(place, reading.name, f"{reading.die} die", edit, remove=remove)
+    yield GamePart(place, reading.name, f"{reading.die} die", edit, remove=remove)
     harms = {"none": None} | named(game.harm.names)
     settings = (
         replace(_LABEL, hint="With none, the reading is the face."),
@@ -164,7 +164,7 @@ def _reading_form(design: Design, at: int | None) -> Form:
     )
 
 
-def scale_parts(design: Design, game: Scale) -> Iterator[Part]:
+def scale_parts(design: Design, game: Scale) -> Iterator[GamePart]:
     yield heading("Dice")
     for setting in (
         Setting("difficulty", "Difficulty", "What a d10 must reach, unless the GM says.", number),
@@ -184,7 +184,7 @@ def scale_parts(design: Design, game: Scale) -> Iterator[Part]:
         yield setting_part(design, ("extra_dice",), game.extra_dice, setting)
 
 
-def one_roll_parts(design: Design, game: OneRoll) -> Iterator[Part]:
+def one_roll_parts(design: Design, game: OneRoll) -> Iterator[GamePart]:
     yield heading("Dice")
     for setting in (
         Setting("target", "Usual target", "What the d10 must reach, unless the GM says.", number),
@@ -207,7 +207,7 @@ def one_roll_parts(design: Design, game: OneRoll) -> Iterator[Part]:
             "numbers", "Numbers", choices={"+1 for twice as many": "double", "as a group": "group"}
         ),
     )
-    yield Part(
+    yield GamePart(
         ("fight_die",), "Fights…", edit=partial(form_at, design, (), "Fights", OneRoll, fights)
     )
     factor = Setting("factor", "Times", "The time planned is multiplied by this.", decimal)

@@ -8,21 +8,21 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import listed, plain_signs
 from nkr_tui.journal.rulebook import dashed
 from nkr_tui.present.dialogs import Form, Option, Picker
-from nkr_tui.present.workshop.parts import SWITCH, Part, Setting, named, table_form
+from nkr_tui.present.workshop.parts import SWITCH, GamePart, Setting, named, table_form
 from nkr_tui.rules.effects import Effects, TrackEffect
 from nkr_tui.rules.systems.nkr import Nkr
 from nkr_tui.rules.tracks import Track
-from nkr_tui.workshop.design import Design, Place
+from nkr_tui.workshop.design import Design, KeyPath
 from nkr_tui.workshop.toml_writing import Data
 
 
-def with_effects(design: Design, part: Part, effects: Effects) -> Iterator[Part]:
+def with_effects(design: Design, part: GamePart, effects: Effects) -> Iterator[GamePart]:
     """A row that can have effects, and then those that it has."""
     place = (*part.place, "effects")
     yield replace(part, add_effect=partial(_form, design, place, None))
     for at, effect in enumerate(effects):
         change = effect.change
-        yield Part(
+        yield GamePart(
             (*place, at),
             f"{effect.who}'s {effect.track}",
             effect.amount,
@@ -36,7 +36,7 @@ def with_effects(design: Design, part: Part, effects: Effects) -> Iterator[Part]
         )
 
 
-def _turn(design: Design, place: Place, change: int, steps: int) -> None:
+def _turn(design: Design, place: KeyPath, change: int, steps: int) -> None:
     design.change(((*place, "change"), change + steps or steps), place=place)
 
 
@@ -58,7 +58,7 @@ def effect_picker(design: Design, game: Nkr, track: Track) -> Picker:
     return Picker(f"Which outcome changes {track.name}?", options)
 
 
-def _form(design: Design, place: Place, at: int | None, track: Track | None = None) -> Form:
+def _form(design: Design, place: KeyPath, at: int | None, track: Track | None = None) -> Form:
     tracks, readings = design.ruleset.tracks, design.ruleset.reading_names
     if not tracks:
         raise Refusal("An effect changes a track. Add one first, under Tracks.")

@@ -11,7 +11,7 @@ from nkr_tui.present.workshop.dice_parts import turn_base
 from nkr_tui.present.workshop.parts import (
     SWITCH,
     Bands,
-    Part,
+    GamePart,
     Setting,
     adding,
     decimal,
@@ -22,7 +22,7 @@ from nkr_tui.present.workshop.parts import (
     setting_part,
     table_form,
 )
-from nkr_tui.rules.harm import HarmBand, Step
+from nkr_tui.rules.harm import HarmBand, HarmStep
 from nkr_tui.rules.ruleset import ClashRules
 from nkr_tui.rules.systems.one_roll import OneRoll
 from nkr_tui.workshop.design import Design
@@ -48,7 +48,7 @@ _CLASH = (
 )
 
 
-def harm_parts(design: Design) -> Iterator[Part]:
+def harm_parts(design: Design) -> Iterator[GamePart]:
     ruleset, harm = design.ruleset, design.ruleset.harm
     yield heading("Harm")
     yield setting_part(design, HARM, harm, _MODE)
@@ -69,12 +69,12 @@ def harm_parts(design: Design) -> Iterator[Part]:
     )
     if harm.is_used:
         place = (*HARM, "most_lost")
-        yield Part(place, "Limited losses", limit, switch, lambda _: switch(), hint=hint)
+        yield GamePart(place, "Limited losses", limit, switch, lambda _: switch(), hint=hint)
     clash = partial(form_at, design, ("clash",), "Clashes", ClashRules, _CLASH)
-    yield Part(("clash",), "Clashes…", edit=clash, hint="A fight between two whole sides.")
+    yield GamePart(("clash",), "Clashes…", edit=clash, hint="A fight between two whole sides.")
 
 
-def _ladder_parts(design: Design) -> Iterator[Part]:
+def _ladder_parts(design: Design) -> Iterator[GamePart]:
     harm = design.ruleset.harm
     by_tally = fights_by_attrition(design.ruleset)
     key, least = ("tally", harm.tallies) if by_tally else ("automatic", harm.severities)
@@ -84,7 +84,7 @@ def _ladder_parts(design: Design) -> Iterator[Part]:
         design.change(*puts, place=(*STEPS, at))
 
     for at, step in enumerate(harm.ladder[1:]):
-        yield Part(
+        yield GamePart(
             (*STEPS, at),
             ", ".join(filter(None, (step.name, penalty_words(step)))),
             str(least[step.name]) if by_tally else signed(least[step.name]),
@@ -151,10 +151,10 @@ def _step_form(design: Design, at: int | None) -> Form:
 
     title = "Add a step" if at is None else "Change a step"
     required = ("automatic", *["tally"] * (at is not None))
-    return table_form(title, Step, settings, shown, save, required, new=at is None)
+    return table_form(title, HarmStep, settings, shown, save, required, new=at is None)
 
 
-def _rolled_parts(design: Design) -> Iterator[Part]:
+def _rolled_parts(design: Design) -> Iterator[GamePart]:
     harm = design.ruleset.harm
 
     def use(base: str) -> None:
@@ -166,7 +166,9 @@ def _rolled_parts(design: Design) -> Iterator[Part]:
     yield heading("The harm roll")
     edit = partial(text_form, "Harm dice", "Dice", use, hint=f"now {harm.base}")
     turn = partial(turn_base, harm.base, use=use)
-    yield Part((*HARM, "base"), "Dice", harm.base, edit, turn, hint="The severity is their net.")
+    yield GamePart(
+        (*HARM, "base"), "Dice", harm.base, edit, turn, hint="The severity is their net."
+    )
     settings = (Setting("harm", "Harm", choices=named(harm.names)), Setting("label", "Told as"))
     bands = Bands(design, (*HARM, "rolled"), "a row", HarmBand, settings, {"harm": harm.names[1]})
     yield from (part for _, part in bands.parts(label))

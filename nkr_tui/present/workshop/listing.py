@@ -7,7 +7,7 @@ from nkr_tui.present.workshop.dice_parts import nkr_parts, one_roll_parts, scale
 from nkr_tui.present.workshop.harm_parts import harm_parts
 from nkr_tui.present.workshop.parts import (
     SWITCH,
-    Part,
+    GamePart,
     Setting,
     heading,
     number,
@@ -29,14 +29,16 @@ _ABOUT = (
 )
 
 
-def parts_of(design: Design) -> Iterator[Part]:
+def parts_of(design: Design) -> Iterator[GamePart]:
     game = design.ruleset
 
     def rename(table: dict[str, object]) -> None:
         design.change(((), table), place=("name",))
 
     about = partial(table_form, "The game", Ruleset, _ABOUT, design.data, rename)
-    yield Part(("name",), "Name", game.name, about, hint="Enter changes the name and the summary.")
+    yield GamePart(
+        ("name",), "Name", game.name, about, hint="Enter changes the name and the summary."
+    )
     match game:
         case Nkr():
             yield from nkr_parts(design, game)

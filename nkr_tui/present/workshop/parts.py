@@ -10,10 +10,10 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import plain_signs, quoted, signed, whole_number
 from nkr_tui.journal.rulebook import dashed
 from nkr_tui.present.dialogs import NO_YES, Field, Form, Values
-from nkr_tui.present.items import Step, Text
+from nkr_tui.present.pieces import Step, Text
 from nkr_tui.rules.bands import write_range
 from nkr_tui.workshop import band_edits
-from nkr_tui.workshop.design import Design, Place
+from nkr_tui.workshop.design import Design, KeyPath
 from nkr_tui.workshop.toml_writing import Data
 
 SWITCH = dict(zip(NO_YES, (False, True), strict=True))
@@ -21,8 +21,8 @@ LARGEST_NUMBER = 9999
 
 
 @dataclass(frozen=True)
-class Part:
-    place: Place
+class GamePart:
+    place: KeyPath
     label: str
     value: str = ""
     # What Enter, ← and →, the key that removes, and the key that adds an effect each do.
@@ -39,12 +39,12 @@ class Part:
     around: tuple[str, str] = ("", "")
 
 
-def heading(label: str) -> Part:
-    return Part((), label, kind="heading")
+def heading(label: str) -> GamePart:
+    return GamePart((), label, kind="heading")
 
 
-def adding(place: Place, label: str, step: Step, hint: str = "", depth: int = 0) -> Part:
-    return Part((*place, "+"), label, edit=step, hint=hint, kind="add", depth=depth)
+def adding(place: KeyPath, label: str, step: Step, hint: str = "", depth: int = 0) -> GamePart:
+    return GamePart((*place, "+"), label, edit=step, hint=hint, kind="add", depth=depth)
 
 
 @dataclass(frozen=True)
@@ -139,7 +139,7 @@ def table_form(
 
 
 def form_at(
-    design: Design, place: Place, title: str, model: type[Model], settings: Sequence[Setting]
+    design: Design, place: KeyPath, title: str, model: type[Model], settings: Sequence[Setting]
 ) -> Form:
     def save(table: Data) -> None:
         design.change((place, table))
@@ -147,7 +147,7 @@ def form_at(
     return table_form(title, model, settings, design.at(place) or {}, save)
 
 
-def setting_part(design: Design, place: Place, holder: Model, setting: Setting) -> Part:
+def setting_part(design: Design, place: KeyPath, holder: Model, setting: Setting) -> GamePart:
     """One key on a row of its own. A number or a choice is also a dial."""
     value, at = getattr(holder, setting.key), (*place, setting.key)
 
@@ -166,7 +166,7 @@ def setting_part(design: Design, place: Place, holder: Model, setting: Setting) 
 
     turns = setting.choices or setting.read is number
     shown = signed(value) if isinstance(value, int) and value < 0 else setting.shown(value)
-    return Part(at, setting.label, shown, edit, turn if turns else None, hint=setting.hint)
+    return GamePart(at, setting.label, shown, edit, turn if turns else None, hint=setting.hint)
 
 
 @dataclass(frozen=True)
@@ -174,7 +174,7 @@ class Bands:
     """A table whose rows share out a range of numbers."""
 
     design: Design
-    place: Place
+    place: KeyPath
     # As in "an outcome".
     noun: str
     model: type[Model]
@@ -188,13 +188,13 @@ class Bands:
     def rows(self) -> list[Data]:
         return self.design.rows(self.place)
 
-    def parts(self, label: Callable[[int], str], depth: int = 0) -> Iterator[tuple[int, Part]]:
+    def parts(self, label: Callable[[int], str], depth: int = 0) -> Iterator[tuple[int, GamePart]]:
         """Each row from the lowest, with its number in the file."""
         rows = self.rows
         for rank, at in enumerate(band_edits.rising(rows)):
             low, high = band_edits.span_of(rows[at])
             end = "starts" if rank else "ends"
-            part = Part(
+            part = GamePart(
                 (*self.place, at),
                 label(at),
                 str(low if rank else high),
@@ -208,7 +208,7 @@ class Bands:
                 part = replace(part, around=("", f"–{high}") if rank else (f"{low}–", ""))
             yield at, part
 
-    def adding(self, hint: str = "", depth: int = 0) -> Part:
+    def adding(self, hint: str = "", depth: int = 0) -> GamePart:
         return adding(self.place, f"Add {self.noun}", self._new_form, hint, depth)
 
     def _settings(self) -> list[Setting]:

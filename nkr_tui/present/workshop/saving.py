@@ -17,7 +17,7 @@ from nkr_tui.link.client import Client
 from nkr_tui.link.messages import Link
 from nkr_tui.present.dialogs import Field, Form, Option, Picker, Values, confirmation, text_form
 from nkr_tui.present.forms.rulesets import ruleset_picker
-from nkr_tui.present.items import Step, Text
+from nkr_tui.present.pieces import Step, Text
 from nkr_tui.rules.loading import BUNDLED, bundled_sources, parse_ruleset, saved_ruleset
 from nkr_tui.workshop.design import Design
 from nkr_tui.workshop.files import full_path, is_bundled, open_design, replace_file, short_path

@@ -10,7 +10,7 @@ from nkr_tui.present.dialogs import Form
 from nkr_tui.present.workshop.effect_parts import effect_picker, with_effects
 from nkr_tui.present.workshop.parts import (
     SWITCH,
-    Part,
+    GamePart,
     Setting,
     adding,
     form_at,
@@ -56,7 +56,7 @@ _FIELD = (
 )
 
 
-def track_parts(design: Design) -> Iterator[Part]:
+def track_parts(design: Design) -> Iterator[GamePart]:
     ruleset = design.ruleset
     yield heading("Tracks")
     for at, track in enumerate(ruleset.tracks):
@@ -69,14 +69,14 @@ def track_parts(design: Design) -> Iterator[Part]:
     yield heading("Fields")
     for at, field in enumerate(ruleset.fields):
         remove = partial(design.change, (("fields", at), None))
-        yield Part(
+        yield GamePart(
             ("fields", at), field.name, field.kind, partial(_field_form, design, at), remove=remove
         )
     hint = "Anything else on a sheet: a class, a level, a bond."
     yield adding(("fields",), "Add a field", partial(_field_form, design, None), hint)
 
 
-def _track_parts(design: Design, at: int, track: Track) -> Iterator[Part]:
+def _track_parts(design: Design, at: int, track: Track) -> Iterator[GamePart]:
     place = ("tracks", at)
 
     def remove() -> str:
@@ -89,10 +89,10 @@ def _track_parts(design: Design, at: int, track: Track) -> Iterator[Part]:
 
     hint = f"It starts at {track.start}, and {track.rest_words}. ← and → change its size."
     edit = partial(_track_form, design, at)
-    yield Part(place, track.name, str(track.size), edit, resize, remove, hint=hint)
+    yield GamePart(place, track.name, str(track.size), edit, resize, remove, hint=hint)
     for row, level in enumerate(track.levels):
         here = (*place, "levels", row)
-        yield Part(
+        yield GamePart(
             here,
             ", ".join(filter(None, (level.label, penalty_words(level)))),
             str(level.at),
@@ -186,7 +186,7 @@ def _field_form(design: Design, at: int | None) -> Form:
     return form_at(design, ("fields", at), "Change a field", SheetField, _FIELD)
 
 
-def stunt_parts(design: Design) -> Iterator[Part]:
+def stunt_parts(design: Design) -> Iterator[GamePart]:
     ruleset = design.ruleset
 
     def turn(name: str, stunt: StuntRule, steps: int) -> None:
@@ -198,7 +198,7 @@ def stunt_parts(design: Design) -> Iterator[Part]:
     yield setting_part(design, (), ruleset, usual)
     for name, stunt in zip(design.at(("stunts",)) or (), ruleset.stunts.values(), strict=False):
         paid, place = stunt.paid, ("stunts", name)
-        part = Part(
+        part = GamePart(
             place,
             clean_name(name) + f", {signed(stunt.bonus)}" * bool(stunt.bonus),
             paid or str(ruleset.price_of(name) + stunt.bonus),

@@ -19,7 +19,7 @@ OPERATIONS: dict[str, Callable[[int, int], int]] = {
 Node: TypeAlias = "int | DiceGroup | Chain"
 
 
-class Part(NamedTuple):
+class Operand(NamedTuple):
     # What joins it to the parts before. The first has "*" in a product, and its sign in a sum.
     operator: str
     node: Node
@@ -29,13 +29,13 @@ class Part(NamedTuple):
 class Chain(NamedTuple):
     """A sum or a product, worked from left to right."""
 
-    parts: tuple[Part, ...]
+    parts: tuple[Operand, ...]
 
     @property
     def is_sum(self) -> bool:
         return self.parts[0].operator in "+-"
 
-    def every_part(self) -> Iterator[Part]:
+    def every_part(self) -> Iterator[Operand]:
         for part in self.parts:
             yield part
             if isinstance(part.node, Chain):

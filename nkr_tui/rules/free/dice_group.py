@@ -41,7 +41,7 @@ class Condition:
 
 
 @dataclass(frozen=True)
-class Selection:
+class KeepRule:
     """Which dice are kept or dropped."""
 
     keeps: bool
@@ -76,7 +76,7 @@ class DiceGroup:
     reroll: tuple[Condition, ...] = ()
     reroll_once: bool = False
     explode: Condition | None = None
-    selection: Selection | None = None
+    selection: KeepRule | None = None
     success: Condition | None = None
 
     @property

@@ -10,7 +10,7 @@ from math import comb
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.rules.free.chain import OPERATIONS, Chain
-from nkr_tui.rules.free.dice_group import MOST_EXPLOSIONS, DiceGroup, Selection
+from nkr_tui.rules.free.dice_group import MOST_EXPLOSIONS, DiceGroup, KeepRule
 
 # In multiplications of small numbers. The second is for a preview at each key.
 MOST_WORK = 1_500_000
@@ -101,7 +101,7 @@ class _WayCounter:
         hands = self._summed(die, group.count)
         return {(packed % radix, packed // radix): ways for packed, ways in hands.items()}
 
-    def _selected(self, group: DiceGroup, selection: Selection) -> Weights:
+    def _selected(self, group: DiceGroup, selection: KeepRule) -> Weights:
         """Faces are dealt out in the order in which they are kept, until enough dice have one."""
         most_dice = group.count * (MOST_EXPLOSIONS + 1 if group.explode else 1)
         throws = sum(group.weights.values()) ** most_dice

@@ -16,8 +16,8 @@ from typing import Any
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import clean_text, quoted
-from nkr_tui.rules.free.chain import Chain, Node, Part
-from nkr_tui.rules.free.dice_group import MOST_SIDES, Condition, DiceGroup, Selection
+from nkr_tui.rules.free.chain import Chain, Node, Operand
+from nkr_tui.rules.free.dice_group import MOST_SIDES, Condition, DiceGroup, KeepRule
 from nkr_tui.rules.free.formula import LARGEST_NUMBER, Formula
 from nkr_tui.rules.free.labels import check_label, label_end, split_advantage
 from nkr_tui.rules.free.spellings import not_dice, not_understood, plain_notation
@@ -55,7 +55,7 @@ def _condition(written: tuple[Any, ...], usual: int) -> Condition:
     return Condition(comparison or "=", _number(number) if number else usual)
 
 
-def _sum_of(parts: list[Part]) -> Chain:
+def _sum_of(parts: list[Operand]) -> Chain:
     """Numbers without labels are added up, and go last."""
     others = [part for part in parts if part.label or not isinstance(part.node, int)]
     number = sum(
@@ -65,7 +65,7 @@ def _sum_of(parts: list[Part]) -> Chain:
     )
     _check_number(number)
     if number or not others:
-        others.append(Part("-" if number < 0 else "+", abs(number)))
+        others.append(Operand("-" if number < 0 else "+", abs(number)))
     return Chain(tuple(others))
 
 
@@ -124,20 +124,22 @@ class FormulaReader:
         return Formula(root, repeats)
 
     def _sum(self) -> Chain:
-        parts: list[Part] = []
+        parts: list[Operand] = []
         while (sign := self.take_operator(_SIGN)) or not parts:
             minus = sign is not None and "-" in sign[1]
             parts.append(self._product("-" if minus else "+", sign.start() if sign else self.at))
         return _sum_of(parts)
 
-    def _product(self, sign: str, start: int) -> Part:
-        parts = [Part("*", *self._operand(start))]
+    def _product(self, sign: str, start: int) -> Operand:
+        parts = [Operand("*", *self._operand(start))]
         while times := self.take_operator(_TIMES):
             # "6 x 4d6" is six rolls to some, and a product to others.
             if times[1] in "xX×" and not self._groups:
                 raise not_dice(self.text)
-            parts.append(Part("/" if times[1] == "/" else "*", *self._operand(times.start())))
-        return parts[0]._replace(operator=sign) if len(parts) == 1 else Part(sign, Chain((*parts,)))
+            parts.append(Operand("/" if times[1] == "/" else "*", *self._operand(times.start())))
+        return (
+            parts[0]._replace(operator=sign) if len(parts) == 1 else Operand(sign, Chain((*parts,)))
+        )
 
     def _operand(self, start: int) -> tuple[Node, str]:
         """`start` is where its operator is, which a refusal quotes from."""
@@ -165,7 +167,7 @@ class FormulaReader:
             raise Refusal(f"A bracket is not closed in {quoted(self.text[start:])}.")
         self._depth -= 1
         only = inner.parts[0]
-        return only.node if inner.parts == (Part("+", only.node),) else inner
+        return only.node if inner.parts == (Operand("+", only.node),) else inner
 
     def _group(self, dice: re.Match[str]) -> DiceGroup:
         count, size = _number(dice[1] or "1"), dice[2].lower()
@@ -189,7 +191,7 @@ class FormulaReader:
         """The group with the next modifier, if there is one. Each kind is taken only once."""
         if not group.selection and (found := self.take(_SELECTION)):
             word = (found[1] or found[2]).lower()
-            selection = Selection(
+            selection = KeepRule(
                 word[0] == "k", word in ("k", "kh", "dh"), _number(found[3] or "1")
             )
             return replace(group, selection=selection)
@@ -236,7 +238,7 @@ def _with_advantage(formula: Formula, word: str) -> Formula:
     die = twenties[0]
     if len(twenties) > 1 or die.count > 1 or die.selection or die.explode:
         raise Refusal(f"{word} needs one d20 or a single die, as in 1d20+5 {word}.")
-    twice = replace(die, count=2, selection=Selection(True, word == "adv", 1))
+    twice = replace(die, count=2, selection=KeepRule(True, word == "adv", 1))
 
     def changed(node: Node) -> Node:
         if isinstance(node, Chain):

@@ -9,22 +9,22 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import NAME_LIMIT, quoted
 from nkr_tui.rules.table_reading.building import build_table
 from nkr_tui.rules.table_reading.drafts import Findings
-from nkr_tui.rules.table_reading.formats import Format, find_drafts
+from nkr_tui.rules.table_reading.formats import TableFormat, find_drafts
 from nkr_tui.rules.table_reading.naming import name_drafts
 from nkr_tui.rules.table_titles import dice_in
 from nkr_tui.rules.tables import RandomTable
 
 
 @dataclass
-class Reading:
+class TablesRead:
     tables: list[RandomTable] = field(default_factory=list)
     # Whatever is in none of the tables, in words. That includes a table that cannot be read.
     left_out: list[str] = field(default_factory=list)
 
 
 def read_tables(
-    text: str, form: Format, name: str, dice: str = "", is_table: bool = False
-) -> Reading:
+    text: str, form: TableFormat, name: str, dice: str = "", is_table: bool = False
+) -> TablesRead:
     """Refuses if no table can be read. `is_table` is the user's word that the text is one table."""
     findings = find_drafts(text, form, name, is_table)
     drafts = findings.drafts
@@ -41,13 +41,13 @@ def read_tables(
             # Numbered rows outrank a file's name, in which d20 may only be the game's.
             numbered = any(row.range for row in drafts[0].rows)
             drafts[0].dice = [*dice_named, ""] if numbered else dice_named
-        return Reading([build_table(drafts[0], own_name or name, dice)], findings.left_out)
+        return TablesRead([build_table(drafts[0], own_name or name, dice)], findings.left_out)
     return build_tables(findings, name)
 
 
-def build_tables(findings: Findings, name: str) -> Reading:
+def build_tables(findings: Findings, name: str) -> TablesRead:
     """Each draft as a table, under a name of its own. `name` is for those with no title."""
-    reading, faults = Reading(), []
+    reading, faults = TablesRead(), []
     for draft, own_name in zip(findings.drafts, name_drafts(findings.drafts, name), strict=True):
         try:
             reading.tables.append(build_table(draft, own_name))

@@ -9,8 +9,8 @@ from nkr_tui.common.text import clean_line, quoted
 from nkr_tui.rules.bands import write_range
 from nkr_tui.rules.free import parse_formula
 from nkr_tui.rules.table_reading.csv_rows import check_cells
-from nkr_tui.rules.table_reading.drafts import Draft
-from nkr_tui.rules.table_reading.ranges import Span, read_spans
+from nkr_tui.rules.table_reading.drafts import TableDraft
+from nkr_tui.rules.table_reading.ranges import RowRange, read_spans
 from nkr_tui.rules.table_titles import is_secret_heading
 from nkr_tui.rules.tables import (
     ALL_SECRET,
@@ -30,10 +30,10 @@ _SECRET = re.compile(
     re.IGNORECASE,
 )
 
-Spans = list[tuple[Span, ...]]
+Spans = list[tuple[RowRange, ...]]
 
 
-def build_table(draft: Draft, name: str, dice: str = "") -> RandomTable:
+def build_table(draft: TableDraft, name: str, dice: str = "") -> RandomTable:
     """`dice` are the user's own, and overrule those of the file."""
     if draft.fault:
         raise Refusal(draft.fault)
@@ -83,7 +83,7 @@ def build_table(draft: Draft, name: str, dice: str = "") -> RandomTable:
     raise Refusal(f"{refusals[0]}{advice}")
 
 
-def _columns(draft: Draft) -> tuple[Column, ...]:
+def _columns(draft: TableDraft) -> tuple[Column, ...]:
     alone = len(draft.headings) < 2
     columns = tuple(
         Column(heading=heading, secret=draft.secret or is_secret_heading(heading, alone))
@@ -147,7 +147,7 @@ def _numbered(dice: str, spans: Spans) -> tuple[str, list[tuple[int, int, int]]]
     return str(formula), ranges
 
 
-def _with_zero_on_top(flat: list[tuple[Span, int]], dice: str) -> list[tuple[Span, int]]:
+def _with_zero_on_top(flat: list[tuple[RowRange, int]], dice: str) -> list[tuple[RowRange, int]]:
     """A d10 shows its 10 as 0, and a d100 its 100 as 00."""
     top = max(span.end for span, _ in flat) + 1
     zero = next((at for at, (span, _) in enumerate(flat) if span.low == 0), None)
@@ -156,11 +156,11 @@ def _with_zero_on_top(flat: list[tuple[Span, int]], dice: str) -> list[tuple[Spa
     if dice and str(parse_formula(dice)) != f"1d{top}":
         return flat
     span, row = flat[zero]
-    rest = [(Span(1, span.high), row)] if span.high != 0 else []
-    return [*flat[:zero], *rest, *flat[zero + 1 :], (Span(top, top), row)]
+    rest = [(RowRange(1, span.high), row)] if span.high != 0 else []
+    return [*flat[:zero], *rest, *flat[zero + 1 :], (RowRange(top, top), row)]
 
 
-def _as_digit_dice(dice: str, spans: Sequence[Span]) -> str:
+def _as_digit_dice(dice: str, spans: Sequence[RowRange]) -> str:
     """Over rows from 11 to 88, d88 is two d8 read as digits, as d66 is two d6."""
     found = re.fullmatch(r"(?i)1?d([2-8])([2-8])", dice)
     if found and found.groups() != ("6", "6") and min(span.start for span in spans) == 11:
@@ -168,7 +168,7 @@ def _as_digit_dice(dice: str, spans: Sequence[Span]) -> str:
     return dice
 
 
-def _dice_for(spans: Sequence[Span]) -> str:
+def _dice_for(spans: Sequence[RowRange]) -> str:
     if any(None in span for span in spans):
         raise Refusal("A row such as 10+ does not say where the dice end. Name them with roll=.")
     low, high = min(span.start for span in spans), max(span.end for span in spans)

@@ -3,15 +3,15 @@
 import re
 from itertools import pairwise
 
-from nkr_tui.rules.table_reading.csv_rows import Row
-from nkr_tui.rules.table_reading.drafts import Draft, DraftRow
+from nkr_tui.rules.table_reading.csv_rows import CsvRow
+from nkr_tui.rules.table_reading.drafts import DraftRow, TableDraft
 from nkr_tui.rules.table_reading.ranges import is_range_or_date, outer_ends
 from nkr_tui.rules.table_titles import dice_in, is_roll_heading
 
 NO_RANGE = ("", "-", "–", "—", "−")
 
 
-def drafts_in(headings: list[str], body: list[Row], column: int) -> list[Draft]:
+def drafts_in(headings: list[str], body: list[CsvRow], column: int) -> list[TableDraft]:
     width = len(body[0].cells)
     titles = headings or [""] * width
     if digits := _digit_grid(titles, body) or _digit_columns(titles, body):
@@ -36,8 +36,8 @@ def drafts_in(headings: list[str], body: list[Row], column: int) -> list[Draft]:
 
 
 def draft_of(
-    titles: list[str], body: list[Row], column: int | None, results: range | list[int]
-) -> Draft:
+    titles: list[str], body: list[CsvRow], column: int | None, results: range | list[int]
+) -> TableDraft:
     """A column with no heading is joined to the one before it."""
     groups: list[list[int]] = []
     for at in results:
@@ -60,12 +60,12 @@ def draft_of(
         else:
             rows.append(DraftRow(row.number, span, cells))
     subtitle = next(filter(None, headings), "")
-    draft = Draft(rows, dice, headings=headings if any(headings) else [], subtitle=subtitle)
+    draft = TableDraft(rows, dice, headings=headings if any(headings) else [], subtitle=subtitle)
     draft.range_heading = "" if column is None else titles[column]
     return draft
 
 
-def _has_upper_bounds(titles: list[str], body: list[Row], column: int) -> bool:
+def _has_upper_bounds(titles: list[str], body: list[CsvRow], column: int) -> bool:
     """Whether each range is in two columns, From and To."""
     if len(titles) < 3 or column + 1 == len(titles):
         return False
@@ -79,13 +79,13 @@ def _has_upper_bounds(titles: list[str], body: list[Row], column: int) -> bool:
     return all(int(low) == int(high) + 1 for (_, high), (low, _) in pairwise(bounds))
 
 
-def _with_bounds_joined(row: Row, column: int) -> Row:
+def _with_bounds_joined(row: CsvRow, column: int) -> CsvRow:
     cells = list(row.cells)
     cells[column] = " to ".join(filter(None, cells[column : column + 2]))
-    return Row(row.number, cells)
+    return CsvRow(row.number, cells)
 
 
-def _digit_grid(titles: list[str], body: list[Row]) -> Draft | None:
+def _digit_grid(titles: list[str], body: list[CsvRow]) -> TableDraft | None:
     """A d66 with one die down the side and the other along the top."""
     faces = list("123456")
     if titles[1:] != faces or [row.cells[0] for row in body] != faces:
@@ -95,23 +95,23 @@ def _digit_grid(titles: list[str], body: list[Row]) -> Draft | None:
         for row in body
         for face, cell in zip(faces, row.cells[1:], strict=True)
     ]
-    return Draft(rows, ["d66"])
+    return TableDraft(rows, ["d66"])
 
 
-def _digit_columns(titles: list[str], body: list[Row]) -> Draft | None:
+def _digit_columns(titles: list[str], body: list[CsvRow]) -> TableDraft | None:
     """A d66 with a column for each die. The first may be filled only where it changes."""
     if len(titles) < 3 or [row.cells[1] for row in body] != list("123456") * 6:
         return None
     if any(row.cells[0] not in ("", str(at // 6 + 1)) for at, row in enumerate(body)):
         return None
     body = [
-        Row(row.number, [f"{at // 6 + 1}{row.cells[1]}", *row.cells[1:]])
+        CsvRow(row.number, [f"{at // 6 + 1}{row.cells[1]}", *row.cells[1:]])
         for at, row in enumerate(body)
     ]
     return draft_of(["d66", *titles[1:]], body, 0, range(2, len(titles)))
 
 
-def _leading_range_columns(titles: list[str], body: list[Row]) -> int:
+def _leading_range_columns(titles: list[str], body: list[CsvRow]) -> int:
     """How many columns, such as Day and Night, give their own ranges for the same outcomes."""
     tops = set()
     for count, title in enumerate(titles[:-1]):
@@ -128,14 +128,16 @@ def _leading_range_columns(titles: list[str], body: list[Row]) -> int:
     return len(titles) - 1
 
 
-def _one_of_several(titles: list[str], body: list[Row], column: int, results: range) -> Draft:
+def _one_of_several(
+    titles: list[str], body: list[CsvRow], column: int, results: range
+) -> TableDraft:
     drawn = [row for row in body if row.cells[column] not in NO_RANGE]
     draft = draft_of(titles, drawn, column, results)
     draft.subtitle = titles[column]
     return draft
 
 
-def _starts_another(titles: list[str], body: list[Row], first: int, column: int) -> bool:
+def _starts_another(titles: list[str], body: list[CsvRow], first: int, column: int) -> bool:
     """Whether a later column holds ranges too, as in a table printed in two halves."""
     cells = [row.cells[column] for row in body if row.cells[column] not in NO_RANGE]
     if not cells or 2 * sum(map(is_range_or_date, cells)) <= len(cells):
@@ -149,7 +151,7 @@ def _starts_another(titles: list[str], body: list[Row], first: int, column: int)
     return run_on(cells, gaps=True) and (cells == firsts or len(set(ends)) == len(ends))
 
 
-def _halves_joined(drafts: list[Draft]) -> list[Draft]:
+def _halves_joined(drafts: list[TableDraft]) -> list[TableDraft]:
     """Parts that start at the same number, or have other dice, are tables of their own."""
     joined = drafts[:1]
     for draft in drafts[1:]:

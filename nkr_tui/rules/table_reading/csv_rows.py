@@ -25,7 +25,7 @@ _BLANK = re.compile(r"sep=.?|```\w*|[\s:|-]*+|[-+=|]{3,}")
 _FORMULA_ERROR = re.compile(r"#(?:NAME\?|VALUE!|REF!|DIV/0!|N/A|ERROR!)|Err:5[0-9]{2}")
 
 
-class Row(NamedTuple):
+class CsvRow(NamedTuple):
     # As the spreadsheet numbers it.
     number: int
     cells: list[str]
@@ -38,7 +38,7 @@ class Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
-def read_rows(text: str, delimiter: str, strict: bool = True) -> Iterator[Row]:
+def read_rows(text: str, delimiter: str, strict: bool = True) -> Iterator[CsvRow]:
     """The rows that hold anything. If not strict, the first of them, to try a delimiter on."""
     lines = io.StringIO(text if strict else text[:_SAMPLE], newline=None)
     # Text that was typed, and not saved by a spreadsheet, has quotes that are only quotes.
@@ -59,7 +59,7 @@ def read_rows(text: str, delimiter: str, strict: bool = True) -> Iterator[Row]:
                 continue
             if strict and any(cells[MOST_COLUMNS:]):
                 raise Refusal(f"row {number}: a row can have at most {MOST_COLUMNS} columns.")
-            yield Row(number, [_tidy(cell) if cell else "" for cell in cells[:MOST_COLUMNS]])
+            yield CsvRow(number, [_tidy(cell) if cell else "" for cell in cells[:MOST_COLUMNS]])
     except csv.Error as error:
         if not strict:
             return

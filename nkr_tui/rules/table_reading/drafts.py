@@ -6,7 +6,7 @@ from typing import NamedTuple
 from nkr_tui.rules.table_reading.ranges import outer_ends
 
 # A first and a last line, and the text on them.
-Prose = tuple[int, int, str]
+ProseLines = tuple[int, int, str]
 
 
 class DraftRow(NamedTuple):
@@ -17,7 +17,7 @@ class DraftRow(NamedTuple):
 
 
 @dataclass
-class Draft:
+class TableDraft:
     rows: list[DraftRow]
     # The dice that the file states. Where it names several, the rows must fit one of them.
     dice: list[str] = field(default_factory=list)
@@ -36,7 +36,7 @@ class Draft:
     # Why it cannot be read, where that is already known.
     fault: str = ""
 
-    def is_laid_out_as(self, earlier: "Draft") -> bool:
+    def is_laid_out_as(self, earlier: "TableDraft") -> bool:
         """Whether it has the same columns, and the same dice and headings if it has any."""
         return (
             bool(self.rows and earlier.rows)
@@ -46,7 +46,7 @@ class Draft:
             and self.secret == earlier.secret
         )
 
-    def continues(self, earlier: "Draft") -> bool:
+    def continues(self, earlier: "TableDraft") -> bool:
         """Whether this is the second half of a table that was printed in parts."""
         if not self.is_laid_out_as(earlier):
             return False
@@ -56,15 +56,15 @@ class Draft:
 
 @dataclass
 class Findings:
-    drafts: list[Draft] = field(default_factory=list)
+    drafts: list[TableDraft] = field(default_factory=list)
     # Whatever is in no table, in words.
     left_out: list[str] = field(default_factory=list)
     # The blocks of a Markdown text that are in no table.
-    prose: list[Prose] = field(default_factory=list)
+    prose: list[ProseLines] = field(default_factory=list)
     # How many of those only name a table, or say what to roll on it.
     captions: int = 0
 
-    def add(self, *drafts: Draft) -> None:
+    def add(self, *drafts: TableDraft) -> None:
         for draft in drafts:
             if self.drafts and draft.continues(self.drafts[-1]):
                 self.drafts[-1].rows += draft.rows

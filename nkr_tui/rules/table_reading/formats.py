@@ -5,14 +5,14 @@ from itertools import dropwhile
 from typing import Literal
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.rules.table_reading.csv_rows import NO_DELIMITER, Row, find_delimiter, read_rows
+from nkr_tui.rules.table_reading.csv_rows import NO_DELIMITER, CsvRow, find_delimiter, read_rows
 from nkr_tui.rules.table_reading.drafts import Findings
 from nkr_tui.rules.table_reading.grids import find_in_grid
 from nkr_tui.rules.table_reading.lines import RULE, read_lines
 from nkr_tui.rules.table_reading.ranges import RANGE
 from nkr_tui.rules.table_reading.text import find_in_lines, find_in_one_line
 
-Format = Literal["markdown", "text", "csv", "json"]
+TableFormat = Literal["markdown", "text", "csv", "json"]
 
 _FRONT_MATTER = re.compile(
     r"\s*+(?:---[ \t]*\n(?:(?=\s*+(?:#.*\n\s*+)*+[^\W\d][\w -]*:)(?:.*\n)*?|\s*?)(?:---|\.\.\.)"
@@ -30,7 +30,7 @@ _NOT_A_TABLE = (
 )
 
 
-def find_drafts(text: str, form: Format, name: str, is_table: bool) -> Findings:
+def find_drafts(text: str, form: TableFormat, name: str, is_table: bool) -> Findings:
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     if fenced := _FENCED.fullmatch(text):
         text = fenced[1]
@@ -113,6 +113,6 @@ def _find_in_cells(text: str, delimiter: str, name: str, is_table: bool) -> Find
     return findings
 
 
-def _with_gaps(rows: list[Row]) -> list[tuple[int, str]]:
+def _with_gaps(rows: list[CsvRow]) -> list[tuple[int, str]]:
     lines = {row.number - 1: "" for row in rows} | {row.number: "".join(row.cells) for row in rows}
     return sorted(lines.items())

@@ -12,7 +12,7 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import quoted
 from nkr_tui.common.user_files import validated
 from nkr_tui.rules.bands import write_range
-from nkr_tui.rules.table_reading.drafts import Draft, DraftRow, Findings
+from nkr_tui.rules.table_reading.drafts import DraftRow, Findings, TableDraft
 from nkr_tui.rules.tables import check_row_count
 
 _DOCUMENT_LINK = re.compile(r"@(\w+)\[([^\[\]]*)\]\{([^{}]*)\}")
@@ -59,7 +59,7 @@ def find_in_json(text: str) -> Findings:
     if others := len(documents) - len(tables):
         findings.left_out.append(f"whatever is not a RollTable ({others:,} of {len(documents):,})")
     for data in tables:
-        draft = Draft([], title=str(data.get("name") or ""), named=True)
+        draft = TableDraft([], title=str(data.get("name") or ""), named=True)
         findings.drafts.append(draft)
         try:
             if isinstance(rows := data["results"], list) and rows and isinstance(rows[0], str):

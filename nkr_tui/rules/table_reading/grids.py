@@ -9,8 +9,8 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import fold_text, quoted
 from nkr_tui.rules.bands import write_range
 from nkr_tui.rules.table_reading.columns import NO_RANGE, draft_of, drafts_in, run_on
-from nkr_tui.rules.table_reading.csv_rows import Row
-from nkr_tui.rules.table_reading.drafts import Draft, Findings
+from nkr_tui.rules.table_reading.csv_rows import CsvRow
+from nkr_tui.rules.table_reading.drafts import Findings, TableDraft
 from nkr_tui.rules.table_reading.ranges import is_range, is_range_or_date, starts_again
 from nkr_tui.rules.table_titles import DICE, dice_in, is_result_heading, is_roll_heading
 
@@ -19,18 +19,18 @@ _WEIGHT_HEADINGS = ("weight", "weights", "weighting", "frequency", "probability"
 
 
 class _Section(NamedTuple):
-    titles: list[Row]
-    body: list[Row]
+    titles: list[CsvRow]
+    body: list[CsvRow]
     # Lines among or under the rows, such as a footnote.
-    notes: list[Row]
+    notes: list[CsvRow]
 
-    def take_strays(self, rows: list[Row]) -> None:
+    def take_strays(self, rows: list[CsvRow]) -> None:
         """A row with several cells and no range is kept, so that it is refused."""
         for row in rows:
             (self.body if len(row.filled) > 1 else self.notes).append(row)
 
 
-def find_in_grid(rows: list[Row], headed: bool = False, is_table: bool = False) -> Findings:
+def find_in_grid(rows: list[CsvRow], headed: bool = False, is_table: bool = False) -> Findings:
     """Finds nothing where the rows are not a random table.
 
     `headed` says that the first row holds headings. `is_table` is the user's word that it is one.
@@ -58,14 +58,14 @@ def find_in_grid(rows: list[Row], headed: bool = False, is_table: bool = False) 
     return findings
 
 
-def _without_empty_columns(rows: list[Row]) -> list[Row]:
+def _without_empty_columns(rows: list[CsvRow]) -> list[CsvRow]:
     used = sorted({column for row in rows for column, cell in enumerate(row.cells) if cell})
     if len(used) * len(rows) > _MOST_CELLS:
         raise Refusal(f"a table can have at most {_MOST_CELLS:,} cells.")
-    return [Row(row.number, [row.cell(column) for column in used]) for row in rows]
+    return [CsvRow(row.number, [row.cell(column) for column in used]) for row in rows]
 
 
-def _across_as_down(rows: list[Row]) -> list[Row]:
+def _across_as_down(rows: list[CsvRow]) -> list[CsvRow]:
     """A table may have its numbers along the top and its outcomes under them."""
     if len(rows) < 2 or len(rows[0].cells) < 3 or any(is_range(row.cells[0]) for row in rows[1:]):
         return rows
@@ -73,10 +73,10 @@ def _across_as_down(rows: list[Row]) -> list[Row]:
     if not all(map(is_range, numbers)) or not (is_roll_heading(corner) or is_range(corner)):
         return rows
     columns = zip(*(row.cells for row in rows), strict=True)
-    return [Row(rows[0].number, list(cells)) for cells in columns]
+    return [CsvRow(rows[0].number, list(cells)) for cells in columns]
 
 
-def _weighted(rows: list[Row]) -> Draft | None:
+def _weighted(rows: list[CsvRow]) -> TableDraft | None:
     """An outcome and its weight in each row. An item's weight is in pounds, and is not this."""
     titles = [fold_text(cell) for cell in rows[0].cells]
     column = next((at for at, title in enumerate(titles) if title in _WEIGHT_HEADINGS), None)
@@ -93,14 +93,14 @@ def _weighted(rows: list[Row]) -> Draft | None:
         return None
     tops = pairwise(accumulate(map(int, weights), initial=0))
     body = [
-        Row(row.number, [*row.cells, write_range(below + 1, top)])
+        CsvRow(row.number, [*row.cells, write_range(below + 1, top)])
         for row, (below, top) in zip(rows[1:], tops, strict=True)
     ]
     results = [at for at in range(len(titles)) if at != column]
     return draft_of([*rows[0].cells, ""], body, len(titles), results)
 
 
-def _range_column(rows: list[Row], headed: bool) -> int | None:
+def _range_column(rows: list[CsvRow], headed: bool) -> int | None:
     def mostly_ranges(column: int) -> bool:
         cells = [row.cells[column] for row in rows if len(row.filled) > 1]
         cells = [cell for cell in cells if cell not in NO_RANGE]
@@ -124,7 +124,7 @@ def _range_column(rows: list[Row], headed: bool) -> int | None:
     return None
 
 
-def _read_unnumbered(rows: list[Row], headed: bool, is_table: bool, findings: Findings) -> None:
+def _read_unnumbered(rows: list[CsvRow], headed: bool, is_table: bool, findings: Findings) -> None:
     """Rows with no numbers are equally likely, if something says that they are a table."""
     first = next((at for at, row in enumerate(rows) if len(row.filled) > 1), 0)
     headings, body = rows[first].cells, rows[first + 1 :]
@@ -142,14 +142,14 @@ def _read_unnumbered(rows: list[Row], headed: bool, is_table: bool, findings: Fi
     findings.add(draft)
 
 
-def _holds_headings(row: Row, column: int) -> bool:
+def _holds_headings(row: CsvRow, column: int) -> bool:
     return len(row.filled) > 1 or not row.cells[0] or is_roll_heading(row.cells[column])
 
 
-def _sections(rows: list[Row], column: int) -> Iterator[_Section]:
+def _sections(rows: list[CsvRow], column: int) -> Iterator[_Section]:
     """Each table of a sheet that has several, one under another."""
     section = _Section([], [], [])
-    pending: list[Row] = []
+    pending: list[CsvRow] = []
     for row in rows:
         cell, body = row.cells[column], section.body
         mistyped = len(row.filled) > 1 and re.match(r"\W*[0-9]", cell) and not dice_in(cell)

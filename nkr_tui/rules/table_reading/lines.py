@@ -15,7 +15,7 @@ _HEADING = re.compile(r"#{1,6}[ !]\S|// ?\S|([=~-])\1+ ?\w.*\1\1$")
 _NUMBER_THEN_MARK = re.compile(r"([0-9]{1,4})(?: ?- |,(?![0-9]{3}) ?)(?=\S)")
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     number: int
     text: str
     range: str = ""
@@ -31,13 +31,13 @@ class Line(NamedTuple):
     def ends_sentence(self) -> bool:
         return self.text.endswith(tuple('.!?…"”)。'))
 
-    def unnumbered(self) -> "Line":
+    def unnumbered(self) -> "TextLine":
         return self._replace(range="", rest=self.text)
 
 
-def read_lines(numbered: Iterable[tuple[int, str]]) -> list[Line]:
+def read_lines(numbered: Iterable[tuple[int, str]]) -> list[TextLine]:
     """The lines that hold words. Blank lines and rules leave only a gap."""
-    lines: list[Line] = []
+    lines: list[TextLine] = []
     gap = True
     for number, raw in numbered:
         text = " ".join(printable(raw).split())
@@ -55,12 +55,14 @@ def read_lines(numbered: Iterable[tuple[int, str]]) -> list[Line]:
         text = text[bullet.end() :] if bullet else text
         span, rest = split_range(text)
         heading = not bullet and not span and bool(_HEADING.match(text[:TITLE_LIMIT]))
-        lines.append(Line(number, text, span, rest, gap, bool(bullet) or raw[0] in " \t", heading))
+        lines.append(
+            TextLine(number, text, span, rest, gap, bool(bullet) or raw[0] in " \t", heading)
+        )
         gap = False
     return _with_marks_as_separators(_with_lone_numbers_joined(_without_false_headings(lines)))
 
 
-def with_counting_title(lines: list[Line]) -> list[Line]:
+def with_counting_title(lines: list[TextLine]) -> list[TextLine]:
     """A first line such as "100 Trinkets" is a title, if the rows under it bear that out."""
     if len(lines) < 4 or not re.match(r"[0-9]+ ", lines[0].text) or not lines[0].range.isdigit():
         return lines
@@ -73,14 +75,14 @@ def with_counting_title(lines: list[Line]) -> list[Line]:
     return lines
 
 
-def _without_false_headings(lines: list[Line]) -> list[Line]:
+def _without_false_headings(lines: list[TextLine]) -> list[TextLine]:
     """Where a rule is under every line, none stands out."""
     if len(lines) > 2 and all(line.heading for line in lines[1:-1]):
         return [line._replace(heading=line.text.startswith("#")) for line in lines]
     return lines
 
 
-def _with_lone_numbers_joined(lines: list[Line]) -> list[Line]:
+def _with_lone_numbers_joined(lines: list[TextLine]) -> list[TextLine]:
     """Copied from a page, each cell may come on a line of its own."""
     lone = [at for at, line in enumerate(lines) if is_range(line.text)]
     if len(lone) < 2 or lone[-1] == len(lines) - 1 or any(b - a < 2 for a, b in pairwise(lone)):
@@ -95,7 +97,7 @@ def _with_lone_numbers_joined(lines: list[Line]) -> list[Line]:
     return [line for at, line in enumerate(joined) if at not in taken]
 
 
-def _with_marks_as_separators(lines: list[Line]) -> list[Line]:
+def _with_marks_as_separators(lines: list[TextLine]) -> list[TextLine]:
     """Between "1 - A bear" and "3 - Fog", "2 - 4 wolves" is row 2. So it is with commas."""
     rows = {at: line for at, line in enumerate(lines) if line.range}
     marked = {
@@ -128,7 +130,7 @@ def counts_up(ranges: list[str]) -> bool:
     return bool(steps) and 3 * sum(steps) >= 2 * len(steps)
 
 
-def are_numbered(lines: list[Line]) -> bool:
+def are_numbered(lines: list[TextLine]) -> bool:
     """Among plain rows, "3 wolves" is an outcome, but "1-3 wolves" has a range."""
     rows = [line for line in lines if line.range]
     if not rows:
@@ -153,7 +155,7 @@ def are_numbered(lines: list[Line]) -> bool:
     return every_row and not signed and lowest in (0, 1, 2, 3, 11) and len(set(ends)) == len(ends)
 
 
-def named_lines(lines: list[Line]) -> str:
+def named_lines(lines: list[TextLine]) -> str:
     first, last = lines[0], lines[-1]
     if first is last:
         return f"line {first.number}, {quoted(first.text)}"

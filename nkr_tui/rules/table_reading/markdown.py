@@ -17,7 +17,7 @@ from nkr_tui.rules.table_markdown import (
     source_text,
     with_link_bars_escaped,
 )
-from nkr_tui.rules.table_reading.drafts import Findings, Prose
+from nkr_tui.rules.table_reading.drafts import Findings, ProseLines
 from nkr_tui.rules.table_reading.markdown_blocks import (
     BLOCK_ID,
     from_html,
@@ -59,7 +59,7 @@ def _without_block_comment(found: re.Match[str]) -> str:
     return "\n" * found[0].count("\n") if is_block else found[0]
 
 
-def _prose_named(prose: list[Prose]) -> str:
+def _prose_named(prose: list[ProseLines]) -> str:
     runs: list[list[int]] = []
     for first, last, _ in sorted(prose):
         if runs and first <= runs[-1][1] + 2:

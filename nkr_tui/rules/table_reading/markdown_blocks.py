@@ -13,8 +13,8 @@ from nkr_tui.rules.table_markdown import (
     plain_text,
     source_text,
 )
-from nkr_tui.rules.table_reading.csv_rows import Row
-from nkr_tui.rules.table_reading.drafts import Draft, DraftRow, Findings
+from nkr_tui.rules.table_reading.csv_rows import CsvRow
+from nkr_tui.rules.table_reading.drafts import DraftRow, Findings, TableDraft
 from nkr_tui.rules.table_reading.grids import find_in_grid
 from nkr_tui.rules.table_reading.lines import are_numbered, counts_up, read_lines
 from nkr_tui.rules.table_reading.text import find_in_lines, listed_draft
@@ -24,7 +24,7 @@ BLOCK_ID = re.compile(r"(?:^|\s)\^([A-Za-z0-9-]{1,80})$")
 
 
 def from_table(node: SyntaxTreeNode, source: Sequence[str], is_table: bool) -> Findings:
-    rows: list[Row] = []
+    rows: list[CsvRow] = []
     after, block_id = [], ""
     for row in (row for section in node.children for row in section.children):
         number = line_span(row)[0]
@@ -35,7 +35,7 @@ def from_table(node: SyntaxTreeNode, source: Sequence[str], is_table: bool) -> F
         if "|" in line:
             # markdown-it drops the cells that have no heading.
             cells += escapedSplit(line.removeprefix("|"))[len(cells) :] if rows else []
-            rows.append(Row(number, [plain_text(cell.strip()) for cell in cells]))
+            rows.append(CsvRow(number, [plain_text(cell.strip()) for cell in cells]))
         elif line:  # Markdown takes any line straight under a table for a row
             after.append((number, number, line))
     findings = _from_rows(rows, is_table)
@@ -54,7 +54,7 @@ def from_html(node: SyntaxTreeNode, is_table: bool) -> Findings:
     if soup.find(rowspan=True):
         return Findings()
     rows = [
-        Row(
+        CsvRow(
             first + (row.sourceline or 1) - 1,
             [" ".join(cell.get_text().split()) for cell in row.find_all(["td", "th"])],
         )
@@ -63,7 +63,7 @@ def from_html(node: SyntaxTreeNode, is_table: bool) -> Findings:
     return _from_rows([row for row in rows if row.cells], is_table)
 
 
-def _from_rows(rows: list[Row], is_table: bool) -> Findings:
+def _from_rows(rows: list[CsvRow], is_table: bool) -> Findings:
     if not rows or any(any(row.cells[1:]) for row in rows):
         return find_in_grid(rows, headed=True, is_table=is_table)
     heading = rows[0].cells[0]
@@ -72,7 +72,7 @@ def _from_rows(rows: list[Row], is_table: bool) -> Findings:
     return Findings([draft] if len(draft.rows) > 1 else [])
 
 
-def from_list(node: SyntaxTreeNode) -> Draft | None:
+def from_list(node: SyntaxTreeNode) -> TableDraft | None:
     """A list's items as rows. A list of tasks, or one with tables in it, has none."""
     items = [(line_span(item)[0], item_text(item)) for item in node.children]
     holds_table = any(block.type == "table" for item in node.children for block in item.children)
@@ -86,18 +86,18 @@ def from_list(node: SyntaxTreeNode) -> Draft | None:
     return draft
 
 
-def _listed(items: list[tuple[int, str]]) -> Draft:
+def _listed(items: list[tuple[int, str]]) -> TableDraft:
     return listed_draft(read_lines((number, f"• {text}") for number, text in items if text))
 
 
-def _numbered(node: SyntaxTreeNode, items: list[tuple[int, str]]) -> Draft:
+def _numbered(node: SyntaxTreeNode, items: list[tuple[int, str]]) -> TableDraft:
     rows = []
     for number, (line, text) in zip(item_numbers(node), items, strict=True):
         # To Markdown, "2-5. Rope" under "1. Lamp" is more of the first item.
         first, *others = re.split(r"\n([0-9]+[-–][0-9]+)[.)] ", text)
         rows.append(DraftRow(line, number, [first]))
         rows += [DraftRow(line, a, [b]) for a, b in zip(others[::2], others[1::2], strict=True)]
-    return Draft(rows)
+    return TableDraft(rows)
 
 
 def from_lines(nodes: Sequence[SyntaxTreeNode], any_lines: bool) -> Findings:
@@ -115,7 +115,9 @@ def from_lines(nodes: Sequence[SyntaxTreeNode], any_lines: bool) -> Findings:
     if len(texts) < 2:
         return Findings()
     if all("|" in text for _, text in texts):  # its rule is missing, or has too few columns
-        rows = [Row(n, [plain_text(it.strip()) for it in escapedSplit(text)]) for n, text in texts]
+        rows = [
+            CsvRow(n, [plain_text(it.strip()) for it in escapedSplit(text)]) for n, text in texts
+        ]
         findings = find_in_grid([it for it in rows if "".join(it.cells).strip("-: ")], headed=True)
         if findings.drafts or texts[0][1].startswith("|"):
             return findings

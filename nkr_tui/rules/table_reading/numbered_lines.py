@@ -3,8 +3,8 @@
 import re
 from itertools import pairwise
 
-from nkr_tui.rules.table_reading.drafts import Draft, DraftRow, Findings
-from nkr_tui.rules.table_reading.lines import Line, named_lines
+from nkr_tui.rules.table_reading.drafts import DraftRow, Findings, TableDraft
+from nkr_tui.rules.table_reading.lines import TextLine, named_lines
 from nkr_tui.rules.table_reading.ranges import outer_ends, starts_again
 from nkr_tui.rules.table_reading.title_lines import draft_under
 from nkr_tui.rules.table_titles import dice_in
@@ -13,7 +13,7 @@ from nkr_tui.rules.table_titles import dice_in
 _FULL_LINE = 35
 
 
-def read_numbered(lines: list[Line], findings: Findings) -> None:
+def read_numbered(lines: list[TextLine], findings: Findings) -> None:
     lines = _without_false_rows(lines)
     rows = [at for at, line in enumerate(lines) if line.range]
     draft = draft_under(lines[: rows[0]], findings)
@@ -43,23 +43,23 @@ def read_numbered(lines: list[Line], findings: Findings) -> None:
     findings.add(draft)
 
 
-def _without_range(line: Line) -> DraftRow:
+def _without_range(line: TextLine) -> DraftRow:
     return DraftRow(line.number, "", [line.text])
 
 
-def _is_mistyped(line: Line) -> bool:
+def _is_mistyped(line: TextLine) -> bool:
     """As "1x Lamp" is, which must not pass for a title."""
     return bool(re.match(r"[0-9]\S{0,4} ", line.text)) and not dice_in(line.text)
 
 
-def _joined(row: Line, wrapped: list[Line]) -> str:
+def _joined(row: TextLine, wrapped: list[TextLine]) -> str:
     parts = [row.rest]
     for line in wrapped:
         parts.append(line.text if re.search(r"[^\W\d]-$", parts[-1][-2:]) else f" {line.text}")
     return "".join(parts)
 
 
-def _without_false_rows(lines: list[Line]) -> list[Line]:
+def _without_false_rows(lines: list[TextLine]) -> list[TextLine]:
     """A wrapped line may open with a number, as "10 feet of rope" does."""
     rows = [at for at, line in enumerate(lines) if line.range]
     if _reads_on(lines[rows[0]]):  # every row is in lower case, so nothing tells them apart
@@ -81,11 +81,11 @@ def _without_false_rows(lines: list[Line]) -> list[Line]:
     return lines
 
 
-def _reads_on(line: Line) -> bool:
+def _reads_on(line: TextLine) -> bool:
     return line.text.startswith(f"{line.range} ") and line.rest[0].islower()
 
 
-def _wrapped(row: Line, extra: list[Line], draft: Draft, last: bool) -> list[Line]:
+def _wrapped(row: TextLine, extra: list[TextLine], draft: TableDraft, last: bool) -> list[TextLine]:
     """Those of the lines after a row that belong to it."""
     for at, (before, line) in enumerate(pairwise([row, *extra])):
         indented = line.inset and not row.inset
@@ -96,7 +96,7 @@ def _wrapped(row: Line, extra: list[Line], draft: Draft, last: bool) -> list[Lin
     return extra
 
 
-def _runs_on(before: Line, line: Line, draft: Draft, last: bool) -> bool:
+def _runs_on(before: TextLine, line: TextLine, draft: TableDraft, last: bool) -> bool:
     if re.match(r"[dD][0-9]+ [A-Z]", line.text):  # the heading, again or of the next table
         return False
     is_prose = not line.text[0].isupper() or line.ends_sentence
@@ -109,6 +109,6 @@ def _runs_on(before: Line, line: Line, draft: Draft, last: bool) -> bool:
     return bool(draft.dice) and not before.ends_sentence and line.text[0].islower()
 
 
-def _most_rows_wrap(draft: Draft) -> bool:
+def _most_rows_wrap(draft: TableDraft) -> bool:
     steps = [later.number - row.number > 1 for row, later in pairwise(draft.rows[-10:])]
     return 2 * sum(steps) > len(steps)

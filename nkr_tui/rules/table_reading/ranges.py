@@ -43,7 +43,7 @@ _RANGED_LINE = re.compile(
 )
 
 
-class Span(NamedTuple):
+class RowRange(NamedTuple):
     """An end that is None runs to the end of the dice."""
 
     low: int | None
@@ -94,7 +94,7 @@ def split_range(line: str) -> tuple[str, str]:
 
 
 @lru_cache(maxsize=4096)
-def read_spans(cell: str) -> tuple[Span, ...]:
+def read_spans(cell: str) -> tuple[RowRange, ...]:
     """One span, or for a list such as 1,3,5 several."""
     if is_date(cell):
         raise Refusal(
@@ -107,15 +107,15 @@ def read_spans(cell: str) -> tuple[Span, ...]:
     first = int(re.findall(_NUMBER, text)[0])
     exclusive = bool(re.match("[<>](?!=)|under|below|less|over|above|more", text))
     if re.fullmatch(_OR_LESS, text):
-        return (Span(None, first - 1 if exclusive else first),)
+        return (RowRange(None, first - 1 if exclusive else first),)
     if re.fullmatch(_OR_MORE, text):
-        return (Span(first + 1 if exclusive else first, None),)
-    spans: list[Span] = []
+        return (RowRange(first + 1 if exclusive else first, None),)
+    spans: list[RowRange] = []
     for part in re.split(", ?| or | & ", text):
         low, high = _ends(part)
         if spans and spans[-1].end + 1 == low:
             low = spans.pop().start
-        spans.append(Span(low, high))
+        spans.append(RowRange(low, high))
     return tuple(spans)
 
 

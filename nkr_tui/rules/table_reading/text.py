@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from nkr_tui.rules.table_reading.drafts import Draft, DraftRow, Findings
+from nkr_tui.rules.table_reading.drafts import DraftRow, Findings, TableDraft
 from nkr_tui.rules.table_reading.lines import (
-    Line,
+    TextLine,
     are_numbered,
     named_lines,
     read_lines,
@@ -36,14 +36,14 @@ def find_in_one_line(text: str) -> Findings:
     return Findings([listed_draft(read_lines(enumerate(map(str.strip, parts), 1)))])
 
 
-def listed_draft(lines: list[Line]) -> Draft:
+def listed_draft(lines: list[TextLine]) -> TableDraft:
     """Lines that are each known to be a row."""
     if len(lines) > 1 and not are_numbered(lines):
         lines = [line.unnumbered() for line in lines]
-    return Draft([DraftRow(line.number, line.range, [line.rest]) for line in lines])
+    return TableDraft([DraftRow(line.number, line.range, [line.rest]) for line in lines])
 
 
-def find_in_lines(lines: list[Line], name: str) -> Findings:
+def find_in_lines(lines: list[TextLine], name: str) -> Findings:
     findings = Findings()
     parts = [(part, are_numbered(part)) for part in _parts(with_counting_title(lines), name)]
     # In a document, lines with no numbers and no dice are its text.
@@ -60,22 +60,22 @@ def find_in_lines(lines: list[Line], name: str) -> Findings:
     return findings
 
 
-def _is_in_groups(lines: list[Line]) -> bool:
+def _is_in_groups(lines: list[TextLine]) -> bool:
     return sum(len(block) > 1 for block in _blocks(lines)) > 1
 
 
-def _blocks(lines: list[Line]) -> list[list[Line]]:
+def _blocks(lines: list[TextLine]) -> list[list[TextLine]]:
     starts = [at for at, line in enumerate(lines) if not at or line.after_gap or line.heading]
     return [lines[start:end] for start, end in pairwise([*starts, len(lines)])]
 
 
-def _parts(lines: list[Line], name: str) -> Iterator[list[Line]]:
+def _parts(lines: list[TextLine], name: str) -> Iterator[list[TextLine]]:
     """The lines, cut before each title that follows rows."""
     blocks = _blocks(lines)
     if all_open_with_titles(blocks):
         yield from ([block[0]._replace(heading=True), *block[1:]] for block in blocks)
         return
-    part: list[Line] = []
+    part: list[TextLine] = []
     has_rows = False
     for block in blocks:
         titled = opens_with_title(block, name)
@@ -89,7 +89,7 @@ def _parts(lines: list[Line], name: str) -> Iterator[list[Line]]:
         yield part
 
 
-def _read_list(lines: list[Line], name: str, findings: Findings, needs_dice: bool) -> None:
+def _read_list(lines: list[TextLine], name: str, findings: Findings, needs_dice: bool) -> None:
     first = _title_count(_blocks(lines), name)
     titles, rows = lines[:first], lines[first:]
     if len(rows) > 2 and rows[-1].after_gap and _CREDIT.match(rows[-1].text):
@@ -108,7 +108,7 @@ def _read_list(lines: list[Line], name: str, findings: Findings, needs_dice: boo
     findings.add(draft)
 
 
-def _title_count(blocks: list[list[Line]], name: str) -> int:
+def _title_count(blocks: list[list[TextLine]], name: str) -> int:
     """How many lines at the top of a list are not outcomes."""
     # Lines that stand alone are titles when no blank line sets the rows apart.
     *above, rows = blocks
@@ -124,7 +124,7 @@ def _title_count(blocks: list[list[Line]], name: str) -> int:
     return count if any(block[0].heading for block in blocks) else 0
 
 
-def _is_prose(lines: list[Line]) -> bool:
+def _is_prose(lines: list[TextLine]) -> bool:
     """Whether sentences run on from one line to the next."""
     run_on = sum(
         len(line.text) > 55

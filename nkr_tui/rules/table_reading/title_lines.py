@@ -3,8 +3,8 @@
 import re
 
 from nkr_tui.common.text import fold_text
-from nkr_tui.rules.table_reading.drafts import Draft, Findings
-from nkr_tui.rules.table_reading.lines import Line, named_lines
+from nkr_tui.rules.table_reading.drafts import Findings, TableDraft
+from nkr_tui.rules.table_reading.lines import TextLine, named_lines
 from nkr_tui.rules.table_titles import (
     DICE,
     TITLE_LIMIT,
@@ -18,7 +18,7 @@ _ENDS_WITH_DICE = re.compile(rf"[(\[](?i:roll )?{DICE}[)\]]$")
 _SAYS_TO_ROLL = re.compile(rf"(?i:roll (?:an? )?){DICE}")
 
 
-def opens_with_title(block: list[Line], name: str) -> bool:
+def opens_with_title(block: list[TextLine], name: str) -> bool:
     """Whether the first of some adjoining lines is plainly a title, and not an outcome."""
     line, others = block[0], block[1:]
     text = line.text
@@ -45,7 +45,7 @@ def opens_with_title(block: list[Line], name: str) -> bool:
     return len(others) > 1 and (shouted or all(other.inset for other in others))
 
 
-def _dice_open_a_title(text: str, others: list[Line]) -> bool:
+def _dice_open_a_title(text: str, others: list[TextLine]) -> bool:
     """A title reads "d4 The ferry carries", and an outcome "1d4 goblins"."""
     dice, words = text.split(" ", 1)
     no_count = not dice[0].isdigit()
@@ -58,14 +58,14 @@ def _dice_open_a_title(text: str, others: list[Line]) -> bool:
     return no_count or words[0].isupper() or _has_a_row_a_side(dice, others)
 
 
-def _has_a_row_a_side(dice: str, rows: list[Line]) -> bool:
+def _has_a_row_a_side(dice: str, rows: list[TextLine]) -> bool:
     return bool(re.search(rf"(?i)(?<![0-9])1?[dw]{len(rows)}:?$", dice))
 
 
-def all_open_with_titles(blocks: list[list[Line]]) -> bool:
+def all_open_with_titles(blocks: list[list[TextLine]]) -> bool:
     """Whether several lists each have a first line that is short, and unlike the rest."""
 
-    def unlike(first: Line, rest: list[Line]) -> bool:
+    def unlike(first: TextLine, rest: list[TextLine]) -> bool:
         return any(
             4 * sum(map(differs, rest)) >= 3 * len(rest)
             for differs in (
@@ -82,7 +82,7 @@ def all_open_with_titles(blocks: list[list[Line]]) -> bool:
     return 2 * sum(unlike(block[0], block[1:]) for block in blocks) > len(blocks)
 
 
-def draft_under(titles: list[Line], findings: Findings) -> Draft:
+def draft_under(titles: list[TextLine], findings: Findings) -> TableDraft:
     """A draft with no rows yet. The lines over it are named, since they are not kept."""
     dice = [found for line in titles[::-1] for found in _stated_dice(line)]
     worded = [it for it in titles if not is_heading_word(it.text)]
@@ -90,9 +90,9 @@ def draft_under(titles: list[Line], findings: Findings) -> Draft:
         findings.left_out.append(f"{named_lines(worded)}, above the rows")
     short = [line for line in worded if len(line.text) <= 100]
     title = [line for line in short if line.heading][-1:] or short[:1]
-    return Draft([], dice, title[0].text if title else "")
+    return TableDraft([], dice, title[0].text if title else "")
 
 
-def _stated_dice(line: Line) -> list[str]:
+def _stated_dice(line: TextLine) -> list[str]:
     is_sentence = len(line.text) > 60 or line.text.endswith(".")
     return dice_to_roll(line.text) if is_sentence else dice_in(line.text)

@@ -7,7 +7,7 @@ from textual.geometry import Region
 
 from nkr_tui.book.blocks import PageBlock
 from nkr_tui.present.book.open_page import OpenPage
-from nkr_tui.present.items import Step
+from nkr_tui.present.pieces import Step
 from nkr_tui.present.session import SeatSession
 from nkr_tui.tui.drawing.blocks import block_lines
 from nkr_tui.tui.drawing.pages import is_tight, page_block_lines

@@ -16,12 +16,12 @@ from nkr_tui.game.book_entities import Handout
 from nkr_tui.journal.outline import in_a_line
 from nkr_tui.link.messages import Update
 from nkr_tui.present.action import Action
-from nkr_tui.present.book.finding import Finder, Found, block_text
+from nkr_tui.present.book.finding import BookFinder, Found, block_text
 from nkr_tui.present.book.page_row import Subject
 from nkr_tui.present.book_commands import find_in_log
-from nkr_tui.present.items import Step
 from nkr_tui.present.panes import page
 from nkr_tui.present.panes.anywhere import ANYWHERE
+from nkr_tui.present.pieces import Step
 from nkr_tui.present.session import SeatSession
 from nkr_tui.tui.book.contents_pane import ContentsPane
 from nkr_tui.tui.book.page_pane import PagePane
@@ -63,7 +63,7 @@ class BookScreen(PaneScreen):
         self.reader = PagePane("Page", session)
         self.panes, self.front = {"place": self.reader}, "place"
         self._heading = Lines(self._heading_lines)
-        self._finder = Finder(session.view)
+        self._finder = BookFinder(session.view)
         self._found: list[Found] = []
         self._log_search = LatestJob(self.app, self, self._search_log)
         self._seen, self._draft = session.view, session.check.draft
@@ -89,7 +89,7 @@ class BookScreen(PaneScreen):
 
     def _hear(self, update: Update) -> None:
         was, view = self._seen, self.session.view
-        self._seen, self._finder = view, Finder(view)
+        self._seen, self._finder = view, BookFinder(view)
         mine = any(it.author == view.seat.name for it in update.entries)
         moved = (was.campaign.scene, was.campaign.prep) != (view.campaign.scene, view.campaign.prep)
         if mine and moved:

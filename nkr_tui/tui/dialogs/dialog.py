@@ -11,11 +11,11 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 
 from nkr_tui.present.dialogs import Button, Dialog, Page
-from nkr_tui.present.items import Step
+from nkr_tui.present.pieces import Step
 from nkr_tui.tui.base_app import BaseScreen
 from nkr_tui.tui.drawing.spans import BLANK, Line, prose
 from nkr_tui.tui.keys import Hint, hints_line
-from nkr_tui.tui.widgets.canvas import Lines, Prose
+from nkr_tui.tui.widgets.canvas import Lines, SelectableLines
 
 TYPED_IS_BACK = "What you had typed is back."
 CLOSE = Hint("esc", "Close", "screen.back")
@@ -45,7 +45,7 @@ class DialogScreen(BaseScreen, ModalScreen[None]):
         self.dialog = dialog
         # With fewer colours, dimming what is behind would change its hues.
         self.set_class(self.app.console.color_system != "truecolor", "clear")
-        self._message = Prose(self._message_lines)
+        self._message = SelectableLines(self._message_lines)
         self._hints = Lines(lambda width: [hints_line(self.hints(), [CLOSE], width)], "hints")
 
     def content(self) -> Iterable[Widget]:

@@ -13,14 +13,14 @@ from textual.widgets import Checkbox, Input, Label, Select, TextArea
 
 from nkr_tui.common.paths import list_folder, matching_paths
 from nkr_tui.present.dialogs import Form, Values
-from nkr_tui.present.items import Step
+from nkr_tui.present.pieces import Step
 from nkr_tui.tui import base_app
 from nkr_tui.tui.dialogs.dialog import TYPED_IS_BACK, DialogScreen
 from nkr_tui.tui.dialogs.fields import DropDown, Editor, FieldWidget, field_widget
 from nkr_tui.tui.drawing.blocks import block_lines
 from nkr_tui.tui.drawing.spans import BLANK, Line
 from nkr_tui.tui.keys import Hint, moving_keys
-from nkr_tui.tui.widgets.canvas import Prose
+from nkr_tui.tui.widgets.canvas import SelectableLines
 from nkr_tui.tui.widgets.line_input import LineInput
 
 
@@ -65,7 +65,7 @@ class FormScreen(DialogScreen):
         self._kept, values = ({}, left_at.values) if left_at else (kept, first | kept)
         self._widgets = [field_widget(field, values[field.key]) for field in form.fields]
         self._labels = [Label(Content(field.label)) for field in form.fields]
-        self._guide = Prose(self._guide_lines)
+        self._guide = SelectableLines(self._guide_lines)
         self._left_at = left_at
         self._place = left_at.field if left_at else form.start
         self.widest = 110 if form.large else self.widest

@@ -7,13 +7,13 @@ from textual.containers import VerticalScroll
 from textual.widget import Widget
 
 from nkr_tui.present.dialogs import Page
-from nkr_tui.present.items import Step
+from nkr_tui.present.pieces import Step
 from nkr_tui.tui.base_app import Input, typed_text
 from nkr_tui.tui.dialogs.dialog import DialogScreen
 from nkr_tui.tui.drawing.blocks import block_lines
 from nkr_tui.tui.keys import moving_keys
 from nkr_tui.tui.pane_screen import PaneScreen
-from nkr_tui.tui.widgets.canvas import Prose
+from nkr_tui.tui.widgets.canvas import SelectableLines
 
 
 class PageScreen(DialogScreen):
@@ -23,7 +23,7 @@ class PageScreen(DialogScreen):
 
     def content(self) -> Iterable[Widget]:
         self._body = VerticalScroll(
-            Prose(cache(partial(block_lines, self.dialog.blocks))), id="body"
+            SelectableLines(cache(partial(block_lines, self.dialog.blocks))), id="body"
         )
         yield self._body
 

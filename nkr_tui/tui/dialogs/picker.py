@@ -8,13 +8,13 @@ from textual.widget import Widget
 from textual.widgets import OptionList
 
 from nkr_tui.present.dialogs import Button, Option, Picker
-from nkr_tui.present.items import Step
+from nkr_tui.present.pieces import Step
 from nkr_tui.tui.base_app import Input, typed_text
 from nkr_tui.tui.dialogs.dialog import TYPED_IS_BACK, DialogScreen
 from nkr_tui.tui.drawing.blocks import block_lines
 from nkr_tui.tui.drawing.spans import BLANK, Line, Span, crop, spread
 from nkr_tui.tui.keys import Hint, moving_keys
-from nkr_tui.tui.widgets.canvas import Prose
+from nkr_tui.tui.widgets.canvas import SelectableLines
 from nkr_tui.tui.widgets.line_input import LineInput
 
 # Typing narrows a longer list.
@@ -48,7 +48,7 @@ class PickerScreen(DialogScreen):
         self._left_at = left_at
         self.widest = 96 if picker.wide else self.widest
         self._field = LineInput(partial(self._fill, 0))
-        self._above = Prose(self._above_lines)
+        self._above = SelectableLines(self._above_lines)
         self._list = OptionList(id="body")
         self._list.can_focus = False
         self._options: Sequence[Option] = ()

@@ -8,13 +8,13 @@ from textual.containers import Horizontal
 from textual.widgets import Static
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.present.items import Block, Text
+from nkr_tui.present.pieces import Block, Text
 from nkr_tui.present.qr_code import QUIET_ZONE, QrPage, qr_rows
 from nkr_tui.tui.base_app import Input, typed_text
 from nkr_tui.tui.dialogs.dialog import DialogScreen
 from nkr_tui.tui.drawing.blocks import block_lines
 from nkr_tui.tui.drawing.spans import BLANK, Line
-from nkr_tui.tui.widgets.canvas import Prose
+from nkr_tui.tui.widgets.canvas import SelectableLines
 
 NARROWEST_WORDS = 24
 TOO_SMALL = Text("The window is too small for the QR code.", "warning")
@@ -33,8 +33,8 @@ class QrScreen(DialogScreen):
 
     def compose(self) -> ComposeResult:
         self._code = Static(id="code")
-        self._words = Prose(self._word_lines, "words")
-        self._link = Prose(self._link_lines, "link")
+        self._words = SelectableLines(self._word_lines, "words")
+        self._link = SelectableLines(self._link_lines, "link")
         yield from (Horizontal(self._code, self._words), self._link, self._hints)
 
     async def reload(self) -> None:

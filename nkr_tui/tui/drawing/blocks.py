@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from nkr_tui.book.blocks import PageBlock
 from nkr_tui.game.characters import Character
-from nkr_tui.present.items import Block, DiceShown, Item, Text, Tone
+from nkr_tui.present.pieces import Block, DiceShown, Item, Text, Tone
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.tui.drawing.entries import dice_lines, entry_lines
 from nkr_tui.tui.drawing.pages import is_tight, page_block_lines

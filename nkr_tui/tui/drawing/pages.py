@@ -15,7 +15,7 @@ _STYLES = {"": "", "strong": "bold", "emphasis": "italic", "code": "mixed"}
 _LINK_STYLES = {"page": "accent underline", "npc": "accent underline"}
 _GAP = Span("  ")
 
-Link = tuple[str, str]  # (kind, target)
+ChosenLink = tuple[str, str]  # (kind, target)
 
 
 def is_tight(before: object, block: object) -> bool:
@@ -29,7 +29,7 @@ def is_tight(before: object, block: object) -> bool:
     )
 
 
-def _spans(words: Sequence[Words], style: str, chosen: Link | None) -> Line:
+def _spans(words: Sequence[Words], style: str, chosen: ChosenLink | None) -> Line:
     def span(it: Words) -> Span:
         look = _LINK_STYLES.get(it.link, "die-bonus bold") if it.link else ""
         look = f"{style} {_STYLES[it.style]} {'secret' * it.secret} {look}"
@@ -47,7 +47,9 @@ def _beside(first: Span, rest: Span, line: Line, width: int) -> list[Line]:
 
 
 @lru_cache(maxsize=256)
-def page_block_lines(block: PageBlock, width: int, chosen: Link | None = None) -> Sequence[Line]:
+def page_block_lines(
+    block: PageBlock, width: int, chosen: ChosenLink | None = None
+) -> Sequence[Line]:
     """`chosen` is the link that has the cursor."""
     style = "secret" if block.secret else ""
     if block.kind == "table":
@@ -81,7 +83,7 @@ def page_block_lines(block: PageBlock, width: int, chosen: Link | None = None) -
     return wrap(_spans(block.words, style, chosen), width)
 
 
-def _table_lines(block: PageBlock, width: int, style: str, chosen: Link | None) -> list[Line]:
+def _table_lines(block: PageBlock, width: int, style: str, chosen: ChosenLink | None) -> list[Line]:
     headings, *rows = [[_spans(cell, style, chosen) for cell in row] for row in block.rows] or [[]]
     headings = [styled(cell, "bold") for cell in headings]
     lines: list[Line] = [(Span(f"◇ {block.target}", "die-bonus bold"),)] if block.target else []

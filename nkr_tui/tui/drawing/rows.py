@@ -15,7 +15,7 @@ from nkr_tui.tui.drawing.sheets import brief_status, name_span, sheet_lines
 from nkr_tui.tui.drawing.spans import BLANK, Line, Span, flow, spread, width_of
 
 
-class Row(NamedTuple):
+class ListRow(NamedTuple):
     lines: Sequence[Line]
     # What the cursor holds on to as rows come and go. It skips a row that has none.
     id: str = ""
@@ -44,7 +44,7 @@ def _title_lines(encounter: Encounter, width: int) -> list[Line]:
     return flow(parts, width + 1, " ")
 
 
-def encounter_rows(view: View, width: int) -> Iterator[Row]:
+def encounter_rows(view: View, width: int) -> Iterator[ListRow]:
     here = view.encounter
     foremost = [it.id for it in (here, view.spotlight(here)) if it]
     # Each side's name stands over its first member.
@@ -53,10 +53,10 @@ def encounter_rows(view: View, width: int) -> Iterator[Row]:
     for thing in things(view):
         if here and (side := headings.get(thing.id)):
             beaten = Span(f" {labels.BEATEN}" * (side in here.beaten), "failure")
-            yield Row([(Span(side, "muted"), beaten)])
+            yield ListRow([(Span(side, "muted"), beaten)])
         elif here and thing.id == other:
-            yield Row([BLANK])
-        yield Row(_thing_lines(thing, width, thing.id in foremost, view.ruleset()), thing.id)
+            yield ListRow([BLANK])
+        yield ListRow(_thing_lines(thing, width, thing.id in foremost, view.ruleset()), thing.id)
 
 
 def _thing_lines(thing: Thing, width: int, foremost: bool, ruleset: Ruleset) -> list[Line]:
@@ -79,7 +79,8 @@ def _thing_lines(thing: Thing, width: int, foremost: bool, ruleset: Ruleset) -> 
             return [spread((mark, name_span(thing)), brief_status(thing, ruleset), width), *intent]
 
 
-def party_rows(view: View, width: int) -> Iterator[Row]:
+def party_rows(view: View, width: int) -> Iterator[ListRow]:
     return (
-        Row(sheet_lines(character, width, view.ruleset()), character.id) for character in view.party
+        ListRow(sheet_lines(character, width, view.ruleset()), character.id)
+        for character in view.party
     )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from nkr_tui.tui.drawing.rows import Row
+from nkr_tui.tui.drawing.rows import ListRow
 from nkr_tui.tui.widgets.pane import ListPane
 
 
@@ -22,17 +22,17 @@ class Contents(ListPane):
     def __init__(self, title: str, id: str, pointed: Callable[[], None]) -> None:
         super().__init__(title, id)
         self._pointed = pointed
-        self._rows: tuple[int, Sequence[Row]] | None = None
+        self._rows: tuple[int, Sequence[ListRow]] | None = None
 
     @property
     def bookmark(self) -> Bookmark | None:
         self.settle()
         return Bookmark(*map(int, self.cursor.split()[:2])) if self.cursor else None
 
-    def make_rows(self, width: int) -> Iterable[Row]:
+    def make_rows(self, width: int) -> Iterable[ListRow]:
         raise NotImplementedError
 
-    def rows(self, width: int) -> Sequence[Row]:
+    def rows(self, width: int) -> Sequence[ListRow]:
         if not self._rows or self._rows[0] != width:
             self._rows = width, list(self.make_rows(width))
         return self._rows[1]

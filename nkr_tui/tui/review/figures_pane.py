@@ -80,7 +80,7 @@ def _tab(label: str, shown: bool) -> Span:
     return Span(label, "accent bold underline") if shown else Span(label, "muted", "turn")
 
 
-def _drawn(lines: Iterable[charts.Line], width: int) -> list[Line]:
+def _drawn(lines: Iterable[charts.ChartLine], width: int) -> list[Line]:
     styled = (tuple(Span(text, _STYLES.get(tone, tone)) for text, tone in line) for line in lines)
     return [piece for line in styled for piece in wrap(line, width, 2)]
 

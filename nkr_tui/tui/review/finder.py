@@ -22,7 +22,7 @@ PROGRESS_SECONDS = 0.3
 MOST_REFRESHED = 500
 
 
-class Finder:
+class LogFinder:
     def __init__(
         self,
         app: BaseApp,

@@ -8,7 +8,7 @@ from nkr_tui.game.entries import Entry
 from nkr_tui.journal.wording import tags, wording
 from nkr_tui.link.review_queries import Hits
 from nkr_tui.tui.drawing.entries import outcome_span
-from nkr_tui.tui.drawing.rows import Row
+from nkr_tui.tui.drawing.rows import ListRow
 from nkr_tui.tui.drawing.spans import BLANK, Line, Span, prose, spread, wrap
 from nkr_tui.tui.review.contents import Bookmark, Contents
 from nkr_tui.tui.widgets.pane import Pane
@@ -62,17 +62,17 @@ class HitsPane(Contents):
         self.entries, self._more = (*self.entries, *hits.entries), hits.more
         self.changed()
 
-    def make_rows(self, width: int) -> Iterator[Row]:
+    def make_rows(self, width: int) -> Iterator[ListRow]:
         if not self.entries:
-            yield Row(prose(self._absence, width, "muted"))
+            yield ListRow(prose(self._absence, width, "muted"))
         for entry in self.entries:
             where = f"Session {entry.session}{entry.scene and f' · {entry.scene}'}"
             roll = entry.roll
             outcome = (outcome_span(roll),) if roll and roll.label else ()
             lines = [spread((Span(where, "muted"),), outcome, width)]
             lines += _gist(entry, self._words, width)
-            yield Row(lines, _row_id(entry))
-            yield Row([BLANK])
+            yield ListRow(lines, _row_id(entry))
+            yield ListRow([BLANK])
 
 
 def _row_id(entry: Entry) -> str:

@@ -15,7 +15,7 @@ from nkr_tui.tui.latest_job import LatestJob
 from nkr_tui.tui.pane_screen import PaneScreen
 from nkr_tui.tui.review import wording
 from nkr_tui.tui.review.figures_pane import FiguresPane
-from nkr_tui.tui.review.finder import Finder
+from nkr_tui.tui.review.finder import LogFinder
 from nkr_tui.tui.review.layout import arrange
 from nkr_tui.tui.review.replay import Past, PastPane, ReplayLog
 from nkr_tui.tui.widgets.canvas import Lines
@@ -35,7 +35,7 @@ class ReviewPanes(PaneScreen):
         self.past = Past(app.client)
         self._turning = LatestJob(app, self, self._turn_to_bookmark)
         self._rewinding = LatestJob(app, self, self._rewind)
-        self.finder = Finder(app, self, self._contents_changed, self._pointed)
+        self.finder = LogFinder(app, self, self._contents_changed, self._pointed)
         self.replay = ReplayLog(app.client, self._stepped)
         self.charts = FiguresPane()
         self._past_panes = (

@@ -11,7 +11,7 @@ from nkr_tui.game.view import View
 from nkr_tui.journal.outline import day, time_of_day
 from nkr_tui.link.client import Client
 from nkr_tui.link.review_queries import Replay
-from nkr_tui.tui.drawing.rows import Row
+from nkr_tui.tui.drawing.rows import ListRow
 from nkr_tui.tui.drawing.spans import Line, prose
 from nkr_tui.tui.keys import moving_keys
 from nkr_tui.tui.widgets.log_view import LogView
@@ -110,14 +110,14 @@ class Past:
 
 class PastPane(ListPane):
     def __init__(
-        self, title: str, past: Past, rows: Callable[[View, int], Iterable[Row]], absence: str
+        self, title: str, past: Past, rows: Callable[[View, int], Iterable[ListRow]], absence: str
     ) -> None:
         super().__init__(title, title.lower())
         self._past = past
         self._rows_of = rows
         self._absence = absence
 
-    def rows(self, width: int) -> Sequence[Row]:
+    def rows(self, width: int) -> Sequence[ListRow]:
         rows = list(self._rows_of(self._past.view, width))
         absence: Sequence[Line] = prose(self._absence, width, "muted") if self._past.entry else ()
-        return rows or [Row(absence)]
+        return rows or [ListRow(absence)]

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from nkr_tui.present.action import Action
-from nkr_tui.present.items import Step
+from nkr_tui.present.pieces import Step
 from nkr_tui.tui.drawing.spans import Line, Span
 from nkr_tui.tui.keys import Hint, moving_keys
 from nkr_tui.tui.pane_screen import message_lines

@@ -10,7 +10,7 @@ from nkr_tui.game.characters import Character
 from nkr_tui.journal.filters import KINDS, OUTCOMES, Filters, parse_filters, players_in
 from nkr_tui.journal.outline import SessionOutline
 from nkr_tui.present.dialogs import Option, Picker
-from nkr_tui.present.items import Step
+from nkr_tui.present.pieces import Step
 from nkr_tui.tui.base_app import BaseApp
 from nkr_tui.tui.drawing.spans import Line, Span, crop
 from nkr_tui.tui.widgets.canvas import Lines

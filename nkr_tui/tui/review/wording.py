@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from nkr_tui.link.client import Client
 from nkr_tui.present.dialogs import Page
-from nkr_tui.present.items import Text
+from nkr_tui.present.pieces import Text
 from nkr_tui.tui.drawing.spans import Line, Span, spread, styled
 from nkr_tui.tui.keys import Hint
 from nkr_tui.tui.pane_screen import PLAYERS_VIEW

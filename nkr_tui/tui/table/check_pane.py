@@ -7,13 +7,13 @@ from nkr_tui.common.text import counted
 from nkr_tui.game.entries import Entry
 from nkr_tui.present.check.cards import others_waiting
 from nkr_tui.present.check_preview import Preview
-from nkr_tui.present.items import Item, Step
 from nkr_tui.present.panes import check
+from nkr_tui.present.pieces import Item, Step
 from nkr_tui.present.session import SeatSession
 from nkr_tui.rules.check import Chance
 from nkr_tui.tui.drawing.blocks import block_lines, item_lines
 from nkr_tui.tui.drawing.entries import detail_lines, entry_lines, odds_lines
-from nkr_tui.tui.drawing.rows import Row
+from nkr_tui.tui.drawing.rows import ListRow
 from nkr_tui.tui.drawing.spans import BLANK, Line, Span, indented, joined, prose
 from nkr_tui.tui.keys import moving_keys
 from nkr_tui.tui.table.command_bar import CommandBar
@@ -35,11 +35,11 @@ class CheckPane(SessionPane):
         self._bar = bar
         self._showing: object = None
 
-    def rows(self, width: int) -> Sequence[Row]:
+    def rows(self, width: int) -> Sequence[ListRow]:
         return [
-            Row(item_lines(row, width), row.id)
+            ListRow(item_lines(row, width), row.id)
             if isinstance(row, Item)
-            else Row(block_lines([row], width, self.session.view.ruleset()))
+            else ListRow(block_lines([row], width, self.session.view.ruleset()))
             for row in check.rows(self.session)
         ]
 

@@ -23,8 +23,8 @@ from nkr_tui.game.grammar.terms import write_draft
 from nkr_tui.game.grammar.verb import Context
 from nkr_tui.game.planning import set_up
 from nkr_tui.game.seats import Audience, audience_of, audience_words
-from nkr_tui.present.items import Step
 from nkr_tui.present.line_history import LineHistory
+from nkr_tui.present.pieces import Step
 from nkr_tui.present.session import SeatSession
 from nkr_tui.rules.check import Chance
 from nkr_tui.tui.keys import moving_keys

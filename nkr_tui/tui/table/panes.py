@@ -6,10 +6,10 @@ from nkr_tui.game.characters import Character, Holder
 from nkr_tui.game.view import View
 from nkr_tui.journal import labels
 from nkr_tui.link.messages import Update
-from nkr_tui.present.items import Step
 from nkr_tui.present.panes import party
+from nkr_tui.present.pieces import Step
 from nkr_tui.present.session import SeatSession
-from nkr_tui.tui.drawing.rows import Row, encounter_rows
+from nkr_tui.tui.drawing.rows import ListRow, encounter_rows
 from nkr_tui.tui.drawing.sheets import party_lines
 from nkr_tui.tui.drawing.spans import BLANK, prose
 from nkr_tui.tui.keys import moving_keys
@@ -31,9 +31,9 @@ class EncounterPane(SessionPane):
     def __init__(self, session: SeatSession) -> None:
         super().__init__("1 Encounter", "encounter", session)
         self._encounter = session.view.encounter.id if session.view.encounter else ""
-        self._rows: tuple[View, int, list[Row]] | None = None
+        self._rows: tuple[View, int, list[ListRow]] | None = None
 
-    def rows(self, width: int) -> Sequence[Row]:
+    def rows(self, width: int) -> Sequence[ListRow]:
         session = self.session
         if not (self._rows and self._rows[0] is session.view and self._rows[1] == width):
             self._rows = session.view, width, list(encounter_rows(session.view, width))
@@ -41,7 +41,10 @@ class EncounterPane(SessionPane):
         if session.view.encounter:
             return rows
         advice = f" Press {session.front_end.key_for('encounter.new')} here to start one."
-        return [Row(prose(f"{labels.NO_ENCOUNTER}{advice * session.is_gm}", width, "muted")), *rows]
+        return [
+            ListRow(prose(f"{labels.NO_ENCOUNTER}{advice * session.is_gm}", width, "muted")),
+            *rows,
+        ]
 
     def take(self, update: Update) -> None:
         """The cursor follows a change of encounter, and an intent unless the GM is busy here."""
@@ -76,7 +79,7 @@ class PartyPane(SessionPane):
     def ids(self) -> list[str]:
         return [holder.id for holder in party.holders(self.session)]
 
-    def rows(self, width: int) -> Sequence[Row]:
+    def rows(self, width: int) -> Sequence[ListRow]:
         session = self.session
         self.heading = "2 Cast" if session.showing_cast else "2 Party"
         holders, size = party.holders(session), (width, self.size.height - 2)
@@ -84,10 +87,10 @@ class PartyPane(SessionPane):
         near = self._near(holders, size[1])
         drawn = party_lines(near, session.view.ruleset(), size, chosen, session.trait)
         shown = {holder.id: lines for holder, lines in zip(near, drawn, strict=True)}
-        rows = [Row(shown.get(holder.id, [BLANK]), holder.id) for holder in holders]
+        rows = [ListRow(shown.get(holder.id, [BLANK]), holder.id) for holder in holders]
         new = f" Press {session.front_end.key_for('party.new')} here to make a character."
         words = f"{labels.NO_PARTY}{new * (session.view.seat.role != 'spectator')}"
-        return rows or [Row(prose(words, width, "muted"))]
+        return rows or [ListRow(prose(words, width, "muted"))]
 
     def _near(self, holders: list[Holder], height: int) -> list[Holder]:
         """In a list that is longer than the pane each has one line, and most cannot be seen."""

@@ -15,9 +15,9 @@ from nkr_tui.game.pending import Pending
 from nkr_tui.link.messages import Update
 from nkr_tui.present.action import Action
 from nkr_tui.present.book_fetching import line_uses_book
-from nkr_tui.present.items import Step
 from nkr_tui.present.panes import check, encounter, log, page, party
 from nkr_tui.present.panes.anywhere import ANYWHERE, GROUPS, action_called
+from nkr_tui.present.pieces import Step
 from nkr_tui.present.session import SeatSession
 from nkr_tui.present.typed_lines import run_line
 from nkr_tui.tui.base_app import BaseApp, Input

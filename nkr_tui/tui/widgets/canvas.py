@@ -163,10 +163,10 @@ class Lines(Canvas):
         return lines
 
 
-class Prose(Lines):
+class SelectableLines(Lines):
     """Lines that can be selected. Its height is known before it is drawn, and may be nothing."""
 
-    DEFAULT_CSS = "Prose { height: auto; }"
+    DEFAULT_CSS = "SelectableLines { height: auto; }"
     ALLOW_SELECT = True
 
     def draw(self, width: int, height: int) -> Sequence[Line]:

@@ -7,7 +7,7 @@ from nkr_tui.game.entries import Entry
 from nkr_tui.game.perspective import as_seen_by
 from nkr_tui.link.client import Client
 from nkr_tui.link.queries import History
-from nkr_tui.present.items import Step
+from nkr_tui.present.pieces import Step
 from nkr_tui.tui.drawing.entries import entry_lines
 from nkr_tui.tui.drawing.spans import BLANK, Line, Span, indented, prose
 from nkr_tui.tui.keys import moving_keys

@@ -8,8 +8,8 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.widget import Widget
 
-from nkr_tui.present.items import Step
-from nkr_tui.tui.drawing.rows import Row
+from nkr_tui.present.pieces import Step
+from nkr_tui.tui.drawing.rows import ListRow
 from nkr_tui.tui.drawing.spans import Line, Span, crop, fit, styled, width_of
 from nkr_tui.tui.keys import moving_keys
 from nkr_tui.tui.widgets.canvas import Canvas
@@ -184,7 +184,7 @@ class ListPane(Pane):
     def cursor(self, id: str) -> None:
         self._cursors[str(self.id)] = id
 
-    def rows(self, width: int) -> Sequence[Row]:
+    def rows(self, width: int) -> Sequence[ListRow]:
         """Each line has this width, beside the cursor's gutter."""
         raise NotImplementedError
 

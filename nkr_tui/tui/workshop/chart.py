@@ -12,7 +12,7 @@ from nkr_tui.rules.check import percent
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.rules.systems.nkr import Nkr
 from nkr_tui.tui.drawing.spans import BLANK, Line, Span, crop, fit, flow
-from nkr_tui.workshop.odds import Odds, Share, chance_of, total_heights
+from nkr_tui.workshop.odds import Odds, OutcomeShare, chance_of, total_heights
 
 GUTTER, FIGURE = 4, 7
 NARROWEST_BAR = 36
@@ -25,7 +25,7 @@ class Chart(NamedTuple):
     odds: Odds
 
 
-def _span_words(share: Share) -> str:
+def _span_words(share: OutcomeShare) -> str:
     return dashed(write_range(share.totals[0], share.totals[-1])) if share.totals else ""
 
 
@@ -131,7 +131,7 @@ def _bars(odds: Odds, net: int, chosen: int | None, width: int, thickness: int) 
             yield (Span(" " * GUTTER), *_stacked(shares, room, False))
 
 
-def _stacked(shares: Sequence[Share], width: int, labelled: bool) -> Iterator[Span]:
+def _stacked(shares: Sequence[OutcomeShare], width: int, labelled: bool) -> Iterator[Span]:
     """To an eighth of a cell."""
     possible = [share for share in shares if share.chance]
     ends = accumulate(float(share.chance) for share in possible)

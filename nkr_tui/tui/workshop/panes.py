@@ -5,14 +5,14 @@ from functools import lru_cache
 
 from nkr_tui.journal.rulebook import NETS
 from nkr_tui.present.workshop.listing import parts_of
-from nkr_tui.present.workshop.parts import Part
-from nkr_tui.tui.drawing.rows import Row
+from nkr_tui.present.workshop.parts import GamePart
+from nkr_tui.tui.drawing.rows import ListRow
 from nkr_tui.tui.drawing.spans import BLANK, Line, Span, crop, spread, wrap
 from nkr_tui.tui.keys import moving_keys
 from nkr_tui.tui.widgets.pane import ListPane, Pane
 from nkr_tui.tui.workshop.chart import Chart, chart_lines, legend_lines, side_by_side
 from nkr_tui.workshop.advice import Advice
-from nkr_tui.workshop.design import Design, Place
+from nkr_tui.workshop.design import Design, KeyPath
 
 FAR = 5
 TURNING_KEYS = moving_keys(
@@ -38,10 +38,10 @@ class GamePane(ListPane):
 
     def __init__(self) -> None:
         super().__init__("1 Game", "game")
-        self._parts: list[Part] = []
-        self._by_id: dict[str, Part] = {}
+        self._parts: list[GamePart] = []
+        self._by_id: dict[str, GamePart] = {}
 
-    def show(self, design: Design, place: Place) -> None:
+    def show(self, design: Design, place: KeyPath) -> None:
         """The cursor goes to the row for this place, or to the nearest that holds it."""
         self._parts = list(parts_of(design))
         self._by_id = {repr(part.place): part for part in self._parts if part.place}
@@ -50,24 +50,24 @@ class GamePane(ListPane):
         self.moved()
 
     @property
-    def part(self) -> Part:
+    def part(self) -> GamePart:
         self.settle()
         return self._by_id[self.cursor]
 
     def ids(self) -> list[str]:
         return list(self._by_id)
 
-    def rows(self, width: int) -> Sequence[Row]:
+    def rows(self, width: int) -> Sequence[ListRow]:
         return [self._row(part, width) for part in self._parts]
 
-    def _row(self, part: Part, width: int) -> Row:
+    def _row(self, part: GamePart, width: int) -> ListRow:
         if part.kind == "heading":
             rule = Span(" " + "─" * (width - len(part.label) - 1), "border")
-            return Row([(Span(part.label, "accent bold"), rule)])
+            return ListRow([(Span(part.label, "accent bold"), rule)])
         id = repr(part.place)
         live = id == self.cursor and self.active
         shown = part.label, part.value, part.around, part.grade, part.depth, part.kind
-        return Row([_line(*shown, bool(part.turn), live, id, width)], id)
+        return ListRow([_line(*shown, bool(part.turn), live, id, width)], id)
 
     def action_turn(self, steps: int) -> None:
         if turn := self.part.turn:

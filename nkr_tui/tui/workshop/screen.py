@@ -14,7 +14,7 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.link.client import Client
 from nkr_tui.present.action import Action, ActionGroup
 from nkr_tui.present.dialogs import Dialog, Option, Page
-from nkr_tui.present.items import Step, Text
+from nkr_tui.present.pieces import Step, Text
 from nkr_tui.present.rules_page import ruleset_page
 from nkr_tui.present.workshop import saving
 from nkr_tui.rules.ruleset import Ruleset
@@ -29,7 +29,7 @@ from nkr_tui.tui.workshop.fight_pane import PAUSE_SECONDS, FightPane
 from nkr_tui.tui.workshop.layout import place_panes
 from nkr_tui.tui.workshop.panes import AdvicePane, GamePane, OddsPane
 from nkr_tui.workshop.advice import advise
-from nkr_tui.workshop.design import Design, Place
+from nkr_tui.workshop.design import Design, KeyPath
 from nkr_tui.workshop.files import short_path
 from nkr_tui.workshop.odds import count_usual_bases, is_quick, odds_of
 from nkr_tui.workshop.rescue import SpareCopy, left_behind, rescued
@@ -103,7 +103,7 @@ class WorkshopScreen(PaneScreen):
         self.design, design.changed = design, self._changed
         self._changed(("base",) if isinstance(design.ruleset, Nkr) else ("name",))
 
-    def _changed(self, place: Place) -> None:
+    def _changed(self, place: KeyPath) -> None:
         self._question = None
         self.game.show(self.design, place)
         self._heading.redraw()
