@@ -177,6 +177,8 @@ class Entry(Model, defer_build=False):
         """Who did what, against whom."""
         if self.kind == "dice" and self.roll:
             return f"{self.author} rolls {self.roll.summary} {self.text}".strip()
+        if self.kind == "item":  # its words name who did it
+            return self.text
         title = ": ".join(part for part in (self.who, self.text) if part)
         if self.roll and self.roll.against:
             title += (", fighting" if self.text else " fighting") if self.roll.fight else " vs"

@@ -1,6 +1,6 @@
 """Painting the lines that have changed, on all canvases, in one write.
 
-Textual's compositor would cut up every widget beside them, which is half the cost of a roll.
+Textual's compositor would cut up every widget beside them, which nearly doubles the cost.
 """
 
 import asyncio

@@ -16,10 +16,10 @@ from nkr_tui.game.entities import (
 from nkr_tui.game.entries import Entry
 from nkr_tui.game.pending import Pending
 from nkr_tui.link.messages import Update
+from nkr_tui.present.changes import Changes
 from nkr_tui.present.pieces import Step
 from nkr_tui.present.session import SeatSession
 from nkr_tui.web import menus, move, sheets
-from nkr_tui.web.changes import Changes
 from nkr_tui.web.dialogs import Dialogs
 from nkr_tui.web.encounter import encounter_part
 from nkr_tui.web.parts import Part

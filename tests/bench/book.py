@@ -70,7 +70,7 @@ def add_to_large(rig):
     write_vault(rig.scratch / "vault")
     rig.reset()
     rig.run("import", "large", rig.scratch / "vault")
-    rig.sources["large"] = (rig.saves / "large").rename(rig.scratch / "large")
+    rig.sources["large"] = (rig.saves / "large").rename(rig.scratch / "large-with-book")
 
 
 def book(rig):

@@ -166,7 +166,7 @@ def test_giving_and_using_are_one_entry_and_one_undo(delve, who, line, text):
     seat.do(line)
     assert ([it.text for it in seat.entries[logged:]], seat.last.kind) == ([text], "item")
     assert everything() != before
-    seat.do("/undo")
+    assert seat.do("/undo").startswith(f"Undid “{text[:20]}")
     assert everything() == before
 
 

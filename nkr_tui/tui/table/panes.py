@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from nkr_tui.game.characters import Character, Holder
+from nkr_tui.game.characters import Holder
 from nkr_tui.game.view import View
 from nkr_tui.journal import labels
 from nkr_tui.link.messages import Update
+from nkr_tui.present.changes import Changes
 from nkr_tui.present.panes import party
 from nkr_tui.present.pieces import Step
 from nkr_tui.present.session import SeatSession
@@ -63,18 +64,11 @@ class PartyPane(SessionPane):
 
     def __init__(self, session: SeatSession) -> None:
         super().__init__("2 Party", "party", session)
-        self._state = session.view.state
+        self._sheet_changes = Changes(session.view.state)
 
     def take(self, update: Update) -> None:
-        """Most rolls change only who acted last, which is not shown here."""
-        before, self._state = self._state, self.session.view.state
-        for key, now in update.entities:
-            was = before.at(key)
-            if isinstance(was, Character) and isinstance(now, Character):
-                was = was.but(acted=now.acted)
-            if update.welcome or was != now:
-                self.redraw()
-                return
+        if self._sheet_changes.take(update, self.session.view.state) or update.welcome:
+            self.redraw()
 
     def ids(self) -> list[str]:
         return [holder.id for holder in party.holders(self.session)]

@@ -1,4 +1,4 @@
-"""Counting the changes to a seat's view, so that a roll has little of the page drawn again."""
+"""Counting the changes to a seat's view, so that a roll has little of a screen drawn again."""
 
 from collections import Counter
 
@@ -13,11 +13,13 @@ class Changes:
         self._seen = state
         self._counts: Counter[str] = Counter()
 
-    def take(self, update: Update, state: State) -> None:
-        """`state` has the update in it. The rest of a large cast is never looked at."""
+    def take(self, update: Update, state: State) -> bool:
+        """`state` has the update in it. Returns whether anything that is shown has changed."""
+        before = self._counts.total()
         for key, entity in update.entities:
             self._counts[key[0]] += _as_shown(entity) != _as_shown(self._seen.at(key))
         self._seen = state
+        return self._counts.total() > before
 
     def count(self, *kinds: type[Entity]) -> int:
         return sum(self._counts[it.kind] for it in kinds)
