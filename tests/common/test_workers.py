@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import threading
 import time
 from contextlib import closing
 from functools import partial
@@ -78,3 +79,16 @@ def test_a_worker_does_not_outlive_a_killed_process():
     while is_running(pid):
         assert time.monotonic() < deadline
         time.sleep(0.02)
+
+
+class FillsACache:
+    """A lock cannot be pickled, and nor can a cache while it grows."""
+
+    def __call__(self, task):
+        self.cache = threading.Lock()
+        time.sleep(0.01)
+        yield os.getpid()
+
+
+def test_a_job_that_changes_as_it_runs_here_still_reaches_the_workers():
+    assert len(set(in_order(FillsACache(), range(20)))) == 2

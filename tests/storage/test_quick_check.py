@@ -10,7 +10,7 @@ from nkr_tui.common import workers
 from nkr_tui.common.progress import unshown
 from nkr_tui.game.entities import RulesetCopy
 from nkr_tui.game.state import key_of
-from nkr_tui.storage import stretches
+from nkr_tui.storage import snapshots, stretches
 from nkr_tui.storage.campaign_folder import CampaignFolder
 from nkr_tui.storage.checksums import chained
 from nkr_tui.storage.doctor.quick_check import prove_sound
@@ -19,7 +19,7 @@ from nkr_tui.storage.repair import repair
 from nkr_tui.storage.sample import copy_sample
 from nkr_tui.storage.snapshots import Snapshots
 from nkr_tui.storage.store import Store
-from tests.storage.campaigns import as_format_1, edit, mend
+from tests.storage.campaigns import as_format_1, edit, mend, say
 
 
 @pytest.fixture
@@ -93,18 +93,18 @@ def a_late_start_after_a_snapshot(files):
 
 
 def two_snapshots_that_agree_only_with_each_other(files):
-    snapshots = Snapshots(files)
+    saved = Snapshots(files)
     for page in (10, 12):
-        state, _ = snapshot = snapshots.read(page)
+        state, _ = snapshot = saved.read(page)
         renamed = state.updated([(key_of(state.campaign), state.campaign.but(name="Other"))])
-        snapshots.write(page, snapshot._replace(state=renamed))
+        saved.write(page, snapshot._replace(state=renamed))
 
 
 def a_snapshot_that_lacks_an_entity(files):
-    snapshots = Snapshots(files)
-    state, _ = snapshot = snapshots.read(10)
+    saved = Snapshots(files)
+    state, _ = snapshot = saved.read(10)
     lacking = state.updated([(key_of(it), None) for it in state.all(RulesetCopy)])
-    snapshots.write(10, snapshot._replace(state=lacking))
+    saved.write(10, snapshot._replace(state=lacking))
 
 
 def a_change_to_nonsense(files):
@@ -157,3 +157,12 @@ def test_the_doctor_and_an_upgrade_show_each_step_and_clear_it_away(folder):
         assert "Upgrading the save, just this once. Reading the log: 53%" in shown
         assert "Upgrading the save, just this once. Writing the log: 92%" in shown
         assert shown[-1] == ""
+
+
+def test_a_snapshot_that_only_its_checksums_put_past_the_limit_is_not_missed(files, monkeypatch):
+    size = files.snapshot(10).stat().st_size
+    monkeypatch.setattr(snapshots, "BYTES_PER_PAGE", (size - 1) // snapshots.PAGES_PER_SNAPSHOT)
+    with closing(Store(files.path)) as store:
+        say(store, *["Word"] * 100)
+    assert not files.snapshot(10).exists()
+    assert prove_sound(files, unshown)
