@@ -80,6 +80,10 @@ class Character(Entity):
     def title(self) -> str:
         return f"{self.name} ×{self.count}" if self.count > 1 else self.name
 
+    def does(self, verb: str) -> str:
+        """As in "Mira joins", or for a group, "Goblins ×4 join"."""
+        return f"{self.title} {verb}{'s' if self.count <= 1 else ''}"
+
     @property
     def subject(self) -> str:
         """To open a sentence with."""

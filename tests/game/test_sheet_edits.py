@@ -59,3 +59,13 @@ def test_an_unchanged_sheet_logs_nothing(ford):
 def test_a_copy_refuses_an_unknown_field(ford):
     with pytest.raises(TypeError, match="Character has no field hram"):
         ford().gm.sheet("Mira").but(hram="dead")
+
+
+def test_a_group_comes_and_goes_in_the_plural(game):
+    game.gm.do("/scene Ford", "/npc Goblins count=4", "/npc Ogre", "/leave Goblins", "/leave Ogre")
+    assert [entry.text for entry in game.gm.entries[-4:]] == [
+        "Goblins ×4 join Ford",
+        "Ogre joins Ford",
+        "Goblins ×4 leave Ford",
+        "Ogre leaves Ford",
+    ]

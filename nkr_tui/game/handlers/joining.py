@@ -71,4 +71,4 @@ def leave(command: Leave, transaction: Transaction) -> None:
     _leave(transaction, transaction.find(Encounter, encounter.id), character.id)
     unseen = encounter.prepared or character.secret
     audience = GM_ONLY if unseen else insiders(encounter, transaction.view.state)
-    transaction.log_line("edit", f"{character.name} leaves {encounter.title}", audience)
+    transaction.log_line("edit", f"{character.does('leave')} {encounter.title}", audience)

@@ -93,7 +93,6 @@ def add_character(command: AddCharacter, transaction: Transaction) -> None:
     transaction.put(character)
     if encounter:
         character = join_encounter(transaction, character, encounter, sheet.values.get("side", ""))
-    joins = "join" if character.count > 1 else "joins"
     if not sheet.npc:
         skills = ", ".join(write_trait(skill, "skills") for skill in character.skills)
         transaction.log_change(
@@ -101,9 +100,9 @@ def add_character(command: AddCharacter, transaction: Transaction) -> None:
         )
     elif encounter:
         public = not (encounter.prepared or character.secret)
-        transaction.log_change(f"{character.title} {joins} {encounter.title}", public)
+        transaction.log_change(f"{character.does('join')} {encounter.title}", public)
     else:
-        transaction.log_change(f"{character.title} {joins} the cast", public=False)
+        transaction.log_change(f"{character.does('join')} the cast", public=False)
 
 
 @handle.register

@@ -93,5 +93,5 @@ def cast_page(command: CastPage, transaction: Transaction) -> None:
     described = (it for it in made.all(Character) if fold(it.name) == fold(name))
     npc = next(described, Character(id=transaction.new_id(), name=name, npc=True, unmet=True))
     transaction.put(npc)
-    transaction.log_line("edit", f"{npc.title} joins the cast", (), details=tuple(failures))
+    transaction.log_line("edit", f"{npc.does('join')} the cast", (), details=tuple(failures))
     transaction.notice = f"{name} is in the cast, unseen until you bring them into an encounter."
