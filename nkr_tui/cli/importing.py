@@ -50,13 +50,14 @@ def import_command(
         lines = [*report.preview_lines(command), notice]
         lines.append("This was a dry run, so nothing has changed.")
     else:
-        notice = _apply(command, folder)
+        notice, is_open = _apply(command, folder)
         done = f"Imported {report.import_summary(command)}. /undo at the table takes it back."
         if notice.startswith("Nothing changed"):  # so /undo would take back something else
             done = f"The campaign already has the {report.import_summary(command)}."
         lines = [done, notice, *report.left_out_lines(command.left_out)]
         if command.pages:
-            lines.append(f"Next: nkr play {shlex.quote(folder.name)}, then B for the book.")
+            opening = "at the table," if is_open else f"nkr play {shlex.quote(folder.name)}, then"
+            lines.append(f"Next: {opening} B for the book.")
     click.echo(
         orjson.dumps(report.import_json(command)) if as_json else "\n".join(filter(None, lines))
     )
@@ -80,7 +81,8 @@ def _try_out(command: "Import", folder: Path, archive: "Archive") -> str:
     return decide(command, archive.gm_view(), archive.state, archive, Random(), time.time()).notice
 
 
-def _apply(command: "Import", folder: Path) -> str:
+def _apply(command: "Import", folder: Path) -> tuple[str, bool]:
+    """The table's notice, and whether another nkr has the campaign open."""
     import asyncio
 
     from nkr_tui.hosting.owner_link import OwnerFile
@@ -89,13 +91,14 @@ def _apply(command: "Import", folder: Path) -> str:
 
     with ExitStack() as opened:
         link: Link | None
+        is_open = False
         try:
             link = opened.enter_context(Table(folder, show=ProgressLine().show)).link()
         except AlreadyOpen:
-            link = OwnerFile(folder).link()
+            link, is_open = OwnerFile(folder).link(), True
         if link is None:
             raise Refusal(_OPEN_ELSEWHERE)
-        return asyncio.run(_send(command, link))
+        return asyncio.run(_send(command, link)), is_open
 
 
 async def _send(command: "Import", link: "Link") -> str:

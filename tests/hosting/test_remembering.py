@@ -92,6 +92,8 @@ def test_an_open_table_that_is_not_hosting_takes_an_import_and_listens_for_no_gu
         wait_until(OwnerFile(game.folder).link)
         assert run_nkr("import", "Test", party).returncode == 0
         gm.expect("Zoë")
+        (adventure := tmp_path / "inn.md").write_text("# Inn\n\nA fire.", encoding="utf-8")
+        assert "Next: at the table, B" in run_nkr("import", "Test", adventure).stdout
         assert not json.loads(run_nkr("invite", "Test", "--json").stdout)["hosting"]
     assert not (game.folder / "hosting.json").exists() and not (game.folder / "host_key").exists()
 
