@@ -128,3 +128,10 @@ async def test_a_search_finds_the_same_whatever_was_typed_before_it(crypt):
         assert "Banners hang" in screen.text
         await screen.press("ctrl+u", ("north",))
         assert "North is up" in screen.text
+
+
+async def test_a_narrow_table_opens_on_the_place_in_play(crypt):
+    async with seated(crypt, size=(80, 24)) as screen:
+        await screen.see("Dust lies")
+        await screen.press("a")
+    assert crypt.gm.last.text == "Dust lies on the steps. A door stands open."

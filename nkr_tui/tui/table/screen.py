@@ -66,6 +66,7 @@ class TableScreen(PaneScreen):
         # Of the panes that share a place, the one in sight. It is never the log.
         self.front = self._tab = "check"
         self._alert = ""
+        self._untouched = True
 
     def compose(self) -> ComposeResult:
         yield self._heading
@@ -78,12 +79,21 @@ class TableScreen(PaneScreen):
         self.say(self.app.client.notice)
         if self.session.view.pending or not self.session.is_gm:
             self.go_to("check")
+        elif encounter.point_at_intent(self.session):
+            self.go_to("encounter")
         else:
-            self.go_to("encounter" if encounter.point_at_intent(self.session) else "party")
+            self.go_to("party")
+            if (here := self.session.view.encounter) and here.page:
+                self.place.read_book(then=self._open_on_place)
         if not self.session.is_gm:
             from nkr_tui.present.story import since_last_here  # the GM's launch does not need it
 
             await self.app.run_step(lambda: since_last_here(self.session))
+
+    def _open_on_place(self) -> None:
+        """Where it would be a hidden tab. The book comes after the first paint, or a first key."""
+        if self._untouched and self.place.subject and not self.place.display:
+            self.go_to("place")
 
     async def _read_log(self) -> None:
         await self.log_pane.show_latest()
@@ -249,6 +259,7 @@ class TableScreen(PaneScreen):
         return key not in ("/", "?", *(" +-=" if building else ""))
 
     async def take(self, event: Input) -> bool:
+        self._untouched &= isinstance(event, events.MouseMove)
         if not self.bar.conversation:
             # A paste after the key for a note must not be said aloud, for want of an Enter.
             if isinstance(event, events.Paste) and self._lone_key() == ANYWHERE["note"].description:
