@@ -70,9 +70,10 @@ def run_plain(
             click.echo("\n".join(hosting_lines(hosting.await_tunnel())))
         elif resume and (words := hosting.resume()):
             click.echo(words)
-        session = PlainSession(link, click.echo, complain, campaigns, typed)
+        settings_file = config_folder() / "settings.json"
+        session = PlainSession(link, click.echo, complain, campaigns, typed, settings_file)
         ring = partial(complain, nl=False) if typed else None
-        add_plain_alerts(session, ring, config_folder() / "settings.json")
+        add_plain_alerts(session, ring, settings_file)
         settle()
         clean = asyncio.run(session.run(input_lines(), greet=typed))
     if not (clean or typed):

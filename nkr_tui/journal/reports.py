@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import signed
 from nkr_tui.game import example_skills
-from nkr_tui.game.entities import Clock
+from nkr_tui.game.entities import PARTY, Clock
 from nkr_tui.game.grammar.free_rolls import parse_odds
 from nkr_tui.game.grammar.terms import parse_draft, write_draft
 from nkr_tui.game.grammar.verb import LocalCommand
@@ -28,25 +28,32 @@ def clock_words(clock: Clock) -> str:
     return f"{clock.name} {clock.filled}/{clock.size}{' (hidden)' if clock.hidden else ''}"
 
 
-def _look(text: str, view: View) -> Iterator[str]:
-    if text:
-        raise Refusal("/look takes nothing after it. /sheet NAME describes someone.")
+def standing_lines(view: View, past: bool = False) -> Iterator[str]:
+    """The encounter and everyone in it. The past has the party even between encounters."""
     scene = view.encounter
     if scene:
         elapsed = f", {labels.time_in(write_duration(scene.elapsed))}" if scene.elapsed else ""
         yield f"{scene.title}{' (prepared, unseen)' if scene.prepared else elapsed}"
         yield from [f"  {labels.PRIVATE_ENCOUNTER}"] * scene.private
-        yield from ["  /page prints this place."] * bool(scene.page)
+        yield from ["  /page prints this place."] * bool(scene.page and not past)
     else:
         yield labels.NO_ENCOUNTER
     yield from (f"  {signed(m.value)} {m.name}" for m in view.modifiers(scene))
     yield from (f"  {clock_words(clock)}" for clock in view.clocks(scene))
-    for side, members in view.sides(scene).items():
+    sides = {PARTY: list(view.party)} if past and view.party and not scene else view.sides(scene)
+    for side, members in sides.items():
         yield f"  {side}{f' ({labels.BEATEN})' if scene and side in scene.beaten else ''}"
         for member in members:
             intent = member.intent and f"wants to: {member.intent}"
             parts = character_line(member), track_words(member, view.ruleset()), intent
             yield f"    {' '.join(filter(None, parts))}"
+
+
+def _look(text: str, view: View) -> Iterator[str]:
+    if text:
+        raise Refusal("/look takes nothing after it. /sheet NAME describes someone.")
+    yield from standing_lines(view)
+    scene = view.encounter
     if waiting := view.spotlight(scene):
         yield f"{labels.LONGEST_WAITING}: {waiting.name}"
     for other in view.encounters:

@@ -3,7 +3,10 @@
 import asyncio
 from collections.abc import AsyncIterable, Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.conversation import Conversation, opened_by
@@ -21,6 +24,9 @@ from nkr_tui.present.dialogs import Dialog, Form, Option, Page, Picker
 from nkr_tui.present.pieces import Block, Step
 from nkr_tui.present.session import FrontEnd, SeatSession, finish
 from nkr_tui.present.typed_lines import run_line
+
+if TYPE_CHECKING:
+    from nkr_tui.plain.workshop import PlainWorkshop
 
 RECENT_ENTRIES = 10
 
@@ -41,12 +47,18 @@ class PlainSession(FrontEnd):
         complain: Write,
         host: CampaignList | None = None,
         at_terminal: bool = False,
+        settings_file: Path | None = None,
     ) -> None:
         self.client = Client(link)
         self.session = SeatSession(self.client, self, host)
-        self.own_commands = {"quit": self._quit, "menu": self._menu}
+        self.own_commands = {
+            "quit": self._quit,
+            "menu": self._menu,
+            "workshop": self._open_workshop,
+        }
         self._write, self._complain = write, complain
-        self._at_terminal = at_terminal
+        self._at_terminal, self._settings_file = at_terminal, settings_file
+        self._workshop: PlainWorkshop | None = None
         self._news = News()
         self._knocks = self.client.knocks
         self._conversation: Conversation | None = None
@@ -122,7 +134,7 @@ class PlainSession(FrontEnd):
         return self._conversation.say(line, view)
 
     async def _run(self, line: str) -> None:
-        """Only /menu, /write and a /show while preparing lead to a question."""
+        """Only /menu, /workshop, /write and a /show while preparing lead to a question."""
         outcome = await self._finish(partial(self._line_step, line))
         if not isinstance(outcome, Picker | Form):
             self._tell(outcome)
@@ -135,6 +147,8 @@ class PlainSession(FrontEnd):
             if self.session.check.replacing:
                 self.session.check.put_aside()
             kept = " /menu has your check as you left it." if self.session.check.draft else ""
+            if self._workshop and not self._workshop.closed and self._workshop.design.unsaved:
+                kept += " /workshop has your game, which is not saved."
             self._write(f"Left the menu.{kept}")
         finally:
             self._asking, self.session.selected = False, None
@@ -236,6 +250,20 @@ class PlainSession(FrontEnd):
         if text:
             raise Refusal("/menu takes nothing after it.")
         return main_menu(self.session)
+
+    async def _open_workshop(self, text: str) -> object:
+        """With no game named, unsaved work goes on."""
+        from nkr_tui.plain.workshop import PlainWorkshop
+        from nkr_tui.present.workshop.session import design_named
+
+        design, kept = design_named(self.session, text), self._workshop
+        if not kept or kept.closed or not kept.design.unsaved:
+            kept = self._workshop = PlainWorkshop(
+                design, self.client, self._settings_file, self.say
+            )
+        elif text and isinstance(question := kept.switch_to(design), Picker):
+            return replace(question, reload=kept.menu)
+        return await kept.menu()
 
     def say(self, text: str, trouble: bool = False) -> None:
         (self._complain if trouble else self._write)(text)

@@ -119,7 +119,8 @@ async def _read(session: SeatSession, query: Read | History) -> Page:
 def more(session: SeatSession, typed: str) -> object:
     if typed or not session.more:
         raise Refusal(
-            "/more, with nothing after it, goes on from a /log, a /story or a search that has more."
+            "/more, with nothing after it, goes on from a /log, a /replay, a /story or a search "
+            "that has more."
         )
     return session.more()
 

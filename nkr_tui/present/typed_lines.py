@@ -104,6 +104,7 @@ LOCAL_COMMANDS: dict[str, LocalHandler] = {
     "here": _here,
     "find": _loaded_on_use("book_commands", "find_text"),
     **{it: _loaded_on_use("book_commands", it) for it in ("page", "read", "write", "threads")},
+    "replay": _loaded_on_use("replay", "replay"),
     "story": _loaded_on_use("story", "story"),
     "export": _loaded_on_use("forms.export", "export"),
     **{it: _loaded_on_use("log_reading", it) for it in ("review", "log", "more", "figures")},

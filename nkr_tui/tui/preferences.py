@@ -17,10 +17,10 @@ from nkr_tui.tui.campaign_list_screen import CAMPAIGNS
 from nkr_tui.tui.keys import key_name
 from nkr_tui.tui.review.actions import REVIEW
 from nkr_tui.tui.settings import Colours
-from nkr_tui.tui.workshop.screen import WORKSHOP
+from nkr_tui.tui.workshop.screen import WORKSHOP_KEYS
 
 # The groups that only a seat on the campaigns' own computer has.
-LOCAL_GROUPS: tuple[ActionGroup[Any], ...] = (CAMPAIGNS, WORKSHOP)
+LOCAL_GROUPS: tuple[ActionGroup[Any], ...] = (CAMPAIGNS, WORKSHOP_KEYS)
 ALL_GROUPS: dict[str, ActionGroup[Any]] = GROUPS | {it.id: it for it in (REVIEW, *LOCAL_GROUPS)}
 ALL_ACTIONS = {action.id: action for group in ALL_GROUPS.values() for action in group.actions}
 

@@ -3,10 +3,11 @@ import json
 import threading
 
 from nkr_tui.common.new_files import write_new_file
-from nkr_tui.game.seats import GM
+from nkr_tui.game.seats import GM, Seat
 from nkr_tui.link.client import Client
 from nkr_tui.present.export_job import export_file
 from tests.hosting.ssh import Served
+from tests.play_book.plain import typed
 from tests.review.asking import SECRETS, play_with_secrets
 from tests.support import PATIENCE, run_nkr
 
@@ -78,3 +79,17 @@ async def test_a_stopped_export_leaves_no_file(game, tmp_path):
     cancelled.set()
     assert await asyncio.to_thread(ended.wait, PATIENCE)
     assert not stopped.exists()
+
+
+async def test_a_replay_goes_roll_by_roll_with_the_table_as_the_seat_then_saw_it(game):
+    game.gm.do("/pc Mira player=Ana", "/scene Ford", "/npc Zzspy hidden=yes", "/clock Alarm 4")
+    game.gm.do("/check Mira wade dice=10", "/check Mira listen dice=10", "/tick Alarm 2")
+    game.gm.do("/set Mira harm=injured", "/check Mira flee dice=10,10", "/set Mira harm=dead")
+    lines = "/replay", "/more", "/more", "/more", "/more"
+    ana = await typed(game, *lines, seat=Seat(name="Ana", role="player"))
+    wading, listening, fleeing, last = ana.split("/more goes on.")
+    assert "Mira: wade" in wading and "  Alarm 0/4\n  Party\n    Mira (Ana)\n" in wading
+    assert "Mira: listen" in listening and "stood" not in listening
+    assert "  Alarm 2/4\n  Party\n    Mira (Ana, injured)\n" in fleeing
+    assert "Mira (Ana, dead)" in last and last.endswith("that has more.")
+    assert "Zzspy" not in ana and "    Zzspy" in await typed(game, "/replay 1")

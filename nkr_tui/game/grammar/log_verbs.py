@@ -20,8 +20,11 @@ LOG_VERBS.local_verb("/here", "Say who is at the table", "everyone")
 LOG_VERBS.local_verb(
     "/log [SESSION]", "Read back from the newest entries, or a session from its start", "everyone"
 )
+LOG_VERBS.local_verb(
+    "/replay [SESSION]", "Step through a session roll by roll, with how things stood", "everyone"
+)
 LOG_VERBS.local_verb("/story [SESSION]", "Read the story so far", "everyone")
-LOG_VERBS.local_verb("/more", "Go on with a /log, a /story or a search", "everyone")
+LOG_VERBS.local_verb("/more", "Go on with a /log, a /replay, a /story or a search", "everyone")
 LOG_VERBS.local_verb("/figures [SESSION|all]", "Show luck, spotlight, skills and faces", "everyone")
 
 

@@ -8,6 +8,7 @@ from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.entries import Entry
 from nkr_tui.journal.filters import last_session
 from nkr_tui.link.messages import Update
+from nkr_tui.present.replay import Past
 from nkr_tui.present.session import SeatSession
 from nkr_tui.tui.base_app import BaseApp
 from nkr_tui.tui.drawing.rows import encounter_rows, party_rows
@@ -17,7 +18,7 @@ from nkr_tui.tui.review import wording
 from nkr_tui.tui.review.figures_pane import FiguresPane
 from nkr_tui.tui.review.finder import LogFinder
 from nkr_tui.tui.review.layout import arrange
-from nkr_tui.tui.review.replay import Past, PastPane, ReplayLog
+from nkr_tui.tui.review.replay import PastPane, ReplayLog
 from nkr_tui.tui.widgets.canvas import Lines
 
 # The log waits this long for the next key of a search before it turns to the first hit.

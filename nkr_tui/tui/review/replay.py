@@ -5,12 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.entries import Entry
-from nkr_tui.game.events import apply
-from nkr_tui.game.state import State
 from nkr_tui.game.view import View
 from nkr_tui.journal.outline import day, time_of_day
 from nkr_tui.link.client import Client
-from nkr_tui.link.review_queries import Replay
+from nkr_tui.present.replay import Past
 from nkr_tui.tui.drawing.rows import ListRow
 from nkr_tui.tui.drawing.spans import Line, prose
 from nkr_tui.tui.keys import moving_keys
@@ -86,26 +84,6 @@ class ReplayLog(LogView):
     async def action_latest(self) -> None:
         await super().action_latest()
         await self.action_select(0)
-
-
-class Past:
-    """The state at one entry, which moves to the next by the difference alone."""
-
-    def __init__(self, client: Client) -> None:
-        self.view = View(client.view.seat, State())
-        self.entry: int | None = None
-        self._client = client
-
-    async def move_to(self, entry: int) -> None:
-        # If the entry left behind has been taken back, the next move starts from nothing.
-        since, self.entry = self.entry, None
-        moment = await self._client.ask(Replay(entry=entry, since=since))
-        state = apply(State() if since is None else self.view.state, moment.changes)
-        # Most of the cast is as it is today, and need not be held twice.
-        today = self._client.view.state
-        alike = (it.key for it in moment.changes if state.at(it.key) == today.at(it.key))
-        state = state.updated((key, today.at(key)) for key in alike)
-        self.view, self.entry = View(self.view.seat, state), entry
 
 
 class PastPane(ListPane):

@@ -44,9 +44,10 @@ def own_commands(app: BaseApp, session: SeatSession) -> dict[str, Callable[[str]
         return edit_outside(app, session, session.view.page(page))
 
     def workshop(text: str) -> object:
-        from nkr_tui.tui.workshop.opening import open_at_table
+        from nkr_tui.present.workshop.session import design_named
+        from nkr_tui.tui.workshop.screen import WorkshopScreen
 
-        return open_at_table(app, text)
+        return app.push_screen(WorkshopScreen(design_named(session, text), app.client))
 
     def theme(name: str) -> object:
         from nkr_tui.tui import preferences

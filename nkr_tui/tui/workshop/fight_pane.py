@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import signed
-from nkr_tui.present.dialogs import Field, Form, Values
+from nkr_tui.present.dialogs import Form
+from nkr_tui.present.workshop.fighters import fighter_form, fitted_to
 from nkr_tui.rules.ruleset import Ruleset
 from nkr_tui.tui.drawing.spans import BLANK, Line, Span, fit, prose, styled, width_of
 from nkr_tui.tui.keys import moving_keys
@@ -37,12 +38,7 @@ class FightPane(Pane):
         self._cell = 0
 
     def use(self, ruleset: Ruleset) -> None:
-        """The sides forget any track that the game no longer has."""
-        self._ruleset, names = ruleset, {track.name for track in ruleset.tracks}
-        self.sides = [
-            side.but(tracks={name: text for name, text in side.tracks.items() if name in names})
-            for side in self.sides
-        ]
+        self._ruleset, self.sides = ruleset, fitted_to(ruleset, self.sides)
         self._changed()
 
     def _changed(self) -> None:
@@ -125,19 +121,4 @@ class FightPane(Pane):
         self.action_turn(steps)
 
     def form(self) -> Form:
-        side = _CELLS[self._cell][0]
-        fighter = self.sides[side]
-
-        def submit(values: Values) -> None:
-            changed = fighter.with_typed(values.items(), self._ruleset)
-            changed.sheet(side, self._ruleset)  # which refuses a track that cannot be
-            self.sides[side] = changed
-            self._changed()
-
-        fields = [Field(key, key.capitalize(), str(getattr(fighter, key))) for key in FIGHTER_KEYS]
-        fields += (
-            Field(it.name, it.name, fighter.tracks.get(it.name, ""), f"{it.start}/{it.size}")
-            for it in self._ruleset.tracks
-            if it.is_on(npc=bool(side))
-        )
-        return Form(SIDE_NAMES[side], fields, submit, selected=True)
+        return fighter_form(self._ruleset, self.sides, _CELLS[self._cell][0], self._changed)
