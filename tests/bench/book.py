@@ -80,7 +80,7 @@ def book(rig):
     yield Goal("importing 2,000 pages", "≤ 5 s", duration(seconds), seconds <= 5)
     rig.run("play", "book", "--plain", input=f"/scene Room 1000\n{READY}")
     rig.run("log", "book", "--search", "road")  # making the index has rows of its own
-    rounds = [(rig.launch("bookless"), rig.launch("book")) for _ in rig.times(9)]
+    rounds = [(rig.launch("bookless"), rig.launch("book")) for _ in rig.times(31)]
     without, beside = map(median, zip(*rounds, strict=True))
     yield within("launch with 2,000 pages", 1.05, "with no book", beside, without)
     with rig.baseline() as bare, rig.table("bookless") as plain, rig.table("book") as screen:

@@ -51,6 +51,8 @@ def _in_the_shell(rig, size, times):
     commands = {
         "`/find`, in plain mode": (("play", size, "--plain"), "/find silver tongue"),
         "`/page`, in plain mode": (("play", size, "--plain"), "/page"),
+        "`/replay 1`, in plain mode": (("play", size, "--plain"), "/replay 1\n/more"),
+        "`/workshop`, in plain mode": (("play", size, "--plain"), "/workshop\nodds"),
         "`nkr log NAME --story --session 1`": (("log", size, "--story", "--session", "1"), ""),
         "`nkr export NAME DIR`": (("export", size, out / "vault"), ""),
         "`nkr import`, of that export": (("import", size, out / "vault"), ""),

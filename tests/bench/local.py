@@ -15,7 +15,7 @@ def launch(rig):
     # Taken in turn, so that a slow moment on the machine falls on all alike.
     rounds = [
         (rig.launch(), rig.launch("small"), rig.launch("large"), rig.seconds("roll", "+2", "aim"))
-        for _ in rig.times(9)
+        for _ in rig.times(31)
     ]
     bare, small, large, roll = map(median, zip(*rounds, strict=True))
     yield within("launch to a usable screen", 2.0, "bare", large, bare)

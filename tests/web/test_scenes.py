@@ -103,7 +103,12 @@ def test_a_scene_is_played_and_no_frame_holds_another_seats_secret(
     assert not gm.view.pending
 
     for phone in (ana, ben):
-        for line, shown in (("/story", "Ambush"), ("/find the", "letter"), ("/log", "creaks")):
+        for line, shown in (
+            ("/story", "Ambush"),
+            ("/find the", "letter"),
+            ("/log", "creaks"),
+            ("/replay", "then stood"),
+        ):
             phone.say(line, to="Say to everyone")
             phone.sees(shown, within=phone.dialog)
             phone.tap("Close")
