@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nkr_tui.common.refusal import Refusal
+from nkr_tui.common.text import did_you_mean
 from nkr_tui.game.conversation import Conversation, opened_by
+from nkr_tui.game.grammar.parse import PRIVATE_VERBS, VERBS, is_command, split_verb
 from nkr_tui.game.seats import audience_words
 from nkr_tui.game.view import View
 from nkr_tui.link.campaign_list import CampaignList
@@ -62,6 +64,8 @@ class PlainSession(FrontEnd):
         self._news = News()
         self._knocks = self.client.knocks
         self._conversation: Conversation | None = None
+        # After a note or a whisper that was refused, its further lines must not become talk.
+        self._holding = False
         # The pane that the last step has led to, whose menu comes next.
         self._next_pane = ""
         self._busy = self._asking = False
@@ -122,7 +126,11 @@ class PlainSession(FrontEnd):
     def _line_step(self, line: str) -> object:
         view = self.client.view
         if not self._conversation:
+            if self._holding and not is_command(line):
+                return self._hold_back(line)
+            self._holding |= self._begins_in_private(line)
             opened = opened_by(line, view)
+            self._holding &= not opened
             # A script has a command on each line, so there only a bare /note or /w goes on.
             if not opened or (opened[1] and not self._at_terminal):
                 return run_line(self.session, line)
@@ -132,6 +140,22 @@ class PlainSession(FrontEnd):
             ended, self._conversation = self._conversation, None
             return f"The {ended.kind} has ended."
         return self._conversation.say(line, view)
+
+    def _begins_in_private(self, line: str) -> bool:
+        """Whether the next lines are meant for a note or a whisper, even if this is mistyped."""
+        verb, text = split_verb(line)
+        mistyped = verb and verb not in VERBS and did_you_mean(verb, ("note", "whisper"))
+        goes_on = self._at_terminal or text.endswith(":") or len(text.split()) < 2
+        return bool(verb in PRIVATE_VERBS or mistyped) and goes_on
+
+    def _hold_back(self, line: str) -> str:
+        if line.strip() not in ENDINGS:
+            raise Refusal(
+                "Not sent, since it follows a note or a whisper that was refused. Start that "
+                "again, or type a full stop alone to talk to everyone."
+            )
+        self._holding = False
+        return "Lines go to everyone again."
 
     async def _run(self, line: str) -> None:
         """Only /menu, /workshop, /write and a /show while preparing lead to a question."""

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.hosting.ssh import Terminal
 from tests.support import NKR, run_nkr
 
@@ -37,3 +39,21 @@ def test_at_a_terminal_any_note_goes_on():
         terminal.expect("/help")
         terminal.type("/note At the inn:\nthe traitor\n.\naloud\n")
         terminal.expect("GM notes: the traitor", "GM: aloud")
+
+
+@pytest.mark.parametrize("mistyped", ["/w Anna He has no pulse", "/wisper Ana He has no pulse"])
+def test_the_rest_of_a_mistyped_whisper_reaches_no_one(mistyped):
+    run_nkr("new", "Ford")
+    with Terminal([NKR, "play", "Ford", "--plain"]) as terminal:
+        terminal.expect("/help")
+        terminal.type(f"/pc Mira player=Ana\n{mistyped}\nzzghoul\n/look\nzzbite\n.\naloud\n")
+        terminal.expect("Not sent, since", "GM: aloud")
+        terminal.type(f"{mistyped}\n/w Ana again\nand more\n.\nlouder\n")
+        terminal.expect("GM whispers: and more", "GM: louder")
+    assert "zz" not in run_nkr("log", "Ford", "--as", "gm").stdout
+
+
+def test_a_script_holds_lines_back_only_after_a_whisper_that_would_go_on():
+    run_nkr("new", "Ford")
+    done = run_nkr("play", "Ford", "--plain", input="/w Anna: psst\naloud\n/w Anna:\nzzghoul\n.\n")
+    assert "GM: aloud" in done.stdout and "zzghoul" not in done.stdout
