@@ -1,4 +1,4 @@
-"""English plurals, for telling that "arrow" and "arrows" are one thing."""
+"""English plurals: that "arrow" and "arrows" are one thing, and that goblins are many."""
 
 import re
 from functools import lru_cache
@@ -26,3 +26,12 @@ def singulars(word: str) -> tuple[str, ...]:
 
 def same_word(one: str, other: str) -> bool:
     return one[:1] == other[:1] and (one in singulars(other) or other in singulars(one))
+
+
+def may_be_plural(name: str) -> bool:
+    """True of "Goblins" and "Toll men", but also of "Higgins"."""
+    return bool(re.search(r"(?:(?<![aiosu])s|\bmen|folk)$", name))
+
+
+def possessive(name: str) -> str:
+    return f"{name}'" if name.endswith("s") and may_be_plural(name) else f"{name}'s"

@@ -5,6 +5,7 @@ from typing import ClassVar, Literal
 from pydantic import Field
 
 from nkr_tui.common.model import Model, Name
+from nkr_tui.common.plurals import may_be_plural
 from nkr_tui.game.entity import Entity
 from nkr_tui.rules.check import Harm
 
@@ -84,6 +85,12 @@ class Character(Entity):
         """As in "Mira joins", or for a group, "Goblins ×4 join"."""
         return f"{self.title} {verb}{'s' if self.count <= 1 else ''}"
 
+    def is_now(self, state: str) -> str:
+        """The last of the Goblins and a man called Higgins both do without a verb."""
+        if not (self.npc and may_be_plural(self.name)):
+            return f"{self.name} is {state}"
+        return f"{self.name} are {state}" if self.count > 1 else f"{self.name}: {state}"
+
     @property
     def subject(self) -> str:
         """To open a sentence with."""
@@ -135,6 +142,9 @@ class Stash(Entity):
 
     id: str = "party"
     items: tuple[Trait, ...] = ()
+
+    def does(self, verb: str) -> str:
+        return f"{self.subject} {verb}s"
 
 
 Holder = Character | Stash

@@ -43,7 +43,7 @@ def standing_factors(
         yield from _hurts(actor, ruleset, view.ruleset())
     for opponent in theirs.front if ruleset.harm.hurt_opponents else ():
         for hurt in _hurts(opponent, ruleset, view.ruleset()):
-            yield hurt.but(label=f"{opponent.name} is {hurt.label}", value=-hurt.value)
+            yield hurt.but(label=opponent.is_now(hurt.label), value=-hurt.value)
 
 
 def _hurts(character: Character, ruleset: Ruleset, sheet_rules: Ruleset) -> Iterator[Factor]:
@@ -111,12 +111,13 @@ def side_factors(
     heads = max(sum(actor.count for actor in ours.front), 1)
     # The unseen come last, so that what the others are worth does not give them away.
     for helper in sorted(ours.behind, key=lambda helper: veil([helper])):
-        before, heads = ruleset.numbers_worth(heads, theirs.heads), heads + helper.count
+        before = ruleset.numbers_worth(heads, theirs.heads)
+        heads += helper.count if helper in ours.counted else 0
         value = ruleset.numbers_worth(heads, theirs.heads) - before
         value = 1 if ruleset.helpers == "each" else value
         label, worth = helper.name + HELPS, "" if value else "no bonus"
         factors.append(Factor(label=label, value=value, worth=worth, hidden=veil([helper])))
-    return factors, strength(theirs.name, theirs.members, heads, -1)
+    return factors, strength(theirs.name, theirs.counted, heads, -1)
 
 
 def _rating(members: Sequence[Character], by_most: bool) -> int:

@@ -31,14 +31,20 @@ class Team(NamedTuple):
     # Those who strike and can be struck, and those who only lend a hand.
     front: tuple[Character, ...] = ()
     behind: tuple[Character, ...] = ()
+    fighting: bool = False
 
     @property
     def members(self) -> tuple[Character, ...]:
         return self.front + self.behind
 
     @property
+    def counted(self) -> tuple[Character, ...]:
+        """Those who add to its numbers. Whoever is out of the fight adds nothing to a fight."""
+        return tuple(it for it in self.members if it.standing or not self.fighting) or self.front
+
+    @property
     def heads(self) -> int:
-        return sum(member.count for member in self.members)
+        return sum(member.count for member in self.counted)
 
     @property
     def holdings(self) -> list[Holding]:
@@ -87,8 +93,8 @@ def teams(draft: Draft, view: View) -> tuple[Team, Team]:
     # Hidden names come last and together, so that players read them as one.
     named = listed(c.name for c in sorted(opponents, key=lambda opponent: opponent.secret))
     return (
-        Team(actor[0].name if actor else "", actor, helpers),
-        Team(named, opponents[:1], opponents[1:]),
+        Team(actor[0].name if actor else "", actor, helpers, draft.fight),
+        Team(named, opponents[:1], opponents[1:], draft.fight),
     )
 
 

@@ -285,3 +285,14 @@ def test_a_campaign_can_take_a_bundled_ruleset_that_it_lacks():
     assert named_ruleset("scale", view).source == ""
     with pytest.raises(Refusal, match="No ruleset comes with nkr as “own”"):
         named_ruleset("update", view)
+
+
+def test_those_who_are_out_of_the_fight_add_nothing_to_it(cast):
+    gm = cast()
+    gm.do("/npc Cultists count=4", "/npc Ogre rating=2")
+    helper = FIVE[1]
+    terms = f"{FIVE[0]} hit help={helper} {{}}=Cultists, Ogre"
+    assert net(gm, terms.format("fight")) == 1 - 3 - 2
+    gm.do("/set Ogre harm=downed", f"/set {helper} harm=downed")
+    assert net(gm, terms.format("fight")) == net(gm, f"{FIVE[0]} hit fight=Cultists") == -2
+    assert net(gm, terms.format("vs")) == 1 - 3 - 2
