@@ -48,11 +48,27 @@ from nkr_tui.rules.tracks import LARGEST_TRACK, SHEET_KEYS, key_form
 
 PARTY_VERBS = VerbGroup("Party and cast")
 _NEW_KEYS = (*(key for key in SHEET_KEYS if key not in ("name", "retired")), *TRAIT_KINDS)
+_COUNT_AFTER = re.compile(r"(?P<name>.+?)(?: |(?=×))\(?(?P<times>[xX×]) ?(?P<count>[0-9]+)\)?")
+_COUNT_BEFORE = re.compile(r"(?P<count>[0-9]+) ?(?P<times>[xX×]?) (?P<name>.+)")
 
 
 def added_keys(view: View) -> list[str]:
     """What the ruleset adds to the keys of /pc, /npc and /set."""
     return [key.key for key in sheet_keys(view.ruleset()) if key.added]
+
+
+def _without_count(name: str, values: dict[str, str]) -> str:
+    """The name in "Kobolds x4" or "4x Kobolds". Its count goes into `values`."""
+    found = _COUNT_AFTER.fullmatch(name) or _COUNT_BEFORE.fullmatch(name)
+    if not found:
+        return name
+    if found["times"] not in ("x", "×") or "count" in values:
+        raise Refusal(
+            f"For a group, write /npc {found['name']} count={values.get('count', found['count'])}. "
+            "If the number is part of the name, put the name in quotes."
+        )
+    values["count"] = found["count"]
+    return found["name"]
 
 
 def _new(text: str, view: View, npc: bool) -> AddCharacter:
@@ -63,6 +79,8 @@ def _new(text: str, view: View, npc: bool) -> AddCharacter:
             f"{quoted(name)} has a signed number. A number goes after a key, as in {meant}. "
             "If it is part of the name, put the name in quotes."
         )
+    if npc and unquoted(name) == name and fold(name) not in view.by_name:
+        name = _without_count(name, values)
     traits = {kind: parse_traits(values.pop(kind), kind) for kind in TRAIT_KINDS if kind in values}
     return AddCharacter(
         sheet=Sheet(name=required_name(unquoted(name)), npc=npc, values=values, traits=traits)
