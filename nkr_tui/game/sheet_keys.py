@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
+from nkr_tui.common.plurals import possessive
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import (
     clean_line,
@@ -147,7 +148,7 @@ class TrackKey(SheetKey):
             size = whole_number(numbers[2], f"The size of {self.key}", 1, LARGEST_TRACK)
         if value > size:
             raise Refusal(
-                f"{character.name}'s {self.key} goes up to {size}. "
+                f"{possessive(character.name)} {self.key} can be at most {size}. "
                 f"{self.key}={value}/{value} makes it larger."
             )
         return set_track(character, self.track, value, size)

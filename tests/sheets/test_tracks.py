@@ -73,7 +73,7 @@ def test_what_could_be_misread_is_refused(delve):
         "/track Quill HP +1.5": "whole number",
         "/track Quill HP =1 2": "takes a number",
         "/track Quill Stress +1": "HP or Grit",
-        "/set Quill HP=13": "goes up to 12",
+        "/set Quill HP=13": "can be at most 12",
         "/set Quill HP=+1": "moves it",
         "/set Quill Level=high": "whole number",
         "/set Quill Clas=Bard": "Did you mean Class=",
@@ -184,3 +184,13 @@ def test_a_bonus_is_not_taken_for_part_of_a_name(new_game):
         gm.do("/pc Mira +2 Diving")
     gm.do('/npc "Unit -7"', "/npc R2-D2", "/npc Guard - 2")
     assert {it.name for it in gm.view.characters} == {"Unit -7", "R2-D2", "Guard - 2"}
+
+
+def test_a_blow_says_what_was_added_to_the_dice_unless_a_side_is_hidden(delve):
+    gm = delve.gm
+    gm.do("/npc Goblins count=3", "/check Quill stab fight=Goblins dice=1,2,2,2")
+    said = [detail.text for detail in gm.last.details]
+    assert said[:2] == ["damage 7", "+1 to the blow on Quill, from weapon, armour and numbers"]
+    assert said[2].startswith("Quill: HP 4/12 (−8)")
+    gm.do("/set Ogre hidden=yes armour=2", "/check Mira Voss stab fight=Ogre dice=8,8")
+    assert "to the blow" not in delve.seat("Ana").last.model_dump_json()

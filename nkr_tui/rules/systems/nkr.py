@@ -209,8 +209,8 @@ class Nkr(Ruleset):
             for reader in reading.readers(terms, outcome.grade, strikers(terms, outcome.grade)):
                 name = f"their {reading.name}" if reading.name in readings else reading.name
                 readings[name] = reading.shown(hand, reader)
-        details = tuple(f"{name} {value}" for name, value in readings.items())
         result = self._result(terms, outcome, hand)
+        details = (*(f"{name} {value}" for name, value in readings.items()), *result.details)
         return result._replace(dice=dice, total=total, readings=readings, details=details)
 
     def _result(self, terms: Terms, outcome: Outcome, hand: Hand) -> Result:
@@ -227,10 +227,18 @@ class Nkr(Ruleset):
             if hand and reading.rows:
                 blows += reading.blows(hand, landed)
                 read += reading.effects(hand, terms, grade, landed)
+        armed: dict[Role, int] = {}
         for effect, reader in read:
             face = (self.roll.largest + 1) // 2
             if effect.reading and hand:
                 face = self._reading_called[fold(effect.reading)].face(hand, reader)
             if effect.happens(terms):
                 blows.append(self.track_blow(terms, effect, face))
-        return Result(outcome.title, grade, blows=tuple(blows))
+                if effect.weapons:
+                    armed[effect.who] = self.harm.severity(terms, OTHER[effect.who])
+        details = tuple(
+            f"{signed(more)} to the blow on {terms.name_of(on)}, from weapon, armour and numbers"
+            for on, more in armed.items()
+            if more and not any(terms.side(role).hidden for role in OTHER)
+        )
+        return Result(outcome.title, grade, blows=tuple(blows), details=details)
