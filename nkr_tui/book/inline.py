@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from html import unescape
+from itertools import pairwise, zip_longest
 from typing import Literal
 from urllib.parse import unquote
 
@@ -26,6 +27,8 @@ _MAY_BE_DECORATED = re.compile(r"[{=:^]")
 # The mark of a footnote, which must not run on from the number or the word before it.
 _RAISED_NUMBER = re.compile(r"<sup>([0-9]+)</sup>")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+# In characters. Editors wrap at 60 or more.
+LONGEST_VERSE, SHORT_LINE = 56, 30
 _MARKUP = re.compile(r"[*_`\\<&\[\n]")
 _PICTURE = re.compile(r"(?i)\.(?:png|jpe?g|gif|webp|svg|bmp|avif)$")
 _OBSIDIAN_TAG = re.compile(r"((?<!\S)#[^\W\d]{2}[\w/-]*)")
@@ -84,7 +87,7 @@ def read_words(
         source = _DECORATION.sub(lambda it: it[1] or it[2] or "", BLOCK_ID.sub("", source))
     source = _RAISED_NUMBER.sub(lambda it: it[1].translate(_RAISED), source).strip()
     if _MARKUP.search(source):
-        source = with_times_escaped(source)
+        source = with_times_escaped(_with_meant_breaks(source))
         # People leave spaces in the path of a file, which Markdown does not allow.
         source = re.sub(r'\]\(([^()<>"\n]{1,200} [^()<>"\n]{1,200})\)', r"](<\1>)", source)
         known = {label.upper(): {"href": to, "title": ""} for label, to in references}
@@ -93,6 +96,20 @@ def read_words(
     else:
         words = [Words(text=source)]
     return tidied(with_comments(_with_tags(words), comments))
+
+
+def _with_meant_breaks(source: str) -> str:
+    """Markdown joins lines. Those of a letter or a verse are too short to have been wrapped."""
+    lines = source.split("\n")
+    all_short = max(map(len, lines)) <= LONGEST_VERSE
+    ends = (
+        "  " if all_short or len(line) + len(following.partition(" ")[0]) < SHORT_LINE else ""
+        for line, following in pairwise(lines)
+    )
+    return "\n".join(
+        line if line.endswith("\\") else line + end
+        for line, end in zip_longest(lines, ends, fillvalue="")
+    )
 
 
 def _with_tags(words: Iterable[Words]) -> Iterator[Words]:

@@ -71,7 +71,7 @@ def test_the_gm_sees_the_secrets():
 @pytest.mark.parametrize(
     "text",
     [
-        "> Cold\n> air.\n>\n> A bell.",
+        "> Cold air.\n>\n> A bell.",
         "> [!read-aloud]\n> Cold air.\n>\n> A bell.",
         "> [!note] Read aloud\n> Cold air.\n>\n> A bell.",
         "> [!quote] Cold air.<br>A bell.",
@@ -141,3 +141,14 @@ def test_a_thread_on_the_page_is_the_one_in_the_list():
 
 def test_the_mark_of_a_footnote_is_raised():
     assert said(shelf_with("DC 12<sup>1</sup>").shown("Inn")).strip() == "DC 12¹"
+
+
+def test_a_letter_keeps_its_lines_and_wrapped_prose_does_not():
+    def shown(*lines):
+        return shelf_with("".join(f"> {line}\n" for line in lines)).shown("Inn")[0].text
+
+    verse = "Do not come to the mill after dark,", "nor when the wheel is still."
+    assert shown(*verse) == "\n".join(verse)
+    wrapped = "The wheel has not turned since the night that the miller went", "missing."
+    assert shown(*wrapped) == " ".join(wrapped)
+    assert shown("Dear Anna,", *wrapped) == f"Dear Anna,\n{' '.join(wrapped)}"
