@@ -121,3 +121,11 @@ async def test_a_question_mark_alone_in_the_bar_opens_the_help(game):
         await screen.press("t", "?", "enter")
         await screen.see("Go to a pane")
     assert "GM: ?" not in game.gm.log
+
+
+async def test_a_line_with_a_mistake_takes_its_half_draft_with_it(ford):
+    async with seated(ford) as screen:
+        await screen.press(("/check Mira stab +Knifx",))
+        assert "stab" in screen.pane("check")
+        await screen.press("ctrl+u")
+        assert "stab" not in screen.text and "[x] Knife" not in screen.pane("check")

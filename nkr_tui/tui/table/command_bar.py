@@ -98,6 +98,10 @@ class CommandBar(LineInput):
         verb, trouble = VERBS.get(self.verb), ""
         heard_by = "" if self.verb else self._heard_by()
         draft, dice = self.session.check.draft, None
+        # What the builder made of a line up to its mistake goes when that line does.
+        if self.session.check.typing_trouble and not self.text.strip():
+            self.session.check.put_aside()
+            self.follow(None)
         if self.verb in _PREVIEWED and " " in self.text.lstrip():
             try:
                 dice = self._preview_dice()
