@@ -25,6 +25,7 @@ def test_a_write_that_stops_half_way_is_refused_and_play_goes_on(folder):
 
     with Playing("road") as table:
         table.say("before")
+        table.answer("/redo")  # the table refuses this once it has written its spare copy
         saved, limits = contents(folder), prlimit(table.pid, RLIMIT_FSIZE)
         prlimit(table.pid, RLIMIT_FSIZE, (1000, limits[1]))
         for line in ("/roll 1d20", "/pc Ghost"):
