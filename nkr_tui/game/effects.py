@@ -53,7 +53,7 @@ def wounds(before: Character, after: Character) -> str:
         if not after.count or after.harm != before.harm:
             return f"{before.name}: none left" + (" standing" if after.count else "")
         return f"{before.name}: {before.count - after.count} of {before.count} lost"
-    return f"{before.name} is {after.harm_word}" if after.harm_word != before.harm_word else ""
+    return after.is_now(after.harm_word) if after.harm_word != before.harm_word else ""
 
 
 def aftermath(
@@ -75,7 +75,7 @@ def aftermath(
         yield Detail(text=f"{hurt} ({worn})" if worn else hurt, milestone="fall" if by_harm else "")
     elif worn or not effect.tracks:
         none = "no harm" if before.harm == "unharmed" else "no more harm"
-        yield Detail(text=f"{before.name}: {worn}" if worn else f"{before.name} takes {none}")
+        yield Detail(text=f"{before.name}: {worn}" if worn else f"{before.does('take')} {none}")
     for text in seen:
-        by_track = fell and text == f"{after.name} is {after.out}"
+        by_track = fell and text == after.is_now(after.out)
         yield Detail(text=text, milestone="fall" if by_track else "")

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from fractions import Fraction
 
+from nkr_tui.common.plurals import possessive
 from nkr_tui.game.characters import Character
 from nkr_tui.game.entries import Entry, Roll
 from nkr_tui.game.view import View
@@ -50,11 +51,13 @@ def as_seen_by(entry: Entry, view: View) -> Entry:
     odds: dict[Grade, Fraction] = defaultdict(Fraction)
     for chance in reversed(roll.odds):
         odds[_OPPOSITE[chance.grade or "mixed"]] += chance.probability
+    turned = any(factor.value and not factor.worth for factor in roll.factors)
+    whose = f"{possessive(actor)} roll{', where your + is their −' if turned else ''}"
     grade = _OPPOSITE[roll.grade] if roll.grade else None
     return entry.but(
         roll=roll.but(
             factors=tuple(_opposite(factor, actor) for factor in roll.factors),
-            summary=f"{actor}'s roll. {roll.summary}",
+            summary=f"{whose}. {roll.summary}",
             odds=tuple(Chance(grade=g, label=_LABELS[g], probability=p) for g, p in odds.items()),
             grade=grade,
             label=_LABELS[grade] if grade else roll.label,

@@ -128,7 +128,7 @@ def track_news(
             it.out if after.npc else it.level.label if it.level else "" for it in (old, new)
         )
         if was != now:
-            seen.append(f"{after.name} is {now or f'no longer {was}'}")
+            seen.append(after.is_now(now or f"no longer {was}"))
         if (before.count, old.size) == (after.count, new.size):
             level = f", {new.level.label}" if new.level and new.level.label != now else ""
             numbers.append(f"{after.name}: {new.text} ({signed(new.value - old.value)}){level}")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from nkr_tui.book.callouts import opens_as_gm_note
 from nkr_tui.book.pages import BookPage
 from nkr_tui.common.text import fold, listed
 from nkr_tui.game.book_entities import Place
@@ -101,7 +102,8 @@ def _secrets(view: View) -> PrepLines:
             yield f"{npc.name}, unseen", npc.notes or "the party has not noticed them"
     for page in _visited(view):
         for block in page_blocks(view.book, page):
-            if block.secret and block.kind in ("callout", "passage") and block.text:
+            is_note = block.kind in ("callout", "passage") or opens_as_gm_note(block.text)
+            if block.secret and is_note and block.text:
                 # A published adventure's boxes run to pages, and their titles say what they hold.
                 title = block.label if block.label not in ("", "Secret") else ""
                 yield ", ".join(filter(None, (page.title, title))), cut(block.text, LONGEST_SECRET)

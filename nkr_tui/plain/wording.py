@@ -32,7 +32,10 @@ def _page_text(block: PageBlock) -> str:
     """Lines after the first are indented, so that none can pass for an entry of the log."""
 
     def text(words: Iterable[Words]) -> str:
-        return "".join(f"(GM only: {it.text.strip()}) " if it.secret else it.text for it in words)
+        return "".join(
+            f"(GM only: {it.text.strip()}) " if it.secret and not block.secret else it.text
+            for it in words
+        )
 
     lead = {
         "heading": "#" * (block.depth + 1),

@@ -69,6 +69,8 @@ def read(session: SeatSession, typed: str) -> ReadAloud:
     found = passages(rows_of(place, session.view))
     if not found:
         raise Refusal(f"{place.title} has no passage to read. In Markdown, > starts one.")
+    if typed.isdecimal() and typed != "1" and len(found) == 1:
+        raise Refusal(f"{place.title} has only one passage.")
     if typed:
         found = [found[whole_number(typed, "A passage here", 1, len(found)) - 1]]
     elif not (found := [it for it in found if not it[1].done]):

@@ -27,6 +27,8 @@ def test_the_defender_reads_their_own_odds_terms_and_outcome(ford, rules):
     seen = as_seen_by(result, ben.view)
     assert seen.roll.grade in WINS
     assert "You win" in entry_text(seen)
+    if rules == "nkr-d20":
+        assert "Mira's roll, where your + is their −. Net" in entry_text(seen)
     assert "failure" not in entry_text(seen).lower()
     assert "Oskar wins" in entry_text(result)
     for other in (ana, game.gm, game.seat("Cy"), game.seat("Ben", "spectator")):

@@ -69,3 +69,30 @@ def test_a_group_comes_and_goes_in_the_plural(game):
         "Goblins ×4 leave Ford",
         "Ogre leaves Ford",
     ]
+
+
+def test_a_name_that_may_be_plural_gets_no_wrong_verb(game):
+    game.gm.do("/pc Briggs", "/scene Ford", "/npc Bandits count=4 items=2 gp", "/npc Higgins")
+    game.gm.do("/give Bandits Briggs 2 gp", "/skill Bandits Ambush", "/set Bandits harm=downed")
+    game.gm.do("/set Higgins harm=downed", "/set Briggs harm=downed")
+    assert [entry.text for entry in game.gm.entries[-5:]] == [
+        "Bandits ×4 give Briggs 2 gp",
+        "Bandits' skills: Ambush",
+        "Bandits are downed",
+        "Higgins: downed",
+        "Briggs is downed",
+    ]
+
+
+@pytest.mark.parametrize("typed", ["Kobolds x4", "Kobolds ×4", "Kobolds (x4)", "4x Kobolds"])
+def test_a_count_beside_a_name_makes_a_group(game, typed):
+    game.gm.do(f"/npc {typed}")
+    assert [(it.name, it.count) for it in game.gm.view.characters] == [("Kobolds", 4)]
+
+
+@pytest.mark.parametrize("typed", ["4 Kobolds", "Kobolds X4", "Kobolds x3 count=4"])
+def test_a_number_that_may_be_part_of_a_name_is_asked_about(game, typed):
+    with pytest.raises(Refusal, match="write /npc Kobolds count=4"):
+        game.gm.do(f"/npc {typed}")
+    game.gm.do('/npc "4 Fingers"', "/npc Guard 4", "/npc Felix4", "/scene Ford", "/npc 4 Fingers")
+    assert [it.count for it in game.gm.view.characters] == [1, 1, 1]

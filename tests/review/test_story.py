@@ -89,7 +89,7 @@ def test_a_secret_roll_joins_the_story_once_it_is_revealed(ford):
     assert story(ford.gm)[2] == "Not yet revealed"
     ford.gm.do("/reveal")
     *_, roll, fall = story(ford.gm, public=True)
-    assert "A quiet knife" in roll and "Goblins is" in fall
+    assert "A quiet knife" in roll and fall == "Goblins: downed."
     assert "Not yet revealed" not in story(ford.gm)
 
 
@@ -370,3 +370,10 @@ def test_in_brief_names_those_who_were_beaten_once():
         Paragraph(style="ending", text="They swim. Beaten: Tam and Wren."),
     ]
     assert list(in_brief(told)) == ["The punt sinks. They swim. Beaten: Tam and Wren."]
+
+
+def test_the_gms_story_lists_a_paragraph_that_calls_itself_a_secret(game):
+    game.gm.request(WritePage(title="Inn", text="A fire.\n\n**Secret:** The ale is watered."))
+    game.gm.do("/scene Inn")
+    assert "The ale is watered" in story(game.gm)[-1]
+    assert "watered" not in str(story(game.gm, public=True))

@@ -245,3 +245,9 @@ def test_dropping_gold_never_drops_a_gold_ring(gm):
         gm.do("/drop Quill gold")
     gm.do("/item Quill 9 gold pieces", "/drop Quill gold", "/drop Quill crow")
     assert [item.name for item in gm.sheet("Quill").items] == ["gold ring"]
+
+
+def test_what_passes_within_the_party_is_no_gain(delve):
+    gm = delve.gm
+    gm.do("/item Ogre key", "/give Ogre Quill key", "/give Quill Mira Voss key")
+    assert [entry.milestone for entry in gm.entries[-2:]] == ["gain", ""]

@@ -71,6 +71,10 @@ def start_encounter(command: StartEncounter, transaction: Transaction) -> None:
     transaction.log_line("scene", encounter.title, details=tuple(details))
 
 
+def _ending_words(encounter: Encounter) -> str:
+    return f"Leaving {encounter.title}" if encounter.page else f"{encounter.title} is over"
+
+
 def _close_abandoned(
     transaction: Transaction, going: list[Character], destination: Encounter | None
 ) -> list[Detail]:
@@ -81,8 +85,7 @@ def _close_abandoned(
         if abandoned and not other.prepared and other != destination:
             over = _close(transaction, other)
             if over or not other.page:
-                words = f"Leaving {other.title}" if other.page else f"{other.title} is over"
-                over.insert(0, Detail(text=words))
+                over.insert(0, Detail(text=_ending_words(other)))
             details += (Detail.for_gm(it.text) if other.private else it for it in over)
     return details
 
@@ -124,7 +127,7 @@ def end_encounter(command: EndEncounter, transaction: Transaction) -> None:
     outcome = [Detail(text=command.outcome, milestone="ending")] if command.outcome else []
     transaction.log_line(
         "ending",
-        f"{encounter.title} is over",
+        _ending_words(encounter),
         audience,
         scene=encounter.title,
         details=(*outcome, *details),

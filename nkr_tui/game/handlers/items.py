@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from nkr_tui.common.plurals import possessive
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import listed, required_name, signed
 from nkr_tui.game.characters import Character, Holder, Stash, Trait
@@ -83,7 +84,7 @@ def gain_items(transaction: Transaction, id: str, items: Items) -> None:
             had.append(held)
         else:
             bonus = signed(item.value) if item.value else "ordinary"
-            marked.append(f"{holder.subject}'s {item.name} is now {bonus}")
+            marked.append(f"{possessive(holder.subject)} {item.name} is now {bonus}")
     if had:
         another = write_item(had[0].but(count=1))
         transaction.notice = (
@@ -91,7 +92,7 @@ def gain_items(transaction: Transaction, id: str, items: Items) -> None:
         )
     if after != holder.items:
         transaction.put(holder.but(items=after))
-        text = ". ".join([f"{holder.subject} gains {_words(gained)}"] * bool(gained) + marked)
+        text = ". ".join([f"{holder.does('gain')} {_words(gained)}"] * bool(gained) + marked)
         details = (Detail(text=f"Now {_words(totals)}"),) if totals else ()
         _log(transaction, text, holder, not _is_private(holder), bool(gained), details)
 
@@ -109,20 +110,21 @@ def use_items(command: UseItems, transaction: Transaction) -> None:
     taken, left = _take(transaction, holder, command.items)
     spender = _spender(transaction, holder)
     if command.dropped:
-        text = f"{holder.subject} loses {_words(taken)}"
+        text = f"{holder.does('lose')} {_words(taken)}"
     else:
-        uses = "uses" if taken[0].count else "uses up"
-        text = f"{spender.subject} {uses} {listed(map(with_rest, taken))}"
+        uses = spender.does("use") + ("" if taken[0].count else " up")
+        text = f"{uses} {listed(map(with_rest, taken))}"
         text += _FROM_STASH * (spender is not holder)
     _log(transaction, text, spender, not _is_private(holder))
 
 
 def _gift_words(giver: Holder, spender: Holder, receiver: Holder, words: str) -> str:
     if isinstance(receiver, Stash):
-        return f"{giver.name} puts {words} in the party's stash"
+        return f"{giver.does('put')} {words} in the party's stash"
     if isinstance(giver, Stash) and spender.id in (giver.id, receiver.id) and not receiver.npc:
         return f"{receiver.name} takes {words}{_FROM_STASH}"
-    return f"{spender.subject} gives {receiver.name} {words}{_FROM_STASH * (spender is not giver)}"
+    source = _FROM_STASH * (spender is not giver)
+    return f"{spender.does('give')} {receiver.name} {words}{source}"
 
 
 @handle.register
@@ -135,12 +137,12 @@ def give_items(command: GiveItems, transaction: Transaction) -> None:
     spender, words = _spender(transaction, giver), _words(taken)
     text = _gift_words(giver, spender, receiver, words)
     public = not (_is_private(giver) and _is_private(receiver))
-    # Moving things in and out of the stash is no part of the story.
-    gain = not _is_private(receiver) and (_is_private(giver) or type(giver) is type(receiver))
+    # Moving things about within the party is no part of the story.
+    gain = _is_private(giver) and not _is_private(receiver)
     whole = (Detail.for_gm(text),)
     if public and _is_unseen(giver):
-        _log(transaction, f"{receiver.subject} gains {words}", receiver, True, gain, whole)
+        _log(transaction, f"{receiver.does('gain')} {words}", receiver, True, gain, whole)
     elif public and _is_unseen(receiver):
-        _log(transaction, f"{giver.subject} loses {words}", giver, True, gain, whole)
+        _log(transaction, f"{giver.does('lose')} {words}", giver, True, gain, whole)
     else:
         _log(transaction, text, receiver if isinstance(spender, Stash) else spender, public, gain)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from nkr_tui.common.plurals import possessive
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import clean_name, fold, listed, signed
 from nkr_tui.game.characters import Character, Trait, TraitKind
@@ -64,7 +65,9 @@ def _check_name_is_free(transaction: Transaction, character: Character) -> None:
     holder = transaction.view.by_name.get(fold(character.name))
     if holder and holder.id != character.id:
         retired = f" /set {holder.name} retired=no brings them back." if holder.retired else ""
-        raise Refusal(f"There is already someone called {holder.name}.{retired}")
+        again = f" /set {holder.name} count={character.count} makes them a group of that many."
+        hint = retired or again * (holder.npc and character.count > 1)
+        raise Refusal(f"There is already someone called {holder.name}.{hint}")
 
 
 def new_character(transaction: Transaction, sheet: Sheet) -> Character:
@@ -174,7 +177,7 @@ def _log_edit(
     news = track_news(before, after, transaction.view.ruleset())[0]
     fallen = after.harm in ("downed", "dead") and after.harm_word != before.harm_word
     if fallen:
-        news.insert(0, f"{after.name} is {after.harm_word}")
+        news.insert(0, after.is_now(after.harm_word))
         public = [words for words in public if words != f"harm {after.harm_word}"]
     secret = after.secret or in_prep or bool(private and not (public or news))
     public, private = (public + private, []) if secret else (public, private)
@@ -182,7 +185,7 @@ def _log_edit(
     edits = [f"{before.name}: {'; '.join(public)}"] if public else []
     lines = [*news, *edits] if fall else [*edits, *news]
     if before.hidden and not after.secret:
-        lines = [f"{after.title} is revealed"]
+        lines = [f"{after.title} {'are' if after.count > 1 else 'is'} revealed"]
     owner = (after.player,) if after.player else GM_ONLY
     transaction.log_line(
         "edit",
@@ -234,7 +237,8 @@ def put_traits(command: PutTraits, transaction: Transaction) -> None:
     transaction.put(with_traits(character, command.kind, command.traits))
     words = ", ".join(write_trait(trait, command.kind) for trait in command.traits)
     transaction.log_change(
-        f"{character.name}'s {command.kind}: {words}", _in_plain_sight(character, command.kind)
+        f"{possessive(character.name)} {command.kind}: {words}",
+        _in_plain_sight(character, command.kind),
     )
 
 
@@ -247,9 +251,9 @@ def drop_trait(command: DropTrait, transaction: Transaction) -> None:
     kept = tuple(t for t in character.traits(command.kind) if fold(t.name) != fold(command.name))
     transaction.put(character.but(**{command.kind: kept}))
     if command.too_broad:
-        text = f"{character.name}'s {command.name} is turned down as too broad"
+        text = f"{possessive(character.name)} {command.name} is turned down as too broad"
     else:
-        text = f"{character.name} loses {command.name}"
+        text = f"{character.does('lose')} {command.name}"
     transaction.log_change(text, _in_plain_sight(character, command.kind))
 
 

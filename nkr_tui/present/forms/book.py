@@ -68,7 +68,7 @@ def showing_form(view: View, page: BookPage) -> Form:
         *handout_blocks(view, page)[:40],
     ]
     fields = [
-        Field("title", "Called", page.title),
+        Field("title", "Called", _KEY.sub("", page.title)),
         Field("to", "To", hint="everyone; or names"),
     ]
     return Form(f"Show {page.title}", fields, submit, "show", lambda *_: preview)

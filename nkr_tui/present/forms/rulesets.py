@@ -29,7 +29,7 @@ def ruleset_picker(
         Option(
             ruleset.name,
             partial(chosen, name),
-            f"succeeds {_success(ruleset, 0)}, or {_success(ruleset, 2)} at +2",
+            f"{name} succeeds {_success(ruleset, 0)}, or {_success(ruleset, 2)} at +2",
             summary_words(ruleset),
         )
         for name, ruleset in rulesets.items()
