@@ -40,6 +40,12 @@ def opens_as_gm_note(text: str) -> bool:
     return bool(_GM_LEAD.match(text))
 
 
+def is_gm_label(line: str) -> bool:
+    """As "**Secrets:**" is, with nothing after it."""
+    found = _GM_LEAD.match(line)
+    return bool(found and not line[found.end() :].strip(" *_:"))
+
+
 def is_read_aloud(kind: str, title: str = "") -> bool:
     says_so = re.fullmatch(r"(?i)\W*read[- ]?(?:this )?aloud\W*", title)
     named = _READ_ALOUD.fullmatch(_name(kind)) or says_so

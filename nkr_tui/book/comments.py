@@ -12,14 +12,15 @@ _OPENING = re.compile(
     r"%%|<!--|<(?P<tag>style|script)\b"
     r"|<(?P<hiding>span|p|li|font)\b[^<>]{0,200}?"
     r"(?:\b(?:secret|spoiler|[gd]m\b|display: ?none)|[\"' ]hidden)[^<>]{0,200}>"
-    r"|(?P<aside>[(\[][*_]{0,2}(?:GM|DM|Secret)(?:['’]s)?(?: only| notes?)?[*_]{0,2}:"
+    r"|(?P<aside>(?<!\[)\[\^[^\[\]\s]{1,40}\](?::.*)?|(?:\^\[(?!\[)|[(\[][\w ]{1,30}::(?= )"
+    r"|[(\[][*_]{0,2}(?:GM|DM|Secret)(?:['’]s)?(?: only| notes?)?[*_]{0,2}:)"
     r"(?:[^()\[\]\n]|\n(?![#\n])|\([^()\n]*\)|\[+[^\[\]\n]*\]+)*+[)\]]?)"
     r"|^[> \t]*+(?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+)(?!ad-)"
     r"|(?<![`\\])(?P<ticks>`{1,2}+)(?!`)[^\n]{1,300}?(?<!`)(?P=ticks)(?!`)",
     re.IGNORECASE | re.MULTILINE,
 )
 _MAY_HAVE_ONE = re.compile(
-    r"%%|<(?:!--|s|[plf][^<>=]*=|p hidden)|[(\[][*_]*(?:[GD]M|Secret)", re.IGNORECASE
+    r"%%|<(?:!--|s|[plf][^<>=]*=|p hidden)|[(\[][*_]*(?:[GD]M|Secret)|\[\^|\^\[|:: ", re.IGNORECASE
 )
 _CLOSED = re.compile(r"%%.{0,2000}?%%|<!--.{0,2000}?-->", re.DOTALL)
 
@@ -82,7 +83,11 @@ def comment_words(comment: str) -> str:
         return ""
     words = re.sub(r"\A(?:%%|<!--+|<[^<>]*>)|(?:%%|-->)\Z", "", comment)
     # The words of "(GM: it is a trap)" must not be taken for another comment.
-    return (words[1:].removesuffix(")").removesuffix("]") if comment[0] in "([" else words).strip()
+    if comment.startswith("[^"):
+        return f"note {comment[2:].replace(']', '', 1)}"
+    if comment[0] in "([^":
+        words = words.removeprefix("^")[1:].removesuffix(")").removesuffix("]")
+    return words.strip()
 
 
 def unmasked(text: str, comments: Sequence[str]) -> str:

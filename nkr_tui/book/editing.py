@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from nkr_tui.book.book import Book
 from nkr_tui.book.page_contents import with_contents, with_thread_ids
 from nkr_tui.book.pages import BookEdit, BookPage, check_page_count, check_page_size
-from nkr_tui.book.parsing import clean_markdown
+from nkr_tui.book.parsing import clean_markdown, front_matter, with_front_matter_first
 from nkr_tui.book.sections import divide, nested
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.common.text import clean_name
@@ -16,7 +16,10 @@ _MOST_DEPTH = 50
 
 def edit_page(book: Book, page_id: str, title: str, text: str, new_id: NewId) -> BookEdit:
     """The page is first in the edit. Headings in its text become its first children."""
-    return _written(book, renamed(book.page(page_id), _title(title)), text, new_id)
+    page = book.page(page_id)
+    if front_matter(page.text):
+        text = with_front_matter_first(text)
+    return _written(book, renamed(page, _title(title)), text, new_id)
 
 
 def add_page(book: Book, title: str, text: str, parent_id: str, new_id: NewId) -> BookEdit:

@@ -99,11 +99,12 @@ def read_words(
 
 
 def _with_meant_breaks(source: str) -> str:
-    """Markdown joins lines. Those of a letter or a verse are too short to have been wrapped."""
+    """Markdown joins lines. Those of a letter or a verse do not look as if they were wrapped."""
     lines = source.split("\n")
-    all_short = max(map(len, lines)) <= LONGEST_VERSE
+    capitals = len(lines) > 2 and all(line[:1].isupper() for line in lines)
+    is_verse = capitals or max(map(len, lines)) <= LONGEST_VERSE
     ends = (
-        "  " if all_short or len(line) + len(following.partition(" ")[0]) < SHORT_LINE else ""
+        "  " if is_verse or len(line) + len(following.partition(" ")[0]) < SHORT_LINE else ""
         for line, following in pairwise(lines)
     )
     return "\n".join(

@@ -20,6 +20,7 @@ from nkr_tui.rules.table_titles import is_roll_heading, is_secret_heading
 TASK = re.compile(r"\[([ xX/>!?-])\][ \t]+(?=\S)")
 DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n^][^\[\]\n]{0,200})\]: *(\S+)(?: +[\"'(].*)?$", re.M)
 _STAT_BLOCK = re.compile(r"(?is)\barmou?r class\b.{0,200}\bhit points\b")
+_LISTS = ("bullet_list", "ordered_list", "table", "html_block")
 _NEW_LINE = Words(text="\n")
 
 
@@ -37,6 +38,17 @@ def lay_out(text: str, references: References = ()) -> tuple[Placed, ...]:
 
 def hidden(block: PageBlock) -> PageBlock:
     return block.but(secret=True)
+
+
+def _introduced_by(node: SyntaxTreeNode) -> tuple[str, ...]:
+    """The kinds of block that are secret if they come next, as a list is after "GM notes:"."""
+    if node.type not in ("paragraph", "heading"):
+        return ()
+    lines = node.children[0].content.split("\n")
+    if callouts.is_gm_label(lines[-1]):
+        return "paragraph", "blockquote", "fence", *_LISTS
+    leads_on = lines[-1].rstrip(" *_").endswith(":")
+    return _LISTS if leads_on and any(map(callouts.opens_as_gm_note, lines)) else ()
 
 
 class _Layout:
@@ -70,15 +82,24 @@ class _Layout:
         return self._parsed.span(node.map)
 
     def _all(self, nodes: Iterable[SyntaxTreeNode], depth: int) -> Iterator[Placed]:
+        secret_kinds: tuple[str, ...] = ()
         for node in nodes:
-            if node.type == "blockquote":
-                yield from self._quote(node, depth)
-            elif node.type.endswith("_list"):
-                yield from self._list(node, depth)
-            else:
-                blocks = (it.but(depth=depth) if depth else it for it in self._leaf(node))
-                span = self._span(node)
-                yield from (Placed(it, *span) for it in blocks if it.words or it.rows)
+            secret = node.type in secret_kinds
+            for placed in self._node(node, depth):
+                yield placed._replace(block=hidden(placed.block)) if secret else placed
+            # There is no telling at which paragraph a secret ends.
+            goes_on = ("paragraph", *_LISTS) if secret and node.type == "paragraph" else ()
+            secret_kinds = (*_introduced_by(node), *goes_on)
+
+    def _node(self, node: SyntaxTreeNode, depth: int) -> Iterator[Placed]:
+        if node.type == "blockquote":
+            yield from self._quote(node, depth)
+        elif node.type.endswith("_list"):
+            yield from self._list(node, depth)
+        else:
+            blocks = (it.but(depth=depth) if depth else it for it in self._leaf(node))
+            span = self._span(node)
+            yield from (Placed(it, *span) for it in blocks if it.words or it.rows)
 
     def _leaf(self, node: SyntaxTreeNode) -> Iterator[PageBlock]:
         if node.type in ("paragraph", "heading"):

@@ -49,6 +49,15 @@ def front_matter(text: str) -> str:
     return found[0] if found else ""
 
 
+def with_front_matter_first(text: str) -> str:
+    """Anywhere else it would be prose, which players may be shown."""
+    found = _FRONT_MATTER.search(text)
+    if not (found and found.start()):
+        return text
+    parts = found[0], trimmed(text[: found.start()]), trimmed(text[found.end() :])
+    return "\n\n".join(filter(None, parts))
+
+
 @dataclass(frozen=True)
 class Parsed:
     front_matter: str

@@ -166,7 +166,8 @@ def _excerpt(handout: Handout | None) -> str:
 
 def _block_text(block: PageBlock) -> str:
     rows = (" · ".join("".join(it.text for it in cell) for cell in row) for row in block.rows)
-    return "\n".join([f"{block.label} {block.text}", *rows]).strip()
+    gap = "\n" if block.kind == "callout" else " "
+    return "\n".join([f"{block.label}{gap}{block.text}", *rows]).strip()
 
 
 def _speech(entry: Entry) -> Paragraph:

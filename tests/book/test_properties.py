@@ -19,7 +19,7 @@ SOUND = (
     "- @\n\t- @", "- [ ] §", "1. @\n2. @", "Roll 1d2:\n\n1. @\n2. @ (GM: §)", "```\n# @\n```",
     "| d2 | @ | Notes |\n|-|-|-|\n| 1 | @ | § |\n| 2 | [[Loot|@]] | § |", "| @ |\n|-|\n| @ | @ |",
     "{{descriptive\n### @\n@\n}}", "{{note\n§\n}}", "<div class='wide'>\n\n@</div>", "\\page",
-    "<table><tr><td>@</td></tr>\n\n</table> @", "[@](Inn.md) ![§](a.png)", "---", "[^1]: @",
+    "<table><tr><td>@</td></tr>\n\n</table> @", "[@](Inn.md) ![§](a.png)", "---", "[^1]: §",
 )  # fmt: skip
 BROKEN = ("```", "%%", "<!--", "{{note", "}}", "<table>", "</div>", "    @", ">", "#", ":::gm", "|")
 TITLES = (

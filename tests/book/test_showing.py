@@ -152,3 +152,25 @@ def test_a_letter_keeps_its_lines_and_wrapped_prose_does_not():
     wrapped = "The wheel has not turned since the night that the miller went", "missing."
     assert shown(*wrapped) == " ".join(wrapped)
     assert shown("Dear Anna,", *wrapped) == f"Dear Anna,\n{' '.join(wrapped)}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Oak.\n\n**Secrets:**\n- zz\n\nIron.",
+        "Oak.\n\nGM notes:\n\n1. zz\n\nIron.",
+        "Oak.\n\n**Secret:**\n\nzz\n\nzz too\n\n> Iron.",
+        "Oak.\n\n**Secret**\n\n> zz\n\nIron.",
+        "> Oak.\n> **GM notes:**\n> - zz\n\nIron.",
+        "Oak.\n\n**GM note:** the traps are:\n\n| a | b |\n|---|---|\n| zz | zz |\n\nIron.",
+        "Oak.\n\n**GM note:** read this as they enter:\n\n> Iron.",
+        "Oak.^[zz] [truth:: zz]\n\nIron.[^zz]\n\n[^zz]: zz",
+    ],
+)
+def test_what_a_label_for_the_gm_introduces_is_hidden_and_so_are_footnotes(text):
+    assert [block.text for block in shelf_with(text).shown("Inn")] == ["Oak.", "Iron."]
+
+
+def test_long_lines_that_all_open_with_capitals_are_verse():
+    line = "When the long and weary winter settles on the northern fell,"
+    assert shelf_with(f"> {line}\n" * 3).shown("Inn")[0].text.count("\n") == 2

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from nkr_tui.common.refusal import Refusal
+from nkr_tui.game.commands.book import WritePage
 from nkr_tui.game.grammar.complete import complete
 from nkr_tui.game.grammar.parse import VERBS
 from nkr_tui.game.seats import PUBLIC, Seat
@@ -12,6 +13,7 @@ from nkr_tui.game.view import book_file_names
 from nkr_tui.journal.exports import ENDINGS
 from nkr_tui.link.queries import ReadBookFile, ShowPlayersView
 from nkr_tui.link.wire import write_message
+from nkr_tui.present.forms.book import written
 from tests.play_book.plain import typed
 from tests.support import run_nkr
 from tests.tui.driver import seated
@@ -143,3 +145,13 @@ async def test_a_page_written_in_plain_mode_stays_private_across_empty_lines(cry
     await typed(crypt, "/write Fresh", "zzone", "", "> zztwo", ".")
     assert crypt.gm.view.book.named("Fresh")[0].text.strip() == "zzone\n\n> zztwo"
     assert secrets_in(crypt.seat("Ana").log) == set()
+
+
+@pytest.mark.parametrize("gap", ["", "\n", "\n\n"])
+def test_front_matter_stays_hidden_when_something_is_typed_above_it(game, gap):
+    game.gm.request(WritePage(title="Inn", text="---\ntruth: zzkiller\n---\n\nA warm inn."))
+    [page] = game.gm.view.book.pages.values()
+    game.gm.request(written(page, "Inn", f"It rains.{gap}{page.text}"))
+    game.gm.do("/show Inn")
+    shown = repr(game.seat("Ana").view.handouts)
+    assert "It rains." in shown and "A warm inn." in shown and "zz" not in shown
