@@ -1,14 +1,17 @@
 """A note or a whisper that goes on, line after line, until its writer ends it."""
 
+import re
 from typing import NamedTuple
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import fold
+from nkr_tui.common.text import fold, listed
 from nkr_tui.game.commands.log import Say
 from nkr_tui.game.grammar.log_verbs import listener_names, split_listeners
 from nkr_tui.game.grammar.parse import PRIVATE_VERBS, VERBS, split_verb
 from nkr_tui.game.seats import Seat, audience_of
 from nkr_tui.game.view import View
+
+_SAYS_WHO_SEES = re.compile(r"\b(?:to|hidden|blind|private) ?=", re.IGNORECASE)
 
 
 class Conversation(NamedTuple):
@@ -24,7 +27,11 @@ class Conversation(NamedTuple):
         return audience_of(seat, self.players) or ()
 
     def say(self, text: str, view: View) -> Say:
-        """The text is never read as a command."""
+        """The text is never run as a command, nor whispered if it was meant for other ears."""
+        verb, terms = split_verb(text)
+        if not self.note and (verb in PRIVATE_VERBS or (verb and _SAYS_WHO_SEES.search(terms))):
+            whom = listed(self.players) or "the GM"
+            raise Refusal(f"Not sent, since the whisper to {whom} is still open. End it first.")
         reachable = {fold(player) for players in view.listeners.values() for player in players}
         for player in self.players:
             if fold(player) not in reachable:

@@ -41,3 +41,7 @@ def time_in(duration: str) -> str:
 
 def presence(online: bool) -> str:
     return "here" if online else "away"
+
+
+def now_heard_by(audience: str) -> str:
+    return f"Not sent: you began this in private, and it would now go to {audience}."

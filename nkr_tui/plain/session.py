@@ -9,23 +9,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nkr_tui.common.refusal import Refusal
-from nkr_tui.common.text import did_you_mean
-from nkr_tui.game.conversation import Conversation, opened_by
-from nkr_tui.game.grammar.parse import PRIVATE_VERBS, VERBS, is_command, split_verb
-from nkr_tui.game.seats import audience_words
+from nkr_tui.game.conversation import Conversation
 from nkr_tui.game.view import View
 from nkr_tui.link.campaign_list import CampaignList
 from nkr_tui.link.client import Client
 from nkr_tui.link.messages import Goodbye, Link, Update
 from nkr_tui.link.queries import History
-from nkr_tui.plain.lines import ENDINGS, TypedLines, Unanswered
+from nkr_tui.plain.lines import TypedLines, Unanswered
 from nkr_tui.plain.news import News
 from nkr_tui.plain.prompts import Prompts
+from nkr_tui.plain.talk import PlainTalk
 from nkr_tui.plain.wording import block_text, reading_text
 from nkr_tui.present.dialogs import Dialog, Form, Option, Page, Picker
 from nkr_tui.present.pieces import Block, Step
 from nkr_tui.present.session import FrontEnd, SeatSession, finish
-from nkr_tui.present.typed_lines import run_line
 
 if TYPE_CHECKING:
     from nkr_tui.plain.workshop import PlainWorkshop
@@ -59,13 +56,11 @@ class PlainSession(FrontEnd):
             "workshop": self._open_workshop,
         }
         self._write, self._complain = write, complain
-        self._at_terminal, self._settings_file = at_terminal, settings_file
+        self._settings_file = settings_file
         self._workshop: PlainWorkshop | None = None
         self._news = News()
         self._knocks = self.client.knocks
-        self._conversation: Conversation | None = None
-        # After a note or a whisper that was refused, its further lines must not become talk.
-        self._holding = False
+        self._talk = PlainTalk(self.session, write, at_terminal)
         # The pane that the last step has led to, whose menu comes next.
         self._next_pane = ""
         self._busy = self._asking = False
@@ -123,43 +118,9 @@ class PlainSession(FrontEnd):
                 if (line := await self._lines.next()).strip():
                     await self._run(line)
 
-    def _line_step(self, line: str) -> object:
-        view = self.client.view
-        if not self._conversation:
-            if self._holding and not is_command(line):
-                return self._hold_back(line)
-            self._holding |= self._begins_in_private(line)
-            opened = opened_by(line, view)
-            self._holding &= not opened
-            # A script has a command on each line, so there only a bare /note or /w goes on.
-            if not opened or (opened[1] and not self._at_terminal):
-                return run_line(self.session, line)
-            self.converse(opened[0])
-            return opened[0].say(opened[1], view) if opened[1] else None
-        if line.strip() in ENDINGS:
-            ended, self._conversation = self._conversation, None
-            return f"The {ended.kind} has ended."
-        return self._conversation.say(line, view)
-
-    def _begins_in_private(self, line: str) -> bool:
-        """Whether the next lines are meant for a note or a whisper, even if this is mistyped."""
-        verb, text = split_verb(line)
-        mistyped = verb and verb not in VERBS and did_you_mean(verb, ("note", "whisper"))
-        goes_on = self._at_terminal or text.endswith(":") or len(text.split()) < 2
-        return bool(verb in PRIVATE_VERBS or mistyped) and goes_on
-
-    def _hold_back(self, line: str) -> str:
-        if line.strip() not in ENDINGS:
-            raise Refusal(
-                "Not sent, since it follows a note or a whisper that was refused. Start that "
-                "again, or type a full stop alone to talk to everyone."
-            )
-        self._holding = False
-        return "Lines go to everyone again."
-
     async def _run(self, line: str) -> None:
         """Only /menu, /workshop, /write and a /show while preparing lead to a question."""
-        outcome = await self._finish(partial(self._line_step, line))
+        outcome = await self._finish(partial(self._talk.take, line))
         if not isinstance(outcome, Picker | Form):
             self._tell(outcome)
             return
@@ -172,7 +133,7 @@ class PlainSession(FrontEnd):
                 self.session.check.put_aside()
             kept = " /menu has your check as you left it." if self.session.check.draft else ""
             if self._workshop and not self._workshop.closed and self._workshop.design.unsaved:
-                kept += " /workshop has your game, which is not saved."
+                kept += " Your game is not saved. /workshop goes on with it, even after you quit."
             self._write(f"Left the menu.{kept}")
         finally:
             self._asking, self.session.selected = False, None
@@ -276,12 +237,12 @@ class PlainSession(FrontEnd):
         return main_menu(self.session)
 
     async def _open_workshop(self, text: str) -> object:
-        """With no game named, unsaved work goes on."""
+        """With no game named, the one that was being worked on comes back."""
         from nkr_tui.plain.workshop import PlainWorkshop
         from nkr_tui.present.workshop.session import design_named
 
         design, kept = design_named(self.session, text), self._workshop
-        if not kept or kept.closed or not kept.design.unsaved:
+        if not kept or kept.closed or not (kept.design.unsaved or kept.design.path):
             kept = self._workshop = PlainWorkshop(
                 design, self.client, self._settings_file, self.say
             )
@@ -302,9 +263,7 @@ class PlainSession(FrontEnd):
         self._write(f"Type it as a command: {line}" if line else "Type what you want to say.")
 
     def converse(self, conversation: Conversation) -> None:
-        self._conversation = conversation
-        heard_by = audience_words(conversation.audience(self.client.view.seat))
-        self._write(f"Every line goes to {heard_by}, until one with only a full stop.")
+        self._talk.converse(conversation)
 
     def key_for(self, action: str) -> str:
         return "/menu"

@@ -17,6 +17,7 @@ from nkr_tui.game.grammar.complete import complete
 from nkr_tui.game.grammar.parse import VERBS, split_commands, split_verb
 from nkr_tui.game.seats import audience_words
 from nkr_tui.game.view import View
+from nkr_tui.journal import labels
 from nkr_tui.present.conversations import conversation_label, conversations
 from nkr_tui.present.dialogs import Values
 from nkr_tui.present.panes.anywhere import ANYWHERE
@@ -54,9 +55,13 @@ class Talk:
     def part(self) -> Part:
         session, view = self._session, self._session.view
         playing, verb = view.seat.role == "player", VERBS.get(split_verb(self.typed)[0])
-        return Part(self._revision, handlers={"say": self._say, "typed": self._type}).drawn(
+        heard_by = audience_words(view.heard_by())
+        revision = f"{self._revision} {heard_by}"
+        return Part(revision, handlers={"say": self._say, "typed": self._type}).drawn(
             "talk.box",
-            heard_by=audience_words(view.heard_by()),
+            heard_by=heard_by,
+            private=view.heard_by() is not None,
+            changed=labels.now_heard_by(heard_by),
             audiences=[audience(it, view) for it in conversations(view)] if playing else [],
             dice=partial(ANYWHERE["other_dice"].run, session) if playing else None,
             verb=verb if verb and verb.open_to(view) else None,

@@ -142,3 +142,11 @@ def test_play_in_private_starts_the_next_session(split):
 def test_a_new_character_does_not_land_in_the_private_encounter(split):
     split.gm.do("/pc Wren player=Cy", "zzdescription")
     assert "zz" not in all_sent(split.seat("Cy")).lower()
+
+
+def test_a_change_to_a_sheet_there_is_told_only_to_those_inside(split):
+    split.gm.do("/item Mira zzidol", "/mod Mira -1 zzcursed", "/item Oskar lamp")
+    assert "zzidol" in split.ana.log and "zzcursed" in split.ana.log
+    assert "zz" not in split.ben.log and "lamp" in split.ben.log
+    split.gm.do("/give Oskar Mira lamp")
+    assert split.ben.last.text == "Oskar gives Mira lamp"

@@ -91,7 +91,7 @@ def test_commands_are_paced_even_when_one_tap_holds_many(web, game, monkeypatch)
     monkeypatch.setattr(RateLimit, "wait", lambda *it: waits.append(wait(*it)) or waits[-1])
     seat = web.browser("Ana").sit()
     talk = json.loads(seat.text)["parts"]["talk"]
-    revision = re.search(r'data-revision="(\w+)"', talk)[1]
+    revision = re.search(r'data-revision="(.+?)"', talk)[1]
     values = {"to": "", "text": "/roll d6\n" * (COMMAND_BURST + 5)}
     tap = {"part": "talk", "do": "say", "revision": revision, "values": values}
     seat.socket.send(json.dumps(tap))

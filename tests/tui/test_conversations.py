@@ -176,3 +176,15 @@ async def test_nothing_typed_or_pasted_in_private_reaches_another_seat(ford, sea
             assert [(other.entries, len(other.updates)) for other in others] == before
             assert bar_row(screen).startswith(("NOTE to GM", "WHISPER to GM"))
     assert "zz" in ford.gm.log
+
+
+async def test_talk_begun_in_private_is_held_back_once_when_others_could_hear(ford):
+    ford.gm.do("/scene The vault with=Mira private=yes")
+    async with seated(ford, Seat(name="Ana", role="player")) as screen:
+        await screen.press(("I kept the idol",))
+        ford.gm.do("/scene The chapel with=Mira, Oskar")
+        await screen.see("The chapel")
+        await screen.press("enter")
+        assert "would now go to everyone" in screen.text and ford.gm.last.kind == "scene"
+        await screen.press("enter")
+    assert ford.gm.last.text == "I kept the idol"

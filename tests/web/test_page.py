@@ -238,3 +238,32 @@ def test_talk_stays_on_the_phone_until_it_is_sent_and_a_command_is_completed(gm,
     ana.sees("That is too long to send.")
     assert len(ana.box.input_value()) == 40_000
     assert not any("second" in json.loads(frame)["values"].get("text", "") for frame in ana.sent)
+
+
+def test_talk_begun_in_private_is_held_back_once_when_the_party_is_together_again(ana, gm):
+    gm.do("/scene The vault with=Mira private=yes")
+    ana.sees("The vault")
+    ana.box.fill("I kept the idol")
+    gm.do("/scene The chapel with=Mira, Oskar")
+    ana.sees("The chapel")
+    ana.box.press("Enter")
+    ana.sees("would now go to everyone")
+    assert kinds(gm, "say") == []
+    ana.box.press("Enter")
+    ana.sees("Ana: I kept the idol")
+
+
+def test_a_closed_table_keeps_no_tap_for_later(hosted, ana, gm):
+    gm.do("/call Mira leap")
+    ana.sees("leap")
+    hosted.ask(StopHosting())
+    expect(ana.page.locator("#offline")).to_contain_text("hosting")
+    ana.button("Roll!").click()
+    ana.box.fill("one")
+    ana.box.press("Enter")
+    expect(ana.box).to_have_value("one")
+    hosted.ask(StartHosting(port=hosted.port, web=True, web_port=urlsplit(ana.page.url).port))
+    expect(ana.page.locator("#offline")).to_be_empty()
+    ana.box.press("Enter")
+    ana.sees("Ana: one")
+    assert gm.view.pending and kinds(gm, "check") == []

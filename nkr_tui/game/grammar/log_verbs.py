@@ -66,6 +66,11 @@ def split_listeners(text: str, view: View) -> tuple[tuple[str, ...], str]:
     if colon and all(fold(name) in listeners for name in names.split(",")):
         reached = (reached_by(listeners[fold(name)], view) for name in names.split(","))
         return tuple(dict.fromkeys(player for players in reached for player in players)), words
+    first, *others = map(str.strip, names.split(","))
+    for other in others if colon and fold(first) in listeners else ():
+        unknown = fold(other) not in listeners and " " not in other
+        if unknown and (hint := did_you_mean(other, view.listeners)):
+            raise Refusal(f"There is no player called {quoted(other)}.{hint}")
     found = leading_names(text, listeners)
     if not found:
         word = (text.split() or [""])[0].rstrip(":")

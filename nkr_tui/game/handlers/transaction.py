@@ -163,7 +163,9 @@ class Transaction:
                 encounter = private_encounter_of(entity.id, self.state)
             if encounter and encounter.private:
                 return encounter
-        return self.gm_view.public_encounter
+        inside = [private_encounter_of(it.id, self.state) if it else None for it in touched]
+        together = inside[0] if inside and all(it is inside[0] for it in inside) else None
+        return together or self.gm_view.public_encounter
 
     def log_entry(self, entry: Entry) -> None:
         """A command has one entry. With none, nothing is saved."""

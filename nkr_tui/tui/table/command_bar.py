@@ -23,6 +23,7 @@ from nkr_tui.game.grammar.terms import write_draft
 from nkr_tui.game.grammar.verb import Context
 from nkr_tui.game.planning import set_up
 from nkr_tui.game.seats import Audience, audience_of, audience_words
+from nkr_tui.journal import labels
 from nkr_tui.present.line_history import LineHistory
 from nkr_tui.present.pieces import Step
 from nkr_tui.present.session import SeatSession
@@ -69,6 +70,8 @@ class CommandBar(LineInput):
         # What was in the bar when Esc left it.
         self._unsent: dict[Conversation | None, str] = {}
         self._draft_line = ""
+        # Who could hear the table when the line was begun.
+        self._begun_for: Audience = None
 
     @property
     def verb(self) -> str:
@@ -195,6 +198,8 @@ class CommandBar(LineInput):
         return restore
 
     def type_in(self, text: str) -> None:
+        if not self.text:
+            self._begun_for = self.session.view.heard_by()
         super().type_in(text)
         self._converse_if_addressed()
 
@@ -234,6 +239,9 @@ class CommandBar(LineInput):
     async def _run_commands(self, run: Callable[[str], Awaitable[None]]) -> None:
         """Carry out each command in the bar, up to any that starts a conversation."""
         line, drafting = self.text, self.drafting and self.verb != "odds"
+        begun_for, self._begun_for = self._begun_for, None
+        if begun_for not in (None, self.session.view.heard_by()) and not is_command(line):
+            raise Refusal(labels.now_heard_by(self._heard_by()))
         self._histories[None].add(line)
         commands = split_commands(line)
         for place, command in enumerate(commands):

@@ -1,5 +1,5 @@
 // Changing the page in place, and sending what is tapped in it.
-import { fits, tap, tell } from "./socket.js";
+import { closed, fits, tap, tell } from "./socket.js";
 
 const TYPING_PAUSE_MS = 150;
 const NOTICE_MS = 7000;
@@ -91,8 +91,10 @@ export const valuesOf = (form) => Object.fromEntries(fieldsOf(form).map((it) => 
 export async function send(control, values = {}) {
   const frame = frameFor(control, values);
   clearTimeout(typingTimer);
-  notice({ text: fits(frame) ? "" : $("main .notice").dataset.tooLong, trouble: true });
-  return fits(frame) && tap(frame);
+  // A tap at a closed table would otherwise take effect when it next opens, perhaps a week later.
+  const trouble = closed || (fits(frame) ? "" : $("main .notice").dataset.tooLong);
+  notice({ text: trouble, trouble: true });
+  return !trouble && tap(frame);
 }
 
 let typingTimer;

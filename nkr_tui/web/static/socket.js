@@ -9,6 +9,8 @@ const unanswered = new Map();
 let socket, listener, retry, silence;
 let pause = 0;
 let ended = false;
+// Why the table has closed, until it opens again.
+export let closed = "";
 
 /** `to` has frame(frame), offline(reason) and ended(reason, mayJoinAgain). */
 export function connect(to) {
@@ -33,6 +35,7 @@ function open() {
   socket.onmessage = ({ data }) => {
     const frame = JSON.parse(data);
     pause = 0;
+    closed = "";
     clearTimeout(silence);
     listener.frame(frame);
     unanswered.get(frame.answer?.id)?.resolve(frame.answer.done);
@@ -53,6 +56,7 @@ function lost({ code, reason } = {}) {
   abandon();
   ended = [DISMISSED, NO_SEAT].includes(code);
   if (ended) return listener.ended(reason, code === DISMISSED);
+  if (code === TABLE_CLOSED) closed = reason;
   listener.offline(code === TABLE_CLOSED ? reason : "");
   retry = setTimeout(open, pause);
   pause = Math.min(pause * 2 + 250, LONGEST_PAUSE_MS);

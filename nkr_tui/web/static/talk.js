@@ -1,6 +1,6 @@
 // The box for talk. What is typed and who it is for are kept together, through reloads too.
 import { follow } from "./log.js";
-import { $, fitToText, isEnter, send, sendTyping } from "./page.js";
+import { $, fitToText, isEnter, notice, send, sendTyping } from "./page.js";
 
 const EVERYONE = { value: "" };
 // `unsent` is by audience, so that no private line turns up in the public box.
@@ -8,6 +8,7 @@ const state = JSON.parse(sessionStorage.talk ?? "null") ?? { to: EVERYONE, unsen
 const form = () => $("#talk");
 const box = () => form().elements.text;
 let hinted = false;
+let putBack = "";
 
 /** Make the box show the state. The host draws it knowing neither the text nor the audience. */
 export function restore() {
@@ -26,6 +27,8 @@ export function restore() {
 }
 
 function type(text) {
+  // Who was in the private encounter, if any, when this talk was begun.
+  if (!state.to.value && !state.unsent[""]) state.begunFor = form().dataset.private;
   state.unsent[state.to.value] = text;
   restore();
   // Only a command has hints, so talk stays on the device until it is sent.
@@ -57,12 +60,23 @@ export async function submit() {
   const { value: to } = state.to;
   const text = box().value;
   if (!text.trim()) return;
+  if (!to && state.begunFor && state.begunFor !== form().dataset.private) {
+    state.begunFor = form().dataset.private;
+    return notice({ text: form().dataset.changed, trouble: true });
+  }
+  const { begunFor } = state;
   type("");
   follow();
   if (await send(form(), { to, text })) return;
   // The host may have put back the part that it did not carry out.
   const now = state.unsent[to];
-  if (!(now && text.trim().endsWith(now))) state.unsent[to] = now ? `${text}\n${now}` : text;
+  if (!(now && text.trim().endsWith(now))) {
+    // Lines that come back one after another keep their order, ahead of what has been typed since.
+    const earlier = now?.startsWith(putBack) ? putBack : "";
+    putBack = [earlier, text].filter(Boolean).join("\n");
+    state.unsent[to] = [putBack, now?.slice(earlier.length).trim()].filter(Boolean).join("\n");
+  }
+  if (!to) state.begunFor = begunFor;
   restore();
 }
 
