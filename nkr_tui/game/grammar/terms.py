@@ -21,6 +21,7 @@ from nkr_tui.game.grammar.words import (
     Term,
     escaped,
     escaped_value,
+    leading_names,
     split_terms,
     split_who,
     unknown_key,
@@ -38,6 +39,7 @@ KEYS = (*COMMON_KEYS, "blind", "without", "not", "side", *SYSTEM_KEYS)
 _ONCE = ("blind", "stakes", "harm", "dice", "rules", "fight", "side", *SYSTEM_KEYS)
 _NAMING = "+", "++", "-", "not", "vs", "fight", "help"
 _RELEVANCE: dict[str, Relevance] = {"++": "extreme", "not": "none"}
+_VERSUS = re.compile(r"(?<!\S)(?:vs\.?|versus)(?!\S)", re.IGNORECASE)
 _PRICED = r"(.+):\s*[-−]?([0-9]+)"
 # After a sign, these are more likely a mistyped number than a skill.
 _NO_NAME = r"[-+]|[0-9.]++(?!(?:st|nd|rd|th)\b)|d[0-9]+$"
@@ -54,6 +56,7 @@ def parse_draft(text: str, view: View, draft: Draft | None = None) -> Draft:
     if len(terms) > MOST_TERMS:
         raise Refusal(f"A check can have at most {MOST_TERMS} terms.")
     _refuse_dice(text, terms, view)
+    _refuse_bare_versus(text[: terms[0].opening] if terms else text, view)
     keys = [term.key for term in terms]
     for key in _ONCE:
         if keys.count(key) > 1:
@@ -88,13 +91,23 @@ def _refuse_dice(text: str, terms: list[Term], view: View) -> None:
             )
 
 
+def _refuse_bare_versus(action: str, view: View) -> None:
+    """As words of the action, "vs Bandits" would leave them out of the odds."""
+    if found := _VERSUS.search(action):
+        for character, _ in leading_names(action[found.end() :], view.by_name):
+            raise Refusal(
+                f"For an opponent, write vs={character.name}. A backslash makes {found[0]} a word."
+            )
+
+
 def _has_dice(word: str) -> bool:
     return not word.startswith("\\") and bool(DICE.search(plain_notation(word)))
 
 
 def _as_words(text: str) -> str:
     """Escaped, so that nothing in it is read as a term or as dice."""
-    return " ".join(f"\\{word}" if _has_dice(word) else word for word in escaped(text).split(" "))
+    words = escaped(text).split(" ")
+    return " ".join(f"\\{it}" if _has_dice(it) or _VERSUS.match(it) else it for it in words)
 
 
 def _with_term(draft: Draft, term: Term, view: View) -> Draft:
