@@ -8,7 +8,8 @@ from nkr_tui.plain.lines import ENDINGS, TypedLines, Unanswered
 from nkr_tui.present.dialogs import Field, Form, Option, Picker, Values
 from nkr_tui.present.pieces import Block, Step
 
-EMPTY = "-"
+EMPTY, ADD = "-", "+"
+_HOW_TO_ADD = f"they replace all of it, unless the first is just {ADD}"
 _HOW_TO_ANSWER = {
     "text": "several lines, then a full stop alone",
     "list": "an empty line goes on",
@@ -80,7 +81,8 @@ class Prompts:
                 field.hint,
                 now and f"now: {quoted(now) if form.large else now}",
             )
-            said = "; ".join(filter(None, (*notes, _HOW_TO_ANSWER.get(field.kind))))
+            adding = _HOW_TO_ADD if now and field.kind == "text" else ""
+            said = "; ".join(filter(None, (*notes, _HOW_TO_ANSWER.get(field.kind), adding)))
             self._write(f"{field.label} ({said}):" if said else f"{field.label}:")
             typed = await self._typed(form, values, field)
             values[field.key] = "" if typed == EMPTY else typed or now
@@ -94,7 +96,7 @@ class Prompts:
             return await self._choice(field)
         if field.kind == "list":
             return await self._items(form, values, field)
-        return await (self._text() if field.kind == "text" else self._answer())
+        return await (self._text(values[field.key]) if field.kind == "text" else self._answer())
 
     async def _choice(self, field: Field) -> str:
         while typed := await self._answer():
@@ -113,7 +115,7 @@ class Prompts:
             self._guide(form, values | {field.key: f"{', '.join(items)},"}, field)
         return ", ".join(items)
 
-    async def _text(self) -> str:
+    async def _text(self, now: str) -> str:
         """Once it has begun, no line of it is read as a command, since it may be private."""
         if (line := await self._lines.answer()) in ("", EMPTY):
             return line
@@ -121,4 +123,4 @@ class Prompts:
         while line.strip() not in ENDINGS:
             lines.append(line)
             line = (await self._lines.next()).rstrip()
-        return "\n".join(lines)
+        return "\n".join([now, "", *lines[1:]] if now and lines[:1] == [ADD] else lines)

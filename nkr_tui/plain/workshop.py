@@ -78,7 +78,9 @@ class PlainWorkshop(WorkshopSession):
             self._part = part
             words = ((it.footer_label(self), it) for it in WORKSHOP.actions if it.needs)
             options = [Option(word, partial(it.run, self)) for word, it in words if word]
-            return options[0].step() if len(options) == 1 else Picker(_part_text(part), options)
+            if len(options) == 1:
+                return options[0].step()
+            return Picker(_part_text(part), [*options, Option("Back", lambda: None)])
 
         return Option(_part_text(part), choose)
 

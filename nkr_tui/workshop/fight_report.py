@@ -36,7 +36,8 @@ def remarks(odds: FightOdds) -> Iterator[str]:
         yield "It is over in one roll."
     elif odds.mean_rolls:
         most = f"; 9 in 10 end within {odds.most_rolls}" * bool(odds.most_rolls)
-        yield f"{_figure(odds.mean_rolls)} rolls on average{most}."
+        mean = _figure(odds.mean_rolls)
+        yield f"{mean} roll{'s' * (mean != '1')} on average{most}."
     if odds.neither:
         yield f"Both fall: {percent(odds.neither)}."
     if odds.you.death is None:

@@ -57,3 +57,29 @@ def test_a_script_holds_lines_back_only_after_a_whisper_that_would_go_on():
     run_nkr("new", "Ford")
     done = run_nkr("play", "Ford", "--plain", input="/w Anna: psst\naloud\n/w Anna:\nzzghoul\n.\n")
     assert "GM: aloud" in done.stdout and "zzghoul" not in done.stdout
+
+
+def test_another_whisper_or_a_note_ends_an_open_whisper():
+    run_nkr("new", "Ford")
+    lines = (
+        "/pc Mira player=Ana",
+        "/pc Oskar player=Ben",
+        "/w Ana:",
+        "a key",
+        "/w Ben: psst",
+        "zzspy",
+    )
+    lines += "/note", "zzplot", ".", "/w Ana, Bne: zzboth"
+    done = run_nkr("play", "Ford", "--plain", input="\n".join(lines))
+    assert "no player called “Bne”" in done.stderr
+    ana, ben = (run_nkr("log", "Ford", "--as", name).stdout for name in ("Ana", "Ben"))
+    assert "a key" in ana and "zz" not in ana
+    assert "zzspy" in ben and "zzplot" not in ben
+
+
+def test_a_page_is_added_to_or_left_as_it_was():
+    run_nkr("new", "Ford")
+    lines = "/write Inn", "A fire.", ".", "/write Inn", "+", "A cat.", ".", "/write Inn", "."
+    said = run_nkr("play", "Ford", "--plain", input="\n".join((*lines, "/page Inn"))).stdout
+    assert "they replace all of it" in said and said.count("Edited the page") == 1
+    assert "Inn is as it was." in said and "  A fire.\n  A cat." in said

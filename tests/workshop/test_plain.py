@@ -39,7 +39,7 @@ def test_a_game_is_changed_counted_saved_and_played(play, tmp_path):
 
 def test_unsaved_work_outlasts_the_menu_another_game_and_nkr_itself(play):
     said = play("/workshop", *RENAME, "", "/workshop scale", "go on working", "odds")
-    assert "/workshop has your game, which is not saved." in said
+    assert "Your game is not saved." in said
     assert "Fumble 5%" in said.partition("has changes that are not saved")[2]
     said = play("/workshop", "open another", "unsaved work", "odds")
     assert "Some earlier work was never saved" in said and "Fumble 5%" in said
@@ -53,3 +53,8 @@ async def test_a_seat_away_from_the_host_gets_no_workshop(game):
 def test_all_that_the_arrows_change_has_a_form_too(ruleset):
     turned = [part for part in parts_of(open_design(ruleset)) if part.turn]
     assert turned and all(part.edit for part in turned)
+
+
+def test_a_game_that_has_been_saved_comes_back(play):
+    said = play("/workshop", "save the game", "Iron", "", "", "/workshop")
+    assert said.rpartition("Workshop, ")[2].startswith("Iron:")

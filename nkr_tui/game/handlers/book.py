@@ -65,6 +65,9 @@ def write_page(command: WritePage, transaction: Transaction) -> None:
 
     book, title = transaction.view.book, command.title
     page: BookPage | None = book.pages.get(command.page)
+    if page and (title, command.text) == (page.title, page.text):
+        transaction.notice = f"{title} is as it was."
+        return
     if page and text_checksum(page.text) == command.was:
         edit = edit_page(book, page.id, title, command.text, transaction.new_id)
     else:

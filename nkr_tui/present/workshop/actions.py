@@ -80,11 +80,12 @@ def save_as(workshop: WorkshopSession) -> object:
     return saving.save_form(workshop.design)
 
 
-@WORKSHOP.action("c", "Chart another game beside this one", "Compare")
+@WORKSHOP.action("c", "Compare its odds with another game's", "Compare")
 def compare(workshop: WorkshopSession) -> object:
-    def show(ruleset: Ruleset | None) -> None:
+    def show(ruleset: Ruleset | None) -> str:
         workshop.rival = ruleset
         workshop.game_changed(())
+        return f"The odds now show {ruleset.name} too." if ruleset else ""
 
     game = workshop.design.ruleset
     now = Option("This game as it is now", partial(show, game), "to see what changes do")
