@@ -2,7 +2,9 @@
 
 from typing import Literal
 
+from nkr_tui.common.plurals import may_be_plural
 from nkr_tui.game.draft import Draft, Relevance
+from nkr_tui.game.entities import OPPONENTS
 from nkr_tui.game.entity import Entity
 from nkr_tui.game.entries import Entry
 from nkr_tui.rules.check import Choice
@@ -41,6 +43,12 @@ class Pending(Entity):
         if self.choice and self.choice.by == "opponent":
             return self.entry.who or "The actor"
         return (self.entry.roll.against if self.entry.roll else "") or "The opponent"
+
+    def verb(self, verb: str, side: int = 0) -> str:
+        """As it agrees with the chooser, or for side 1, with the other side."""
+        name = (self.chooser, self.other_side)[side]
+        many = name == OPPONENTS or (self.heads[side] > 1 and may_be_plural(name))
+        return verb if many else f"{verb}s"
 
     def fate_words(self, fate: str) -> str:
         """A clash's blows have landed before its fate is chosen."""

@@ -20,7 +20,7 @@ TERMS = (
     ("affinity=physical", "one-roll: the affinity that applies"),
     ("time=10m, impact=+1, attrition=d6", "one-roll: each adds its dice"),
     ("side=Party", "in a clash, the side that rolls"),
-    ("to=gm, to=Ana", "who sees it, beside you and the GM"),
+    ("to=gm, to=Ana", "who sees it, beside you, the GM and any called player"),
     ("blind=yes", "the player rolls, and only the GM sees the terms and the result"),
     ("dice=4,17, dice=none", "the faces of real dice; no dice"),
     ("rules=one-roll", "another ruleset for this check"),

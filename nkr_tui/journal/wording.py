@@ -222,6 +222,8 @@ def waiting_words(pending: Pending, for_you: bool = False) -> str:
         return f"Waiting for {who} to allow {pending.entry.author}'s roll"
     if not pending.choice:
         return f"Waiting for {who} to roll"
+    if len(pending.waiting_on) > 1:  # the first to answer decides
+        who = listed(pending.waiting_on, "or")
     tasks = {"pick": "pick a die", "spend": "spend the margin", "fate": "choose the loser's fate"}
     return f"Waiting for {who} to {tasks[pending.choice.kind]}"
 

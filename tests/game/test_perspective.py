@@ -62,3 +62,12 @@ def test_the_defender_argues_a_skill_of_their_own_against_the_actor(ford):
     assert [(f.label, f.value) for f in factors] == [("Teamster", -1), ("Poetry", 1)]
     with pytest.raises(Refusal, match="already counts"):
         ben.do("/argue Teamster")
+
+
+def test_a_skill_that_is_refused_as_extremely_relevant_still_counts(ford):
+    game = ford("scale")
+    game.gm.do("/call Mira recite +Poetry")
+    game.seat("Ana").do("/argue ++Poetry")
+    game.gm.do("/refuse")
+    assert game.gm.last.text == "Poetry counts, but is not extremely relevant"
+    assert [it.label for it in game.gm.view.pending[0].entry.roll.factors] == ["Poetry"]

@@ -96,3 +96,17 @@ def test_a_number_that_may_be_part_of_a_name_is_asked_about(game, typed):
         game.gm.do(f"/npc {typed}")
     game.gm.do('/npc "4 Fingers"', "/npc Guard 4", "/npc Felix4", "/scene Ford", "/npc 4 Fingers")
     assert [it.count for it in game.gm.view.characters] == [1, 1, 1]
+
+
+def test_the_log_tells_of_a_track_that_a_player_has_made_larger(new_game):
+    game = new_game("nkr-horror")
+    game.seat("Ana").do("/pc Mira skills=Poetry Light=9")
+    assert game.gm.last.text == "Mira joins the party: Poetry; Light 9/9"
+
+
+def test_vs_with_no_equals_sign_is_not_taken_for_words(game):
+    game.gm.do("/pc Mira", "/npc Bandits count=3")
+    with pytest.raises(Refusal, match="write vs=Bandits"):
+        game.gm.do("/check Mira shove vs bandits")
+    game.gm.do(r"/check Mira bet on dogs \vs Bandits", "/check Mira mind vs matter")
+    assert [it.text for it in game.gm.entries[-2:]] == ["bet on dogs vs Bandits", "mind vs matter"]

@@ -299,3 +299,19 @@ def test_the_pages_load_only_their_own_files_and_have_nothing_inline():
         for address in re.findall(r'(?:src|href)="([^#"]+)"', page):
             assert address == "/" or views.static_file(address.removeprefix("/static/"))
     assert views.static_file("../views.py") is None
+
+
+@pytest.mark.parametrize("line", ["/note zzmine", "/w gm zzmine", "/roll d20 zzmine to=gm"])
+async def test_what_is_meant_for_other_ears_is_not_whispered(gm, ana, line):
+    to = (await ana.say("/w Ben psst"))["audience"]
+    assert "still open" in (await ana.say(line, to["value"]))["notice"]["text"]
+    assert gm.last.text == "psst"
+
+
+async def test_a_player_is_asked_before_leaving_the_loser_dead(gm, ana):
+    gm.do("/npc Thug", "/check Mira stab fight=Thug harm=chosen dice=19")
+    await ana.catch_up()
+    await ana.tap("move", "Leave the loser dead")
+    assert gm.sheet("Thug").harm == "unharmed"
+    await ana.tap("dialog", "Yes")
+    assert gm.sheet("Thug").harm == "dead"

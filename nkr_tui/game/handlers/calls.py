@@ -251,11 +251,15 @@ def refuse(command: Refuse, transaction: Transaction) -> None:
     if pending.draft is None:
         raise Refusal("The dice have fallen. Make the choice, or have the GM /void the roll.")
     if pending.argued and transaction.seat.is_gm:
-        declined = _argued(pending).but(relevance="none")
-        with suppress(Refusal):  # terms that can no longer be rolled set no precedent
-            keep_ruling(transaction, _replan(transaction, pending.draft), declined)
+        argued, news = _argued(pending), "does not help here"
+        if argued.but(relevance="loose") in pending.draft.picks:
+            news = "counts, but is not extremely relevant"
+        else:
+            with suppress(Refusal):  # terms that can no longer be rolled set no precedent
+                declined = argued.but(relevance="none")
+                keep_ruling(transaction, _replan(transaction, pending.draft), declined)
         transaction.put(pending.but(argued="", argued_by="", revision=transaction.id))
-        _tell(transaction, pending, f"{pending.argued} does not help here", pending.argued_by)
+        _tell(transaction, pending, f"{pending.argued} {news}", pending.argued_by)
         return
     transaction.remove(pending)
     _tell(transaction, pending, f"no roll for “{pending.entry.text or 'the check'}”")

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable
 
-from nkr_tui.common.plurals import may_be_plural
 from nkr_tui.common.refusal import Refusal
 from nkr_tui.game.commands.answers import Answer, ChooseFate, PickOutcome, Spend
 from nkr_tui.game.consequences import fate_effects, spend_effects
-from nkr_tui.game.entities import OPPONENTS
 from nkr_tui.game.events import Effect
 from nkr_tui.game.handlers.consequences import inflict
 from nkr_tui.game.handlers.pending import answered
@@ -49,15 +47,10 @@ def choose_fate(command: ChooseFate, transaction: Transaction) -> None:
     _fate(transaction, _choice(transaction, command, "fate")[0], command.harm, command.text)
 
 
-def _verb(pending: Pending, verb: str) -> str:
-    many = pending.chooser == OPPONENTS or (pending.heads[0] > 1 and may_be_plural(pending.chooser))
-    return verb if many else f"{verb}s"
-
-
 def _pick(transaction: Transaction, pending: Pending, choice: Choice, option: int) -> None:
     if not 0 <= option < len(choice.options):
         raise Refusal("That outcome is not on offer.")
-    text = f"{_verb(pending, 'pick')} {choice.faces[option]}, {choice.options[option]}"
+    text = f"{pending.verb('pick')} {choice.faces[option]}, {choice.options[option]}"
     _settle(transaction, pending, text, (), told=f"{pending.chooser} {text}")
 
 
@@ -65,7 +58,7 @@ def _spend(
     transaction: Transaction, pending: Pending, choice: Choice, steps: tuple[int, int]
 ) -> None:
     own, theirs = spent_faces(choice, steps)
-    spent = f"{_verb(pending, 'spend')} {sum(map(abs, steps))} of {choice.margin}"
+    spent = f"{pending.verb('spend')} {sum(map(abs, steps))} of {choice.margin}"
     text = f"{spent}: {attrition_words(pending, own, theirs)}"
     _settle(transaction, pending, text, spend_effects(pending, own, theirs))
     if choice.then:
@@ -75,7 +68,7 @@ def _spend(
 def _fate(transaction: Transaction, pending: Pending, fate: str, words: str) -> None:
     assert pending.entry.roll
     step = transaction.gm_view.ruleset(pending.entry.roll.ruleset).harm.find(fate, "/fate")
-    text = f"{_verb(pending, 'leave')} the loser {pending.fate_words(step.name)}"
+    text = f"{pending.verb('leave')} the loser {pending.fate_words(step.name)}"
     text += f": {words}" if words else ""
     _settle(transaction, pending, text, fate_effects(pending, step), told=words)
 

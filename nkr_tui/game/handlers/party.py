@@ -98,8 +98,11 @@ def add_character(command: AddCharacter, transaction: Transaction) -> None:
         character = join_encounter(transaction, character, encounter, sheet.values.get("side", ""))
     if not sheet.npc:
         skills = ", ".join(write_trait(skill, "skills") for skill in character.skills)
+        # A player can choose a track's size, so the GM must hear of it.
+        sizes = (f"{it.name} {it.value}/{it.size}" for it in character.tracks if it.size)
+        sheet_words = "; ".join(filter(None, (skills, ", ".join(sizes))))
         transaction.log_change(
-            f"{character.name} joins the party{skills and f': {skills}'}", public=True
+            f"{character.name} joins the party{sheet_words and f': {sheet_words}'}", public=True
         )
     elif encounter:
         public = not (encounter.prepared or character.secret)

@@ -85,4 +85,4 @@ def change_session(command: ChangeSession, transaction: Transaction) -> None:
     transaction.put(session.but(ended=True, summary=command.text))
     summary = (Detail(text=command.text),) if command.text else ()
     transaction.log_line("session", f"End of {session.heading}", details=summary)
-    transaction.notice = "/story tells the session, and exports a recap."
+    transaction.notice = "/story tells the session, as a recap that you can post."

@@ -9,6 +9,7 @@ from nkr_tui.game.pending import Pending
 from nkr_tui.journal.wording import waiting_words
 from nkr_tui.present.check.questions import quick_check
 from nkr_tui.present.check_state import may_answer
+from nkr_tui.present.dialogs import confirmation
 from nkr_tui.present.forms.encounters import intent_dialog
 from nkr_tui.present.forms.sheets import creation_form
 from nkr_tui.present.pieces import Block, Item, Text, button
@@ -56,10 +57,19 @@ def _choice_rows(session: SeatSession, pending: Pending, choice: Choice) -> Iter
             yield button(label, pick, "Pick", f"pick {place}")
     elif choice.kind == "fate":
         for harm in choice.fates:
-            choose = partial(ChooseFate, **address(pending), harm=harm)
-            yield button(f"Leave the loser {pending.fate_words(harm)}", choose)
+            yield _fate_button(session, pending, harm)
     else:
         yield from _spend_rows(session, pending, choice)
+
+
+def _fate_button(session: SeatSession, pending: Pending, harm: str) -> Item:
+    """A player is asked before killing: this may be where another's answer has just put it."""
+    assert pending.entry.roll
+    label = f"Leave the loser {pending.fate_words(harm)}"
+    choose = partial(ChooseFate, **address(pending), harm=harm)
+    if session.is_gm or not session.view.ruleset(pending.entry.roll.ruleset).harm.step(harm).dead:
+        return button(label, choose)
+    return button(label, partial(confirmation, f"{label}?", "Yes", choose))
 
 
 def _spend_rows(session: SeatSession, pending: Pending, choice: Choice) -> Iterator[Item | Block]:
@@ -72,7 +82,7 @@ def _spend_rows(session: SeatSession, pending: Pending, choice: Choice) -> Itera
 
     spend = partial(Spend, **address(pending), own=own, theirs=theirs)
     for die, name in enumerate((pending.chooser, pending.other_side)):
-        face, label = choice.faces[die], f"{name} takes"
+        face, label = choice.faces[die], f"{name} {pending.verb('take', die)}"
         value, was = str(face + steps[die]), f"was {face}"
         yield Item("dial", f"spend {die}", label, spend, partial(turn, die), "Spend", value, was)
     yield Text(f"{abs(own) + abs(theirs)} of {choice.margin} spent", "quiet")

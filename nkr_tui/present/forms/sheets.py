@@ -30,6 +30,11 @@ _HINTS: dict[TraitKind, str] = {
 _SHOWN_EXAMPLES = 14
 
 
+def _hint(session: SeatSession, kind: TraitKind) -> str:
+    """Only the GM gives ranks."""
+    return "Knife Work, Poetry" if kind == "skills" and not session.is_gm else _HINTS[kind]
+
+
 def _add_character(values: Values, npc: bool) -> AddCharacter:
     traits = {kind: parse_traits(values[kind], kind) for kind in TRAIT_KINDS if values.get(kind)}
     rest = {key: text for key, text in values.items() if text and key not in (*TRAIT_KINDS, "name")}
@@ -127,7 +132,7 @@ def traits_form(session: SeatSession, character: Character) -> Form:
 
     _require_whole_sheet(session, character)
     kinds = TRAIT_KINDS if session.is_gm else PLAYERS_TRAITS
-    fields = [Field(kind, kind.capitalize(), hint=_HINTS[kind]) for kind in kinds]
+    fields = [Field(kind, kind.capitalize(), hint=_hint(session, kind)) for kind in kinds]
     return Form(f"Add to {character.name}", fields, submit, "add")
 
 
@@ -169,7 +174,7 @@ def _sheet_fields(session: SeatSession, character: Character) -> Iterator[Field]
         if key.key == "name":
             for kind in TRAIT_KINDS if session.is_gm else PLAYERS_TRAITS:
                 written = ", ".join(write_trait(trait, kind) for trait in character.traits(kind))
-                yield Field(kind, kind.capitalize(), written, f"none; as in {_HINTS[kind]}")
+                yield Field(kind, kind.capitalize(), written, f"none; as in {_hint(session, kind)}")
 
 
 def _merged(was: Character, now: Character, kind: TraitKind, typed: str) -> tuple[Trait, ...]:

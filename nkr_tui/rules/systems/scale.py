@@ -82,7 +82,8 @@ class Scale(Ruleset):
         rolled += f" (1 base + {count - 1} bonus d{sides})" if count > 1 else f" (1d{sides})"
         if table:
             summary = f"{table.name}: {rolled}" + (", then choose one" if count > 1 else "")
-            return Plan(factors, dice, summary, _on_offer(table, sides, count), 0)
+            notes = ("Each chance is that of being able to choose it",) if count > 1 else ()
+            return Plan(factors, dice, summary, _on_offer(table, sides, count), 0, notes=notes)
         asked = whole_number(terms.answers.get("diff", str(self.difficulty)), "diff=", 1, SIDES)
         difficulty = min(max(asked - net_of(f for f in factors if not f.worth), 1), SIDES)
         summary = (
