@@ -87,7 +87,7 @@ def book(rig):
         screen.settle(1)
         for each in (plain, screen):
             each.type("t")
-        rounds = [(_roll(plain, n), _roll(screen, n)) for n in rig.times(31)]
+        rounds = [(_roll(plain, n), _roll(screen, n)) for n in rig.times(61)]
         without, beside = map(median, zip(*rounds, strict=True))
         yield within("a roll with 2,000 pages", 1.05, "with no book", beside, without)
         what, used = "the GM's memory, with a place of the book in play", memory(screen.process.pid)

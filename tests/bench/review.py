@@ -8,7 +8,7 @@ from statistics import median
 from tests.bench.report import Goal, Timing, duration, megabytes, within
 from tests.bench.rig import READY, SIZES
 from tests.bench.screen import BACKSPACE, CLEAR_LINE, memory
-from tests.bench.stock import in_r, stock_read
+from tests.bench.stock import beside_r, in_r
 
 # Each prefix of this is planted in one note, so that every key changes the count of hits. Being
 # rare, it makes each search go through the whole campaign. It is typed in capitals, which tells
@@ -44,16 +44,16 @@ def _keys_until(screen, done):
         time.sleep(KEY_GAP)
 
 
-def _first_review(rig):
-    """Seconds until the count is final, and the slowest key meanwhile."""
+def _first_review(rig, keys):
+    """Seconds until the count is final. The time of each key meanwhile is added to `keys`."""
     _drop_cache(rig)
     with rig.table("large") as screen:
         screen.settle()
         start = time.perf_counter()
         screen.paint("R", "Search every session", "rolls", quiet=0)
         screen.type(f"/{NEEDLE[:2]}")
-        slowest = max(_keys_until(screen, lambda: FINAL_COUNT.search(screen.text)))
-        return time.perf_counter() - start, slowest
+        keys += _keys_until(screen, lambda: FINAL_COUNT.search(screen.text))
+        return time.perf_counter() - start
 
 
 def _first_book_search(rig):
@@ -136,11 +136,12 @@ def search(rig):
     for size in SIZES:
         _plant(rig, size)
     in_book = _first_book_search(rig)
-    (first, slowest), r = _first_review(rig), stock_read(rig)
+    keys = []
+    first, r = beside_r(rig, _first_review, keys)
     (small, *_), (large, whole, key, bare, added) = (_with_cache(rig, size) for size in SIZES)
     yield in_r("review opens, with every session searched and counted", 0.3, whole, r)
     yield in_r("the same with no cache, while keys are typed", 6, first, r)
-    yield _never_blocks("the slowest key of those", slowest)
+    yield _never_blocks("the slowest key of those", max(keys))
     yield _never_blocks("the slowest key of the book's search, with no cache", in_book)
     yield within("search across the campaign, per key", 15, "bare's key", key, bare)
     for what, size in (
@@ -151,12 +152,16 @@ def search(rig):
     yield from (Timing(what, small[what], large[what]) for what in small)
 
 
+def _with_no_cache(rig, *arguments):
+    _drop_cache(rig)
+    return rig.seconds(*arguments)
+
+
 def reading(rig):
     """Each is held against R for what it takes beyond its time on the small campaign."""
     for command, *options in COMMANDS:
         title = f"`{' '.join(['nkr', command, 'NAME', *options])}`"
-        _drop_cache(rig)
-        first, r = rig.seconds(command, "large", *options), stock_read(rig)
+        first, r = beside_r(rig, _with_no_cache, command, "large", *options)
         small, large = (
             median(rig.seconds(command, size, *options) for _ in rig.times(5)) for size in SIZES
         )

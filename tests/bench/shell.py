@@ -9,7 +9,7 @@ from nkr_tui.journal.exports import ENDINGS
 from tests.bench.report import Timing
 from tests.bench.review import _never_blocks
 from tests.bench.rig import SIZES
-from tests.bench.stock import in_r, stock_read
+from tests.bench.stock import beside_r, in_r
 
 # {size} is the campaign, and {new} has not been used before.
 COMMANDS = (
@@ -39,16 +39,12 @@ WHOLE_CAMPAIGN = {
     **{f"log {{size}} --format {form}": most for form, most in EXPORTS.items()},
     **{f"log {{size}} --story --format {form}": most for form, most in STORIES.items()},
 }
-# What takes longer than this is timed once.
-SLOW_SECONDS = 2
 
 _numbers = count(1)
 
 
 def _typical(rig, measure, *arguments):
-    first = measure(rig, *arguments)
-    more = rig.times(3)[1:] if first < SLOW_SECONDS else ()
-    return median([first, *(measure(rig, *arguments) for _ in more)])
+    return median(measure(rig, *arguments) for _ in rig.times(3))
 
 
 def _command(rig, command, size):
@@ -105,11 +101,10 @@ def _title(command):
 
 def whole_campaign(rig):
     for command, most in WHOLE_CAMPAIGN.items():
-        seconds = _typical(rig, _command, command, "large")
-        yield in_r(_title(command), most, seconds, stock_read(rig))
+        yield in_r(_title(command), most, *beside_r(rig, _command, command, "large"))
     for form, most in EXPORTS.items():
-        seconds = _typical(rig, _export_at_the_table, form)
-        yield in_r(f"`/export` at the table, as {form}", most, seconds, stock_read(rig))
+        what = f"`/export` at the table, as {form}"
+        yield in_r(what, most, *beside_r(rig, _export_at_the_table, form))
     yield _never_blocks("the slowest key during an export", _slowest_key_while_exporting(rig))
 
 

@@ -16,9 +16,12 @@ def _read_every_page(folder):
     return time.perf_counter() - start
 
 
-def stock_read(rig):
-    """R, in seconds. A machine's pace drifts, so take it beside what is held against it."""
-    return median(_read_every_page(rig.saves / "large") for _ in rig.times(3))
+def beside_r(rig, measure, *arguments):
+    """The median of a measure, and R. A machine's pace drifts, so they are taken in turn."""
+    rounds = [
+        (measure(rig, *arguments), _read_every_page(rig.saves / "large")) for _ in rig.times(5)
+    ]
+    return map(median, zip(*rounds, strict=True))
 
 
 def in_r(what, factor, seconds, r):
