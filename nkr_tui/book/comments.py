@@ -82,9 +82,9 @@ def comment_words(comment: str) -> str:
     if re.match(r"(?i)<(?:style|script)", comment):
         return ""
     words = re.sub(r"\A(?:%%|<!--+|<[^<>]*>)|(?:%%|-->)\Z", "", comment)
-    # The words of "(GM: it is a trap)" must not be taken for another comment.
     if comment.startswith("[^"):
         return f"note {comment[2:].replace(']', '', 1)}"
+    # The words of "(GM: it is a trap)" must not be taken for another comment.
     if comment[0] in "([^":
         words = words.removeprefix("^")[1:].removesuffix(")").removesuffix("]")
     return words.strip()

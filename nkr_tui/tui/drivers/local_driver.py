@@ -2,6 +2,7 @@
 
 import re
 import sys
+import time
 from typing import Any
 
 from nkr_tui.common.job_control import guard_job_control
@@ -19,6 +20,7 @@ vars(reader)["XTermParser"] = KeyParser
 
 KEYBOARD_REQUEST = re.compile(r"\x1b\[>\d+u")
 UNAMBIGUOUS_KEYS_ONLY = "\x1b[>1u"
+WRITING_SECONDS = 0.0001
 
 
 class LocalDriver(TextualDriver):
@@ -30,3 +32,7 @@ class LocalDriver(TextualDriver):
         # On Linux and macOS, Textual asks for text as escape sequences too, and then cannot read
         # the long ones that an input method sends.
         super().write(UNAMBIGUOUS_KEYS_ONLY if KEYBOARD_REQUEST.fullmatch(data) else data)
+
+    def flush(self) -> None:
+        # Another thread writes the frame. Behind a layout, it would wait for the interpreter.
+        time.sleep(WRITING_SECONDS)
