@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from nkr_tui.game.commands.campaign import UseRuleset
 from nkr_tui.present.panes.anywhere import ANYWHERE
 from nkr_tui.rules.loading import bundled_sources
 from nkr_tui.web import seat, views
@@ -315,3 +316,12 @@ async def test_a_player_is_asked_before_leaving_the_loser_dead(gm, ana):
     assert gm.sheet("Thug").harm == "unharmed"
     await ana.tap("dialog", "Yes")
     assert gm.sheet("Thug").harm == "dead"
+
+
+async def test_a_waiting_fate_is_still_drawn_after_the_ladder_has_changed(gm, ana):
+    gm.do("/npc Thug", "/check Mira stab fight=Thug harm=chosen dice=19")
+    gm.request(UseRuleset(name="nkr-d20", source=bundled_sources()["nkr-horror"]))
+    assert "downed" not in gm.view.ruleset().harm.names
+    await ana.catch_up()
+    await ana.tap("move", "Leave the loser unharmed")
+    assert not gm.view.pending

@@ -67,7 +67,9 @@ def _fate_button(session: SeatSession, pending: Pending, harm: str) -> Item:
     assert pending.entry.roll
     label = f"Leave the loser {pending.fate_words(harm)}"
     choose = partial(ChooseFate, **address(pending), harm=harm)
-    if session.is_gm or not session.view.ruleset(pending.entry.roll.ruleset).harm.step(harm).dead:
+    # The rules may have changed since the roll, and no longer have this step.
+    ladder = session.view.ruleset(pending.entry.roll.ruleset).harm.ladder
+    if session.is_gm or not any(step.dead and step.name == harm for step in ladder):
         return button(label, choose)
     return button(label, partial(confirmation, f"{label}?", "Yes", choose))
 
