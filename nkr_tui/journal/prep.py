@@ -101,9 +101,8 @@ def _secrets(view: View) -> PrepLines:
         if npc.hidden and not npc.unmet:
             yield f"{npc.name}, unseen", npc.notes or "the party has not noticed them"
     for page in _visited(view):
-        for block in page_blocks(view.book, page):
-            is_note = block.kind in ("callout", "passage") or opens_as_gm_note(block.text)
-            if block.secret and is_note and block.text:
+        for block in (it for it in page_blocks(view.book, page) if it.secret and it.text):
+            if block.kind in ("callout", "passage") or opens_as_gm_note(block.text):
                 # A published adventure's boxes run to pages, and their titles say what they hold.
                 title = block.label if block.label not in ("", "Secret") else ""
                 yield ", ".join(filter(None, (page.title, title))), cut(block.text, LONGEST_SECRET)
